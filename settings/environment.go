@@ -1,0 +1,56 @@
+package settings
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+	"unicode"
+)
+
+// The environment variables that users may set.
+const (
+	HomeVariable     = "BACKLOG_MCP_HOME"
+	URLVariable      = "BACKLOG_BASE_URL"
+	DomainVariable   = "BACKLOG_DOMAIN"
+	KeyVariable      = "BACKLOG_API_KEY"
+	AccessVariable   = "BACKLOG_MCP_ACCESS"
+	ProjectsVariable = "BACKLOG_MCP_PROJECTS"
+	TokenVariable    = "BACKLOG_MCP_TOKEN"
+)
+
+// Environment is what the variables say about the space and its access.
+type Environment struct {
+	// Address and APIKey are both set or both empty.
+	Address, APIKey string
+	// Level is nil when the variable is not set.
+	Level *Level
+	// Projects are the only project keys to show; empty shows all.
+	Projects []string
+}
+
+// ReadEnvironment reads the variables of this process.
+func ReadEnvironment() (Environment, error) {
+	env := Environment{
+		Address:  cmp.Or(tidy(os.Getenv(URLVariable)), tidy(os.Getenv(DomainVariable))),
+		APIKey:   tidy(os.Getenv(KeyVariable)),
+		Projects: SplitList(strings.ToUpper(os.Getenv(ProjectsVariable))),
+	}
+	if (env.Address == "") != (env.APIKey == "") {
+		return Environment{}, fmt.Errorf("only one of %s (or %s) and %s is set; set both, or neither to use the stored spaces",
+			URLVariable, DomainVariable, KeyVariable)
+	}
+	if text := tidy(os.Getenv(AccessVariable)); text != "" {
+		level, err := ParseLevel(text)
+		if err != nil {
+			return Environment{}, fmt.Errorf("%s: %w", AccessVariable, err)
+		}
+		env.Level = &level
+	}
+	return env, nil
+}
+
+// SplitList splits names that are separated by commas or spaces of any width.
+func SplitList(text string) []string {
+	return strings.FieldsFunc(tidy(text), func(r rune) bool { return r == ',' || r == '、' || unicode.IsSpace(r) })
+}

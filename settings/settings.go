@@ -1,0 +1,116 @@
+// Package settings keeps what the user chose: the settings file, the secrets
+// in the OS keychain, and the environment variables that override both.
+package settings
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// DefaultPort is where the HTTP endpoint listens until the user picks another.
+const DefaultPort = 8765
+
+const formatVersion = 1
+
+// Settings is the content of settings.json.
+type Settings struct {
+	Version int     `json:"version"`
+	On      bool    `json:"on"`
+	Spaces  []Space `json:"spaces,omitempty"`
+	// UseDemo serves the demo space while no real one is stored.
+	UseDemo       bool     `json:"use_demo,omitempty"`
+	DemoAccess    Access   `json:"demo_access"`
+	Port          int      `json:"port"`
+	Proxy         string   `json:"proxy,omitempty"`
+	UploadFolders []string `json:"upload_folders,omitempty"`
+	// Language is "en", "ja", or empty to follow the OS.
+	Language         string   `json:"language,omitempty"`
+	DisabledTools    []string `json:"disabled_tools,omitempty"`
+	DisabledPackages []string `json:"disabled_packages,omitempty"`
+	// ClientPackages are the custom tool packages that client snippets ask for.
+	ClientPackages []string `json:"client_packages,omitempty"`
+	// KeychainRevision rises with each change of a secret, which tells running
+	// processes to read theirs again.
+	KeychainRevision int `json:"keychain_revision,omitempty"`
+}
+
+// Space is a Backlog space whose key is in the keychain.
+type Space struct {
+	URL    string `json:"url"`
+	Name   string `json:"name,omitempty"`
+	User   string `json:"user,omitempty"`
+	Access Access `json:"access"`
+}
+
+// UnmarshalJSON makes a space read-only unless the file says otherwise.
+func (s *Space) UnmarshalJSON(data []byte) error {
+	type plain Space
+	*s = Space{Access: Access{Level: Read}}
+	return decodeStrictly(data, (*plain)(s))
+}
+
+// Space returns the stored space with this URL, or nil.
+func (s *Settings) Space(url string) *Space {
+	index := slices.IndexFunc(s.Spaces, func(space Space) bool { return space.URL == url })
+	if index < 0 {
+		return nil
+	}
+	return &s.Spaces[index]
+}
+
+func defaults() Settings {
+	return Settings{Version: formatVersion, On: true, DemoAccess: Access{Level: Read}, Port: DefaultPort}
+}
+
+func parse(saved []byte) (Settings, error) {
+	data, err := DecodeText(saved)
+	if err != nil {
+		return Settings{}, err
+	}
+	var header struct {
+		Version int `json:"version"`
+	}
+	if err := json.Unmarshal(data, &header); err != nil {
+		var syntax *json.SyntaxError
+		if errors.As(err, &syntax) {
+			return Settings{}, fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+		}
+		return Settings{}, err
+	}
+	if header.Version > formatVersion {
+		return Settings{}, ErrNewer
+	}
+	if header.Version < 1 {
+		return Settings{}, errors.New(`it has no "version"`)
+	}
+	settings := defaults()
+	if err := decodeStrictly(data, &settings); err != nil {
+		return Settings{}, err
+	}
+	return settings, settings.validate()
+}
+
+// decodeStrictly refuses unknown keys: a mistyped one could leave a project unhidden.
+func decodeStrictly(data []byte, target any) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(target)
+}
+
+func (s *Settings) validate() error {
+	if s.Port < 1 || s.Port > 65535 {
+		return fmt.Errorf("port %d is not between 1 and 65535", s.Port)
+	}
+	for i, space := range s.Spaces {
+		if space.URL == "" {
+			return errors.New(`a space has no "url"`)
+		}
+		if s.Space(space.URL) != &s.Spaces[i] {
+			return fmt.Errorf("%s is listed twice", space.URL)
+		}
+	}
+	return nil
+}
