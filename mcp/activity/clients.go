@@ -1,0 +1,66 @@
+package activity
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+const (
+	clientsFile = "clients.json"
+	maxClients  = 100
+)
+
+type sighting struct {
+	Name      string    `json:"name"`
+	Transport string    `json:"transport"`
+	Time      time.Time `json:"time"`
+}
+
+// NoteClient records that a client, by its own name, has just connected.
+func (l *Log) NoteClient(name, transport string) error {
+	name = clip(name)
+	return l.locked(func() error {
+		earlier, err := l.sightings()
+		if err != nil {
+			return err
+		}
+		earlier = slices.DeleteFunc(earlier, func(s sighting) bool { return s.Name == name })
+		sightings := append([]sighting{{name, transport, time.Now()}}, earlier...)
+		data, err := json.Marshal(sightings[:min(len(sightings), maxClients)])
+		if err != nil {
+			return err
+		}
+		// Not synced: this runs during the handshake, and losing it costs little.
+		path := filepath.Join(l.dir, clientsFile)
+		if err := os.WriteFile(path+".new", data, 0o600); err != nil {
+			return err
+		}
+		return os.Rename(path+".new", path)
+	})
+}
+
+// LastSeen returns when each client last connected, by the name it gave.
+func (l *Log) LastSeen() (map[string]time.Time, error) {
+	sightings, err := l.sightings()
+	seen := make(map[string]time.Time, len(sightings))
+	for _, s := range sightings {
+		seen[s.Name] = s.Time
+	}
+	return seen, l.readError(err)
+}
+
+// sightings returns the newest first. A damaged file counts as empty, since clients fill it again.
+func (l *Log) sightings() ([]sighting, error) {
+	data, err := os.ReadFile(filepath.Join(l.dir, clientsFile))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var sightings []sighting
+	_ = json.Unmarshal(data, &sightings)
+	return sightings, nil
+}

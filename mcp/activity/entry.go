@@ -1,0 +1,105 @@
+// Package activity keeps the log of tool calls that all processes share, when
+// each client was last seen, and the earlier values that undo needs.
+package activity
+
+import (
+	"crypto/rand"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/width"
+)
+
+// Outcome says how a call ended, or that it has not yet.
+type Outcome string
+
+// The outcomes of a call.
+const (
+	Running   Outcome = "running"
+	OK        Outcome = "ok"
+	Error     Outcome = "error"
+	Refused   Outcome = "refused" // by the switch or the access level
+	Denied    Outcome = "denied"  // in the approval dialog
+	Cancelled Outcome = "cancelled"
+)
+
+// ReasonInterrupted marks a call whose process ended before the call did.
+const ReasonInterrupted = "interrupted"
+
+// Entry is one call. It holds no keys and no text from Backlog.
+type Entry struct {
+	ID        string        `json:"id"`
+	Time      time.Time     `json:"time"` // when the call started
+	Client    string        `json:"client"`
+	Transport string        `json:"transport,omitempty"`
+	Tool      string        `json:"tool"`
+	Space     string        `json:"space,omitempty"`
+	Target    string        `json:"target,omitempty"`
+	Outcome   Outcome       `json:"outcome"`
+	Reason    string        `json:"reason,omitempty"` // a short code such as "off" or "not_found"
+	Duration  time.Duration `json:"duration_ns,omitempty"`
+	Requests  int           `json:"requests,omitempty"`
+	Writes    int           `json:"writes,omitempty"`
+	Bytes     int           `json:"bytes,omitempty"`
+	Undoable  bool          `json:"undoable,omitempty"`
+	Undoes    string        `json:"undoes,omitempty"` // the call that this one took back
+	Demo      bool          `json:"demo,omitempty"`
+	Rate      *Rate         `json:"rate,omitempty"`
+}
+
+// Rate is what was left of one of Backlog's rate limits after a call.
+type Rate struct {
+	Bucket    string    `json:"bucket"`
+	Remaining int       `json:"remaining"`
+	Limit     int       `json:"limit"`
+	Reset     time.Time `json:"reset,omitzero"`
+}
+
+const (
+	idAlphabet = "0123456789abcdefghjkmnpqrstvwxyz" // without the look-alikes i, l, o and u
+	idLength   = 10
+)
+
+// NewID returns a random call id that is easy to type.
+func NewID() string {
+	id := make([]byte, idLength)
+	rand.Read(id)
+	for i, b := range id {
+		id[i] = idAlphabet[int(b)%len(idAlphabet)]
+	}
+	return string(id)
+}
+
+// NormalizeID returns an id as the log spells it, whatever its case, width and surrounding spaces.
+func NormalizeID(typed string) string {
+	return strings.ToLower(width.Fold.String(strings.TrimSpace(typed)))
+}
+
+// Printable makes untrusted text safe for one line of a terminal or label:
+// line breaks become spaces, and control and direction characters become U+FFFD.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t', r == '\n', r == '\r', r == '\u2028', r == '\u2029':
+			return ' '
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// maxFieldLength, in characters, keeps a client from filling the log with one name.
+const maxFieldLength = 200
+
+func clip(text string) string {
+	count := 0
+	for offset := range text {
+		if count == maxFieldLength {
+			return text[:offset] + "…"
+		}
+		count++
+	}
+	return text
+}

@@ -1,0 +1,113 @@
+package activity
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	lockTimeout = 10 * time.Second
+	lockRetry   = 200 * time.Microsecond
+)
+
+// Log is the activity log of one home folder. It is safe for concurrent use,
+// also by several processes.
+type Log struct {
+	dir, undoDir string
+	limits       limits
+
+	mu      sync.Mutex
+	segment string // the file of this process's last append
+}
+
+// Open returns the log under home. It touches no file.
+func Open(home string) *Log {
+	return &Log{
+		dir:     filepath.Join(home, "activity"),
+		undoDir: filepath.Join(home, "undo"),
+		limits:  limits{segmentSize: segmentSize, totalSize: maxTotalSize},
+	}
+}
+
+// Dir returns the folder that holds the log's files.
+func (l *Log) Dir() string { return l.dir }
+
+// Append adds a line. A call is appended twice with one ID: as Running, then with its outcome.
+func (l *Log) Append(entry Entry) error {
+	if entry.ID == "" {
+		return errors.New("an activity entry needs an id")
+	}
+	data, err := encodeLine(entry)
+	if err != nil {
+		return fmt.Errorf("encode an activity entry: %w", err)
+	}
+	return l.locked(func() error {
+		file, size, err := l.openSegment()
+		if err != nil {
+			return err
+		}
+		return errors.Join(appendLine(file, size, data), file.Close())
+	})
+}
+
+// locked runs write while no other goroutine or process writes to the folder.
+func (l *Log) locked(write func() error) error {
+	// The wait for other goroutines counts too, or a queue of them would each wait in turn.
+	deadline := time.Now().Add(lockTimeout)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+
+	lock := flock.New(filepath.Join(l.dir, "lock"))
+	err := acquire(lock, deadline)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = os.MkdirAll(l.dir, 0o700); err == nil {
+			err = acquire(lock, deadline)
+		}
+	}
+	if err == nil {
+		err = errors.Join(write(), lock.Unlock())
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the activity log in %s: %w", l.dir, err)
+	}
+	return nil
+}
+
+func acquire(lock *flock.Flock, deadline time.Time) error {
+	if held, err := lock.TryLock(); held || err != nil {
+		return err
+	}
+	ctx, cancel := context.WithDeadline(context.Background(), deadline)
+	defer cancel()
+	_, err := lock.TryLockContext(ctx, lockRetry)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("another backlog-mcp process holds it and seems to be suspended")
+	}
+	return err
+}
+
+// appendLine writes data as a line of its own at the end of a file of the given size.
+func appendLine(file *os.File, size int64, data []byte) error {
+	if size > 0 {
+		var last [1]byte
+		if _, err := file.ReadAt(last[:], size-1); err != nil {
+			return err
+		}
+		if last[0] != '\n' { // a writer was killed in mid-line
+			data = append([]byte{'\n'}, data...)
+		}
+	}
+	if _, err := file.WriteAt(data, size); err != nil {
+		_ = file.Truncate(size) // a full disk takes part of a line; if that stays, the next writer ends it
+		return err
+	}
+	return nil
+}
