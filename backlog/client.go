@@ -1,0 +1,106 @@
+// Package backlog is a client for Nulab's Backlog API: requests, access checks,
+// web URLs and look-ups by name. It knows nothing of MCP or the window.
+package backlog
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+// KeyFunc returns the space's API key. It is called for each request.
+type KeyFunc func(context.Context) (string, error)
+
+// Client holds what the calls to one space share: connections, the rate limit
+// and cached look-ups. Requests go through a Session.
+type Client struct {
+	url     string
+	key     KeyFunc
+	http    *http.Client
+	limiter *limiter
+	cache   cache
+}
+
+// NewClient returns a client for a URL from ParseSpaceURL.
+func NewClient(spaceURL string, key KeyFunc, transport http.RoundTripper) *Client {
+	return &Client{
+		url:     spaceURL,
+		key:     key,
+		limiter: newLimiter(),
+		http: &http.Client{
+			Transport: transport,
+			// A redirect would carry the key's header to another address.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+	}
+}
+
+// Close drops the client's idle connections.
+func (c *Client) Close() { c.http.CloseIdleConnections() }
+
+// NewTransport returns a transport that trusts the OS's certificates and goes
+// through proxy or, if that is empty, the proxy that the environment names.
+func NewTransport(proxy string) (http.RoundTripper, error) {
+	transport := &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
+		ForceAttemptHTTP2:   true,
+		HTTP2:               &http.HTTP2Config{SendPingTimeout: 10 * time.Second, PingTimeout: 4 * time.Second},
+		MaxIdleConnsPerHost: parallelReads + 1,
+		IdleConnTimeout:     50 * time.Second,
+		TLSHandshakeTimeout: 10 * time.Second,
+	}
+	address, err := ParseProxy(proxy)
+	if address != nil {
+		transport.Proxy = http.ProxyURL(address)
+	}
+	return transport, err
+}
+
+// ParseProxy reads a proxy's address, with or without its scheme. Empty text gives nil.
+func ParseProxy(text string) (*url.URL, error) {
+	text = Tidy(text)
+	if text == "" {
+		return nil, nil
+	}
+	if !strings.Contains(text, "://") {
+		text = "http://" + text
+	}
+	address, err := url.Parse(text)
+	if err != nil || address.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, address.Scheme) {
+		// The text may hold a password, so it is not repeated.
+		return nil, Errorf(BadInput, "The proxy setting is not an address such as http://proxy.example.com:8080.")
+	}
+	return address, nil
+}
+
+// ParseAPIKey returns a pasted key without the spaces and line ends around it.
+func ParseAPIKey(text string) (string, error) {
+	key := Tidy(text)
+	if key == "" {
+		return "", Errorf(BadInput, "The API key is empty. Backlog issues one under Personal Settings > API.")
+	}
+	if len(key) > 1000 || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "", Errorf(BadInput, "That is not an API key: a key is one word of letters and digits. Copy it again from Personal Settings > API.")
+	}
+	return key, nil
+}
+
+// Path builds an API path, escaping each argument so that it stays one segment.
+func Path(format string, args ...any) string {
+	segments := make([]any, len(args))
+	for i, arg := range args {
+		segment := url.PathEscape(fmt.Sprint(arg))
+		if segment == "." || segment == ".." {
+			// Servers resolve dot segments even when escaped once.
+			segment = strings.ReplaceAll(segment, ".", "%252E")
+		}
+		segments[i] = segment
+	}
+	return fmt.Sprintf(format, segments...)
+}

@@ -1,0 +1,70 @@
+package backlog
+
+import (
+	"strings"
+	"time"
+	_ "time/tzdata" // Windows and small containers have no zone files.
+)
+
+// Day is a calendar date, which Backlog sends as a timestamp. The zero Day is no date.
+type Day struct{ at time.Time }
+
+// UnmarshalText reads a timestamp or a bare date.
+func (d *Day) UnmarshalText(text []byte) (err error) {
+	switch len(text) {
+	case 0:
+	case len(time.DateOnly):
+		d.at, err = time.Parse(time.DateOnly, string(text))
+	default:
+		d.at, err = time.Parse(time.RFC3339, string(text))
+	}
+	return err
+}
+
+// In returns the date as yyyy-mm-dd, or "". Midnight UTC is the date as
+// written; older spaces send midnight in their own zone.
+func (d Day) In(zone *time.Location) string {
+	switch {
+	case d.at.IsZero():
+		return ""
+	case d.at.Unix()%(24*60*60) == 0:
+		return d.at.UTC().Format(time.DateOnly)
+	}
+	return d.at.In(zone).Format(time.DateOnly)
+}
+
+// FormatTime returns a moment to the minute in the space's zone, or "".
+func FormatTime(moment time.Time, zone *time.Location) string {
+	if moment.IsZero() {
+		return ""
+	}
+	return moment.In(zone).Format("2006-01-02 15:04")
+}
+
+var daysFromToday = map[string]int{"today": 0, "今日": 0, "本日": 0, "yesterday": -1, "昨日": -1, "tomorrow": 1, "明日": 1}
+
+// ParseDate reads a date as people write it, and returns its first moment in
+// the zone of now. A date without its year, or with the year last, is refused.
+func ParseDate(text string, now time.Time) (time.Time, error) {
+	tidy := Tidy(text)
+	if days, ok := daysFromToday[strings.ToLower(tidy)]; ok {
+		return time.Date(now.Year(), now.Month(), now.Day()+days, 0, 0, 0, 0, now.Location()), nil
+	}
+	if date, weekday, found := strings.Cut(tidy, "("); found && strings.HasSuffix(weekday, ")") {
+		tidy = strings.TrimSpace(date)
+	}
+	// Models add a midnight to a date; it is still the date as written.
+	for _, midnight := range []string{"T00:00:00.000Z", "T00:00:00Z", "T00:00:00"} {
+		tidy = strings.TrimSuffix(tidy, midnight)
+	}
+	compact := strings.NewReplacer(" ", "", "ー", "-", "−", "-", "‐", "-", "–", "-").Replace(tidy)
+	for _, layout := range []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "Jan2,2006", "January2,2006", "2Jan2006", "2January2006"} {
+		if date, err := time.ParseInLocation(layout, compact, now.Location()); err == nil {
+			return date, nil
+		}
+	}
+	if date, err := time.ParseInLocation("20060102", tidy, now.Location()); err == nil && date.Year() >= 1900 && date.Year() < 2200 {
+		return date, nil
+	}
+	return time.Time{}, Errorf(BadInput, "%q is ambiguous or not a calendar date. Give year, month and day in that order; today is %s.", Shorten(text, 40), now.Format(time.DateOnly))
+}

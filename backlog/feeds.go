@@ -1,0 +1,93 @@
+package backlog
+
+import (
+	"context"
+	"net/url"
+	"time"
+)
+
+// Notification is an entry in the user's own inbox.
+type Notification struct {
+	ID     int64 `json:"id"`
+	Reason int   `json:"reason"`
+	// BadgeCleared is set on all at once; Opened is set on each that was read.
+	BadgeCleared       bool             `json:"alreadyRead"`
+	Opened             bool             `json:"resourceAlreadyRead"`
+	Project            Project          `json:"project"`
+	Issue              *Issue           `json:"issue"`
+	Comment            *Comment         `json:"comment"`
+	PullRequest        *PullRequest     `json:"pullRequest"`
+	PullRequestComment *Comment         `json:"pullRequestComment"`
+	Repository         *Repository      `json:"repository"`
+	Document           *Document        `json:"document"`
+	DocumentComment    *DocumentComment `json:"documentComment"`
+	DocumentReply      *DocumentComment `json:"documentCommentReply"`
+	Sender             User             `json:"sender"`
+	Created            time.Time        `json:"created"`
+}
+
+func (n Notification) pageID() int64 { return n.ID }
+
+func (n *Notification) screen(c *screen) bool {
+	if n.Issue != nil && !n.Issue.screen(c) {
+		if n.PullRequest == nil {
+			return false
+		}
+		n.Issue, n.Comment = nil, nil
+	}
+	for _, comment := range []*Comment{n.Comment, n.PullRequestComment} {
+		if comment != nil {
+			comment.screen(c)
+		}
+	}
+	return n.Project.screen(c) && (n.PullRequest == nil || n.PullRequest.screen(c))
+}
+
+// Notifications returns one page of the user's notifications.
+func (s *Session) Notifications(ctx context.Context, query url.Values) (Page[Notification], error) {
+	return getPage[Notification](ctx, s, "/notifications", query)
+}
+
+// CountNotifications counts across all projects, so it is refused while any is hidden.
+func (s *Session) CountNotifications(ctx context.Context, query url.Values) (int, error) {
+	return s.countAcrossProjects(ctx, "/notifications/count", query)
+}
+
+// Watching is an issue that a user watches.
+type Watching struct {
+	ID          int64     `json:"id"`
+	Note        string    `json:"note"`
+	Opened      *bool     `json:"resourceAlreadyRead"`
+	AlreadyRead *bool     `json:"alreadyRead"`
+	Issue       Issue     `json:"issue"`
+	LastChange  time.Time `json:"lastContentUpdated"`
+}
+
+// Unread reports whether the issue changed since the user read it. Backlog sends either flag.
+func (w Watching) Unread() bool {
+	if w.Opened != nil {
+		return !*w.Opened
+	}
+	return w.AlreadyRead != nil && !*w.AlreadyRead
+}
+
+func (w *Watching) screen(c *screen) bool {
+	return c.showsItem(Path("/watchings/%s", w.ID), w.Issue.ProjectID) && w.Issue.screen(c)
+}
+
+// Watchings returns one page of what a user watches.
+func (s *Session) Watchings(ctx context.Context, userID int64, query url.Values) (Page[Watching], error) {
+	return getPage[Watching](ctx, s, Path("/users/%s/watchings", userID), query)
+}
+
+// CountWatchings counts across all projects, so it is refused while any is hidden.
+func (s *Session) CountWatchings(ctx context.Context, userID int64, query url.Values) (int, error) {
+	return s.countAcrossProjects(ctx, Path("/users/%s/watchings/count", userID), query)
+}
+
+func (s *Session) countAcrossProjects(ctx context.Context, path string, query url.Values) (int, error) {
+	if s.HidesProjects() {
+		return 0, missing(Hidden, path)
+	}
+	return getCount(ctx, s, path, query)
+}

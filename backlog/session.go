@@ -1,0 +1,96 @@
+package backlog
+
+import (
+	"sync"
+	"time"
+)
+
+// Guard is the user's access settings, as the requests of one call meet them.
+type Guard struct {
+	// Shows reports whether a project may be seen. Nil shows every project.
+	Shows func(Project) bool
+	// MaySend is asked just before each request leaves, after any wait. Nil allows all.
+	MaySend func() error
+	// MayWrite is asked just before each request that is not a GET, with the
+	// project that it changes, or the zero Project. Nil refuses all.
+	MayWrite func(Project) error
+}
+
+// Usage is what a call has cost so far.
+type Usage struct {
+	Requests, Writes int
+	// Rate is the scarcest limit met. Its Limit is 0 if Backlog named none.
+	Rate Rate
+}
+
+// Session makes the requests of one call under one Guard. It is safe for concurrent use.
+type Session struct {
+	client  *Client
+	guard   Guard
+	started time.Time
+	*ledger
+}
+
+type ledger struct {
+	mu    sync.Mutex
+	usage Usage
+	// owners maps the path of each item seen in this call to its project.
+	owners map[string]int64
+}
+
+// Session starts a call.
+func (c *Client) Session(guard Guard) *Session {
+	return &Session{client: c, guard: guard, started: time.Now(), ledger: &ledger{owners: map[string]int64{}}}
+}
+
+// WithWrites returns the same call with the right to write where mayWrite agrees.
+func (s *Session) WithWrites(mayWrite func(Project) error) *Session {
+	writer := *s
+	writer.guard.MayWrite = mayWrite
+	return &writer
+}
+
+// URL returns the address of the session's space.
+func (s *Session) URL() string { return s.client.url }
+
+// HidesProjects reports whether the access settings hide anything. Counts
+// that Backlog makes across projects would then include what is hidden.
+func (s *Session) HidesProjects() bool { return s.guard.Shows != nil }
+
+// Usage returns what the call has cost so far.
+func (l *ledger) Usage() Usage {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.usage
+}
+
+func (l *ledger) noteRequest(writes bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.usage.Requests++
+	if writes {
+		l.usage.Writes++
+	}
+}
+
+func (l *ledger) noteRate(rate Rate) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	held := l.usage.Rate
+	if rate.Limit > 0 && rate.Remaining*held.Limit <= held.Remaining*rate.Limit {
+		l.usage.Rate = rate
+	}
+}
+
+func (l *ledger) noteOwner(path string, projectID int64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.owners[path] = projectID
+}
+
+func (l *ledger) knownOwner(path string) (int64, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	projectID, ok := l.owners[path]
+	return projectID, ok
+}

@@ -1,0 +1,28 @@
+package backlog
+
+import (
+	"context"
+	"net/url"
+	"strings"
+)
+
+// SharedFile is a file or folder in a project's Files area.
+type SharedFile struct {
+	Item
+	ProjectID int64 `json:"projectId"`
+	// Type is "file" for a file.
+	Type string `json:"type"`
+	// Folder starts and ends with a slash.
+	Folder string `json:"dir"`
+	Size   int64  `json:"size"`
+	Audit
+}
+
+// SharedFiles returns one page of one folder. The root is the empty folder.
+func (s *Session) SharedFiles(ctx context.Context, projectKey, folder string, query url.Values) (Page[SharedFile], error) {
+	path := Path("/projects/%s/files/metadata/", projectKey)
+	for segment := range strings.FieldsFuncSeq(folder, func(r rune) bool { return r == '/' }) {
+		path += Path("%s/", segment)
+	}
+	return getPage[SharedFile](ctx, s, path, query)
+}
