@@ -1,0 +1,95 @@
+package clients
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// State says what a client's file holds under our name.
+type State int
+
+// The states of a client's file.
+const (
+	NotAdded   State = iota
+	Added            // and up to date
+	Moved            // ours but stale, see Status.Reason; PlanAdd repairs it
+	Unreadable       // see Status.Err; offer the snippet
+	Taken            // another server has our name; offer PlanReplaceNulab if Status.Nulab is set, else PlanOverwrite
+)
+
+// Reason says what is stale about an entry. The values are stable, so that the window can translate them.
+type Reason string
+
+// The reasons for Moved.
+const (
+	ProgramMissing Reason = "program_missing"
+	OtherProgram   Reason = "other_program"
+	OtherHome      Reason = "other_home"
+	OtherPort      Reason = "other_port"
+	OtherToken     Reason = "other_token"
+	OtherOptions   Reason = "other_options" // demo or custom tool packages
+)
+
+// Status is what a look at a client's file found.
+type Status struct {
+	Found    bool // the client seems to be installed
+	State    State
+	Reason   Reason
+	HTTP     bool  // the entry uses HTTP; set Entry.HTTP to this to repair it as it is
+	Demo     bool  // the entry uses the demo space
+	Disabled bool  // the user switched the entry off in the client
+	Err      error // why the file is Unreadable
+	Warning  error // the file can be edited, but the client itself will refuse it
+	Nulab    *Nulab
+}
+
+// Inspect judges the entry in the client's file by its own transport, whatever e.HTTP says.
+// An empty e.Token is not compared.
+func (c Client) Inspect(e Entry) Status {
+	status := Status{Found: c.installed()}
+	f, err := readFile(c.Path(), c.dialect)
+	if err != nil {
+		status.State, status.Err = Unreadable, err
+		return status
+	}
+	status.Nulab, status.Warning = findNulab(f.servers), c.warning(f)
+	now, present := f.entry()
+	switch {
+	case !present:
+	case now.isOurs(e) || e.Token == "" && now.looksOurs(e.Command):
+		status.HTTP, status.Demo, status.Disabled = now.isHTTP(), now.options().demo, now.disabled
+		status.State = Added
+		if status.Reason = c.staleness(now, e); status.Reason != "" {
+			status.State = Moved
+		}
+	default:
+		status.State = Taken
+	}
+	return status
+}
+
+func (c Client) staleness(now server, e Entry) Reason {
+	e.HTTP = now.isHTTP()
+	_, otherOptions := now.options().with(e)
+	switch {
+	case e.HTTP && !now.hasPort(e.Port):
+		return OtherPort
+	case e.HTTP && e.Token != "" && !now.tokenElsewhere() && now.authorization != bearer(e.Token):
+		return OtherToken
+	case !e.HTTP && !c.sameProgram(now.command, e.Command) && !exists(now.command) && strings.ContainsAny(now.command, `/\`):
+		return ProgramMissing
+	case !e.HTTP && !c.sameProgram(now.command, e.Command):
+		return OtherProgram
+	case !e.HTTP && asText(now.env[homeVariable]) != e.Home:
+		return OtherHome
+	case otherOptions:
+		return OtherOptions
+	}
+	return ""
+}
+
+// sameProgram also accepts a link to the program and, on Windows, its console or windowed twin.
+func (c Client) sameProgram(written, running string) bool {
+	twin := c.system.os == "windows" && exists(written) && sameFile(filepath.Dir(written), filepath.Dir(running))
+	return written == running || filepath.IsAbs(written) && (twin || sameFile(written, running))
+}
