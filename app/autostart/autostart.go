@@ -9,12 +9,13 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"backlog-mcp/settings"
 )
 
 const (
-	name         = "backlog-mcp"
-	hiddenFlag   = "--hidden"
-	homeVariable = "BACKLOG_MCP_HOME"
+	name       = "backlog-mcp"
+	hiddenFlag = "--hidden"
 )
 
 // launch is what runs at login.
@@ -25,14 +26,14 @@ func newLaunch(executable string) (launch, error) {
 	if !filepath.IsAbs(executable) {
 		return l, fmt.Errorf("the program's path %q is not absolute", executable)
 	}
-	if home := os.Getenv(homeVariable); home != "" {
+	if home := os.Getenv(settings.HomeVariable); home != "" {
 		var err error
 		if l.home, err = filepath.Abs(home); err != nil {
 			return l, err
 		}
 	}
 	if both := l.executable + l.home; !utf8.ValidString(both) || strings.ContainsFunc(both, unicode.IsControl) {
-		return l, errors.New("the path of the program or of " + homeVariable + " has a control character or is not UTF-8: rename the folder")
+		return l, errors.New("the path of the program or of " + settings.HomeVariable + " has a control character or is not UTF-8: rename the folder")
 	}
 	return l, nil
 }

@@ -6,6 +6,8 @@ import (
 	"html"
 	"strings"
 	"unicode/utf16"
+
+	"backlog-mcp/settings"
 )
 
 // desktopExec quotes twice, as the Desktop Entry specification asks: once as arguments, once as a string.
@@ -13,9 +15,11 @@ func (l launch) desktopExec() string {
 	escape := strings.NewReplacer(`\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", `$`, `\\$`, `%`, `%%`)
 	quote := func(arg string) string { return `"` + escape.Replace(arg) + `"` }
 	line := quote(l.executable) + " " + hiddenFlag
+	if strings.ContainsAny(l.executable, "=%") { // neither desktops nor env take these in a program's own path
+		line = "sh -c " + quote(`exec "$0" "$1"`) + " " + line
+	}
 	if l.home != "" {
-		// env would take a path that holds "=" for one more variable, so the shell gets it as an argument.
-		line = "env " + quote(homeVariable+"="+l.home) + " sh -c " + quote(`exec "$0" "$1"`) + " " + line
+		line = "env " + quote(settings.HomeVariable+"="+l.home) + " " + line
 	}
 	return "Exec=" + line + "\n"
 }
@@ -38,7 +42,7 @@ func switchedOff(desktopEntry string) bool {
 func (l launch) launchAgent() string {
 	environment := ""
 	if l.home != "" {
-		environment = fmt.Sprintf("\t<key>EnvironmentVariables</key>\n\t<dict><key>%s</key><string>%s</string></dict>\n", homeVariable, html.EscapeString(l.home))
+		environment = fmt.Sprintf("\t<key>EnvironmentVariables</key>\n\t<dict><key>%s</key><string>%s</string></dict>\n", settings.HomeVariable, html.EscapeString(l.home))
 	}
 	return fmt.Sprintf(`<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
@@ -60,10 +64,10 @@ func (l launch) runCommand() (string, error) {
 	const longestRunCommand = 260
 	line := `"` + l.executable + `" ` + hiddenFlag
 	if l.home != "" {
-		line = `cmd.exe /d /v:off /c set "` + homeVariable + "=" + l.home + `" && start "" ` + line
+		line = `cmd.exe /d /v:off /c set "` + settings.HomeVariable + "=" + l.home + `" && start "" ` + line
 	}
 	if strings.ContainsAny(l.executable+l.home, `"%`) {
-		return "", errors.New(`the path of the program or of ` + homeVariable + ` holds % or ": rename the folder`)
+		return "", errors.New(`the path of the program or of ` + settings.HomeVariable + ` holds % or ": rename the folder`)
 	}
 	if len(utf16.Encode([]rune(line))) > longestRunCommand {
 		return "", fmt.Errorf("the command is longer than the %d characters that Windows runs at login: move the program to a shorter path", longestRunCommand)

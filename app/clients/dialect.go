@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"backlog-mcp/app/clients/inplace"
+	"backlog-mcp/settings"
 )
 
 // dialect is how one client spells a server's entry.
@@ -69,7 +70,7 @@ func (d dialect) fields(e Entry, now server) inplace.Object {
 		put("args", args)
 	}
 	if e.Home != "" {
-		put(cmp.Or(d.env, "env"), inplace.Object{{Name: homeVariable, Value: e.Home}})
+		put(cmp.Or(d.env, "env"), inplace.Object{{Name: settings.HomeVariable, Value: e.Home}})
 	}
 	if len(d.forward) > 0 && now.fields["env_vars"] == nil {
 		put("env_vars", d.forward)
@@ -138,8 +139,8 @@ func (d dialect) obsolete(e Entry, now server, wanted inplace.Object) [][]string
 			paths = append(paths, []string{name})
 		}
 	}
-	if _, present := now.env[homeVariable]; present && !e.HTTP && e.Home == "" {
-		path := []string{cmp.Or(d.env, "env"), homeVariable}
+	if _, present := now.env[settings.HomeVariable]; present && !e.HTTP && e.Home == "" {
+		path := []string{cmp.Or(d.env, "env"), settings.HomeVariable}
 		if len(now.env) == 1 {
 			path = path[:1]
 		}

@@ -36,13 +36,12 @@ func (c Client) newEdit(f file, text []byte, holdsToken bool, touched []string) 
 	if edit.Unchanged {
 		return edit, nil
 	}
-	before := string(f.text)
 	after, err1 := f.encode(text)
-	backup, err2 := f.encode([]byte(withoutKeys(before, before, removedKey)))
+	backup, err2 := f.encode([]byte(f.withoutKeys(string(f.text), removedKey)))
 	if err := errors.Join(err1, err2, c.dialect.verify(f.text, text, touched...)); err != nil {
 		return Edit{}, &FileError{f.path, err}
 	}
-	edit.after, edit.backup, edit.Diff = after, backup, preview(f.path, before, string(text))
+	edit.after, edit.backup, edit.Diff = after, backup, f.preview(text)
 	if f.raw != nil {
 		edit.Backup = f.path + backupSuffix
 	}

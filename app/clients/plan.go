@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Errors of the plans, beside *FileError and ErrNoHTTP.
@@ -57,10 +58,9 @@ func (c Client) planEntry(e Entry, displaced func(file) ([]string, error)) (Edit
 		if text, err = c.dialect.format().Remove(text, []string{c.dialect.parent, name}); err != nil {
 			return Edit{}, &FileError{f.path, err}
 		}
-		delete(f.servers, name)
 	}
 	switch now, present := f.entry(); {
-	case !present:
+	case !present || slices.Contains(names, ServerName):
 		text, err = c.dialect.add(text, e)
 	case now.isOurs(e):
 		text, err = c.dialect.repair(text, e, now)

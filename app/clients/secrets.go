@@ -26,21 +26,29 @@ var (
 	})
 )
 
-// withoutKeys replaces every Backlog API key that source gives, wherever it stands in text.
-func withoutKeys(text, source, replacement string) string {
+// withoutKeys replaces every Backlog API key of a file, wherever it stands in text.
+func (f file) withoutKeys(text, replacement string) string {
+	var keys, pairs []string
+	for _, match := range backlogKey().FindAllSubmatch(f.text, -1) {
+		keys = append(keys, string(match[2]))
+	}
+	for _, entry := range f.servers { // these may be written with escapes around them
+		for _, space := range readServer(entry).nulabSpaces() {
+			keys = append(keys, space.APIKey)
+		}
+	}
 	const shortestKey = 8 // anything shorter may be an ordinary word elsewhere in the file
-	var pairs []string
-	for _, match := range backlogKey().FindAllStringSubmatch(source, -1) {
-		if len(match[2]) >= shortestKey {
-			pairs = append(pairs, match[2], replacement)
+	for _, key := range keys {
+		if len(key) >= shortestKey {
+			pairs = append(pairs, key, replacement)
 		}
 	}
 	return strings.NewReplacer(pairs...).Replace(backlogKey().ReplaceAllString(text, "${1}"+replacement+"${3}"))
 }
 
 // preview is a unified diff that is safe to show: no secrets, no control characters, no endless lines.
-func preview(path, before, after string) string {
-	diff := withoutKeys(udiff.Unified(path, path, before, after), before, hiddenSecret)
+func (f file) preview(after []byte) string {
+	diff := f.withoutKeys(udiff.Unified(f.path, f.path, string(f.text), string(after)), hiddenSecret)
 	var shown strings.Builder
 	for line := range strings.Lines(diff) {
 		line = anySecret().ReplaceAllString(strings.TrimRight(line, "\r\n"), "${1}"+hiddenSecret)

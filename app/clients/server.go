@@ -10,7 +10,6 @@ import (
 )
 
 const (
-	homeVariable  = "BACKLOG_MCP_HOME"
 	demoFlag      = "--demo"
 	packagesFlag  = "--custom-tool-packages"
 	packagesParam = "customToolPackages"

@@ -3,6 +3,8 @@ package clients
 import (
 	"path/filepath"
 	"strings"
+
+	"backlog-mcp/settings"
 )
 
 // State says what a client's file holds under our name.
@@ -80,7 +82,7 @@ func (c Client) staleness(now server, e Entry) Reason {
 		return ProgramMissing
 	case !e.HTTP && !c.sameProgram(now.command, e.Command):
 		return OtherProgram
-	case !e.HTTP && asText(now.env[homeVariable]) != e.Home:
+	case !e.HTTP && asText(now.env[settings.HomeVariable]) != e.Home:
 		return OtherHome
 	case otherOptions:
 		return OtherOptions

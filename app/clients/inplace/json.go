@@ -24,7 +24,7 @@ func IsStrictJSON(text []byte) bool { return isBlank(text) || json.Valid(text) }
 
 // Decode gives numbers as json.Number.
 func (JSON) Decode(text []byte) (map[string]any, error) {
-	if !json.Valid(text) {
+	if !json.Valid(text) || nestsDeeperThan(text, maxJSONDepth) { // plain JSON skips the slower parser
 		root, err := parseJSON(withRoot(text))
 		if err != nil {
 			return nil, err
