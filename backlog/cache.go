@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	cacheLifetime = 5 * time.Minute
-	lookupTimeout = 50 * time.Second
+	cacheLifetime   = 5 * time.Minute
+	maxCacheEntries = 10_000
+	lookupTimeout   = 50 * time.Second
 )
 
 // cache holds look-ups by path. Calls that need the same one share its request.
@@ -65,7 +66,7 @@ func (c *cache) entry(path string, notBefore time.Time) (entry *cacheEntry, isNe
 	if entry := c.entries[path]; entry != nil && !entry.started.Before(notBefore) {
 		return entry, false
 	}
-	if c.entries == nil {
+	if c.entries == nil || len(c.entries) >= maxCacheEntries {
 		c.entries = map[string]*cacheEntry{}
 	}
 	c.entries[path] = &cacheEntry{started: time.Now(), ready: make(chan struct{})}

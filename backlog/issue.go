@@ -179,3 +179,24 @@ func (s *Session) CountIssueComments(ctx context.Context, ref string) (int, erro
 func (s *Session) IssueComment(ctx context.Context, ref string, id int64) (Comment, error) {
 	return get[Comment](ctx, s, Path("/issues/%s/comments/%s", ref, id), nil)
 }
+
+// IssueKeyOf returns the key of the issue with an id. Keys are cached briefly,
+// which spares the second round trip for an issue's parent.
+func (s *Session) IssueKeyOf(ctx context.Context, id int64) (string, error) {
+	path := Path("/issues/%s", id)
+	issue, err := cached[struct {
+		Key       string `json:"issueKey"`
+		ProjectID int64  `json:"projectId"`
+	}](ctx, s, path, false)
+	if err != nil {
+		return "", err
+	}
+	screen, err := s.newScreen(ctx)
+	if err != nil {
+		return "", err
+	}
+	if !screen.showsID(issue.ProjectID) {
+		return "", missing(Hidden, path)
+	}
+	return issue.Key, nil
+}

@@ -91,3 +91,12 @@ func (s *Session) Member(ctx context.Context, projectKey, text string) (User, er
 func (s *Session) CountStars(ctx context.Context, userID int64, query url.Values) (int, error) {
 	return getCount(ctx, s, Path("/users/%s/stars/count", userID), query)
 }
+
+// CheckKey asks Backlog, never the cache, who owns the key.
+func (s *Session) CheckKey(ctx context.Context) (User, error) {
+	user, err := cached[User](ctx, s, "/users/myself", true)
+	if err == nil && user.ID == 0 {
+		err = Errorf(BadReply, "%s does not answer as Backlog does. Check the address.", s.URL())
+	}
+	return user, err
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp"
+	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/tool"
+	"backlog-mcp/settings"
+)
+
+type (
+	onCmd     struct{}
+	offCmd    struct{}
+	statusCmd struct{}
+)
+
+func (*onCmd) Run(env *environment) error  { return setSwitch(env, true) }
+func (*offCmd) Run(env *environment) error { return setSwitch(env, false) }
+
+func setSwitch(env *environment, on bool) error {
+	pipeline := env.pipeline(false)
+	err := pipeline.Store().Update(func(current *settings.Settings) error {
+		current.On = on
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	// A faulty variable does not undo the switch; `status` reports it.
+	state, _ := pipeline.State()
+	env.say("%s", stateInWords(state))
+	return nil
+}
+
+func (*statusCmd) Run(env *environment) error {
+	state, err := env.pipeline(false).State()
+	if err != nil {
+		return err
+	}
+	env.say("%s", stateInWords(state))
+	if len(state.Spaces) == 0 {
+		env.say("Run `backlog-mcp login`, or open the app, to connect a space.")
+	}
+	if approval.Running(env.home) {
+		env.say("App:      running; HTTP at %s", mcp.Endpoint(state.Settings.Port))
+	} else {
+		env.say("App:      not running; stdio clients work without it, but nobody can approve a change")
+	}
+	env.say("Settings: %s", env.home)
+	return nil
+}
+
+var levelInWords = map[settings.Level]string{
+	settings.Hidden: "hidden", settings.Read: "read-only", settings.Ask: "asks before changes", settings.Write: "changes allowed",
+}
+
+// stateInWords gives a line such as "On, read-only, acme.backlog.jp".
+func stateInWords(state tool.State) string {
+	words := "Off, "
+	if state.On {
+		words = "On, "
+	}
+	if len(state.Spaces) == 0 {
+		return words + "no space connected"
+	}
+	var spaces []string
+	for _, space := range state.Spaces {
+		text := levelInWords[space.Access.Level]
+		if space.Access.Highest() != space.Access.Lowest() {
+			text += " (some projects differ)"
+		}
+		switch {
+		case space.Demo:
+			text += ", demo space"
+		case space.FromEnv:
+			text += fmt.Sprintf(", %s (from the environment)", backlog.Host(space.URL))
+		default:
+			text += ", " + backlog.Host(space.URL)
+		}
+		if len(space.OnlyProjects) > 0 {
+			text += ", only " + strings.Join(space.OnlyProjects, " ")
+		}
+		spaces = append(spaces, text)
+	}
+	return words + strings.Join(spaces, "; ")
+}

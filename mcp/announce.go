@@ -1,0 +1,46 @@
+package mcp
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"log/slog"
+	"sync"
+
+	protocol "github.com/mark3labs/mcp-go/mcp"
+
+	"backlog-mcp/mcp/tool"
+	"backlog-mcp/settings"
+)
+
+// announceChanges sends list_changed when the tools on offer, or the access
+// that they work under, change.
+func (s *Server) announceChanges(ctx context.Context, filter tool.Filter) {
+	var mu sync.Mutex
+	last := s.fingerprint(ctx, filter)
+	err := s.pipeline.Watch(ctx, func() {
+		mu.Lock()
+		defer mu.Unlock()
+		if now := s.fingerprint(ctx, filter); now != last {
+			last = now
+			s.library.SendNotificationToAllClients(protocol.MethodNotificationToolsListChanged, nil)
+		}
+	})
+	if err != nil {
+		slog.Warn("changes of the tool list will not be announced", "cause", err)
+	}
+}
+
+func (s *Server) fingerprint(ctx context.Context, filter tool.Filter) [sha256.Size]byte {
+	var offer struct {
+		Tools  []protocol.Tool
+		Access []settings.Access
+	}
+	offer.Tools = s.list(ctx, filter)
+	state, _ := s.pipeline.State()
+	for _, space := range state.Spaces {
+		offer.Access = append(offer.Access, space.Access)
+	}
+	encoded, _ := json.Marshal(offer)
+	return sha256.Sum256(encoded)
+}

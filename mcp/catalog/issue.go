@@ -1,0 +1,48 @@
+package catalog
+
+import (
+	"context"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/tool"
+)
+
+type issueInput struct {
+	Issue  string `json:"issue" arg:"required,ref" doc:"Key, id or URL"`
+	Cursor string `json:"cursor"`
+}
+
+type issueResult struct {
+	issueView
+	URL  string `json:"url,omitempty"`
+	Next string `json:"next,omitempty"`
+}
+
+var getIssue = tool.Read(tool.Spec{
+	Name:        "get_issue",
+	Description: "One issue's fields and description, without comments.",
+}, func(ctx context.Context, call *tool.Call, in issueInput) (issueResult, error) {
+	ref, err := call.Backlog.IssueRef(in.Issue)
+	if err != nil {
+		return issueResult{}, err
+	}
+	call.Backlog.PrefetchZone(ctx)
+	issue, err := call.Backlog.Issue(ctx, ref)
+	if err != nil {
+		return issueResult{}, err
+	}
+	zone, err := call.Backlog.Zone(ctx)
+	if err != nil {
+		return issueResult{}, err
+	}
+	result := issueResult{issueView: newIssueView(issue, zone), URL: call.Backlog.IssueURL(issue.Key)}
+	if issue.ParentID != 0 {
+		if result.Parent, err = call.Backlog.IssueKeyOf(ctx, issue.ParentID); err != nil && !backlog.IsMissing(err) {
+			return issueResult{}, err
+		}
+	}
+	budget := tool.FullBudget()
+	budget.Spend(result)
+	result.Description, result.Next, err = pageText(budget, issue.Description, in.Cursor)
+	return result, err
+})

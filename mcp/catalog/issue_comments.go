@@ -1,0 +1,125 @@
+package catalog
+
+import (
+	"context"
+	"net/url"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/tool"
+)
+
+// thread reads the comments of an issue or a pull request, oldest first.
+type thread struct {
+	fetch func(context.Context, url.Values) (backlog.Page[backlog.Comment], error)
+	// after is the last comment that is wholly read, and offset how many bytes
+	// of the next one's text are.
+	after, offset int64
+}
+
+func issueThread(call *tool.Call, ref string) *thread {
+	return &thread{fetch: func(ctx context.Context, query url.Values) (backlog.Page[backlog.Comment], error) {
+		return call.Backlog.IssueComments(ctx, ref, query)
+	}}
+}
+
+func (t *thread) nextPage(ctx context.Context) (backlog.Page[backlog.Comment], error) {
+	return t.fetch(ctx, backlog.After(t.after))
+}
+
+// read hands comments to take, from page on, until take refuses one or they
+// run out. It reports whether more are left.
+func (t *thread) read(ctx context.Context, page backlog.Page[backlog.Comment], take func(backlog.Comment) bool) (more bool, err error) {
+	for {
+		start := t.after
+		for _, comment := range page.Items {
+			if comment.ID <= t.after {
+				continue
+			}
+			if !take(comment) {
+				return true, nil
+			}
+			t.after, t.offset = comment.ID, 0
+		}
+		if page.Fetched < backlog.MaxPageSize || t.after == start {
+			return false, nil
+		}
+		if page, err = t.nextPage(ctx); err != nil {
+			return true, err
+		}
+	}
+}
+
+// views returns the comments that fit the budget. One that is too long for a
+// page of its own is cut, and goes on where the thread then stands.
+func (t *thread) views(ctx context.Context, page backlog.Page[backlog.Comment], budget *tool.Budget, zone *time.Location) (views []commentView, more bool, err error) {
+	views = []commentView{}
+	more, err = t.read(ctx, page, func(comment backlog.Comment) bool {
+		view := newCommentView(comment, zone)
+		if t.offset > 0 {
+			view.Content, view.Changes = view.Content[min(t.offset, int64(len(view.Content))):], nil
+		}
+		switch {
+		case view.Content == "" && len(view.Changes) == 0:
+			return true
+		case budget.Take(view):
+			views = append(views, view)
+			return true
+		case len(views) > 0:
+			return false
+		}
+		rest := view.Content
+		view.Content = ""
+		budget.Spend(view)
+		view.Content = budget.TakeText(rest)
+		view.Continues = len(view.Content) < len(rest)
+		t.offset += int64(len(view.Content))
+		views = append(views, view)
+		return !view.Continues
+	})
+	return views, more, err
+}
+
+// commentsScope, with the issue, is what a cursor into its comments fits.
+const commentsScope = "comments"
+
+type commentsResult struct {
+	Total    int           `json:"total"`
+	Comments []commentView `json:"comments"`
+	Next     string        `json:"next,omitempty"`
+}
+
+var getIssueComments = tool.Read(tool.Spec{
+	Name:        "get_issue_comments",
+	Description: "An issue's comments and field changes, oldest first.",
+}, func(ctx context.Context, call *tool.Call, in issueInput) (result commentsResult, err error) {
+	ref, err := call.Backlog.IssueRef(in.Issue)
+	if err != nil {
+		return result, err
+	}
+	comments := issueThread(call, ref)
+	if err := tool.ReadCursor(in.Cursor, commentsScope+ref, &comments.after, &comments.offset); err != nil {
+		return result, err
+	}
+	var page backlog.Page[backlog.Comment]
+	var zone *time.Location
+	var group errgroup.Group
+	group.Go(func() (err error) { page, err = comments.nextPage(ctx); return err })
+	group.Go(func() (err error) { result.Total, err = call.Backlog.CountIssueComments(ctx, ref); return err })
+	group.Go(func() (err error) { zone, err = call.Backlog.Zone(ctx); return err })
+	if err := group.Wait(); err != nil {
+		return result, err
+	}
+	// Whoever asks for a second page wants the thread, so it comes in large parts.
+	budget := tool.PageBudget()
+	if in.Cursor != "" {
+		budget = tool.FullBudget()
+	}
+	var more bool
+	if result.Comments, more, err = comments.views(ctx, page, budget, zone); more {
+		result.Next = tool.Cursor(commentsScope+ref, comments.after, comments.offset)
+	}
+	return result, err
+})

@@ -1,0 +1,39 @@
+package catalog
+
+import (
+	"context"
+
+	"backlog-mcp/mcp/tool"
+)
+
+type projectRow struct {
+	Key      string `json:"key"`
+	Name     string `json:"name"`
+	Access   string `json:"access"`
+	Archived bool   `json:"archived,omitempty"`
+}
+
+type projectList struct {
+	Total    int          `json:"total"`
+	Projects []projectRow `json:"projects"`
+	Next     string       `json:"next,omitempty"`
+}
+
+var getProjectList = tool.Read(tool.Spec{
+	Name:        "get_project_list",
+	Description: "List projects, with your access to each (read, ask, write).",
+}, func(ctx context.Context, call *tool.Call, in struct {
+	Cursor string `json:"cursor"`
+}) (list projectList, err error) {
+	projects, err := call.Backlog.Projects().Fresh().All(ctx)
+	if err != nil {
+		return list, err
+	}
+	rows := make([]projectRow, len(projects))
+	for i, project := range projects {
+		rows[i] = projectRow{project.Key, project.Name, call.Space.Level(project).String(), project.Archived}
+	}
+	list.Total = len(rows)
+	list.Projects, list.Next, err = pageList(tool.PageBudget(), rows, "projects", in.Cursor)
+	return list, err
+})

@@ -1,0 +1,10 @@
+package catalog
+
+import "backlog-mcp/mcp/tool"
+
+func readTools() []tool.Tool {
+	return []tool.Tool{
+		getIssueContext, getIssue, getIssueComments,
+		getProjectList,
+	}
+}

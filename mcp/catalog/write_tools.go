@@ -1,0 +1,7 @@
+package catalog
+
+import "backlog-mcp/mcp/tool"
+
+func writeTools() []tool.Tool {
+	return []tool.Tool{}
+}

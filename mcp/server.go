@@ -1,0 +1,163 @@
+// Package mcp serves the tools over the Model Context Protocol, on stdio and
+// on localhost. It is the only package that imports the protocol library.
+package mcp
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"log/slog"
+
+	protocol "github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/catalog"
+	"backlog-mcp/mcp/tool"
+)
+
+// Server answers MCP clients from one pipeline.
+type Server struct {
+	pipeline *tool.Pipeline
+	library  *server.MCPServer
+}
+
+// connection is what a transport knows about the client behind a request.
+type connection struct {
+	transport string
+	filter    tool.Filter
+}
+
+type connectionKey struct{}
+
+func withConnection(ctx context.Context, known connection) context.Context {
+	return context.WithValue(ctx, connectionKey{}, known)
+}
+
+func connectionOf(ctx context.Context) connection {
+	known, _ := ctx.Value(connectionKey{}).(connection)
+	return known
+}
+
+// New returns a server. It touches no file, keychain or network.
+func New(pipeline *tool.Pipeline, version string) *Server {
+	s := &Server{pipeline: pipeline}
+	hooks := &server.Hooks{}
+	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *protocol.InitializeRequest, _ *protocol.InitializeResult) {
+		s.noteClient(ctx, request.Params.ClientInfo.Name)
+	})
+	// The list depends on the settings and the connection, so the pipeline
+	// makes it for each request, and the library only routes names.
+	hooks.AddAfterListTools(func(ctx context.Context, _ any, _ *protocol.ListToolsRequest, result *protocol.ListToolsResult) {
+		result.Tools = s.list(ctx, connectionOf(ctx).filter)
+		if info := server.RequestProtocolInfoFromContext(ctx); info != nil && info.Modern {
+			s.noteClient(ctx, clientName(ctx))
+		}
+	})
+	hooks.AddBeforeCallTool(s.routeCustomTool)
+
+	instructions := catalog.Instructions
+	if state, _ := pipeline.State(); len(state.Spaces) == 1 && state.Spaces[0].Demo {
+		instructions = "This is a demo space with sample data, not the user's Backlog. " + instructions
+	}
+	s.library = server.NewMCPServer("backlog", version,
+		server.WithTitle("Backlog"), server.WithInstructions(instructions), server.WithHooks(hooks),
+		server.WithToolCapabilities(true), server.WithPromptCapabilities(false), server.WithRecovery())
+	s.route(pipeline.Builtin()...)
+	s.addPrompts()
+	return s
+}
+
+func (s *Server) route(tools ...tool.Tool) {
+	var routes []server.ServerTool
+	for _, routed := range tools {
+		routes = append(routes, server.ServerTool{Tool: protocol.NewTool(routed.Name), Handler: s.call})
+	}
+	s.library.AddTools(routes...)
+}
+
+// routeCustomTool teaches the library a custom tool's name at its first call.
+// The library answers an unknown name itself, so that refusal is logged here.
+func (s *Server) routeCustomTool(ctx context.Context, _ any, request *protocol.CallToolRequest) {
+	name := request.Params.Name
+	if s.library.GetTool(name) != nil {
+		return
+	}
+	found, err := s.pipeline.Find(ctx, connectionOf(ctx).filter, name)
+	if errors.Is(err, tool.ErrUnknownTool) {
+		s.pipeline.Call(ctx, callerOf(ctx), name, nil)
+		return
+	}
+	s.route(found)
+}
+
+func (s *Server) list(ctx context.Context, filter tool.Filter) []protocol.Tool {
+	listed := []protocol.Tool{}
+	for _, offered := range s.pipeline.List(ctx, filter) {
+		described := protocol.Tool{
+			Name: offered.Name, Description: offered.Description,
+			RawInputSchema: offered.InputSchema(), RawOutputSchema: offered.OutputSchema,
+			Annotations: protocol.ToolAnnotation{
+				Title: offered.Title, ReadOnlyHint: new(!offered.Writes), DestructiveHint: new(offered.Destructive),
+				IdempotentHint: new(offered.Idempotent), OpenWorldHint: new(offered.OpenWorld),
+			},
+		}
+		if offered.ReturnDirect {
+			described.Meta = protocol.NewMetaFromMap(map[string]any{"returnDirect": true})
+		}
+		listed = append(listed, described)
+	}
+	return listed
+}
+
+func (s *Server) call(ctx context.Context, request protocol.CallToolRequest) (*protocol.CallToolResult, error) {
+	caller := callerOf(ctx)
+	if meta := request.Params.Meta; meta != nil && meta.ProgressToken != nil {
+		caller.Progress = func(done, total int) {
+			// The last step is told by the result, which a notice could trail.
+			if done < total {
+				_ = s.library.SendNotificationToClient(ctx, "notifications/progress",
+					map[string]any{"progressToken": meta.ProgressToken, "progress": done, "total": total})
+			}
+		}
+	}
+	result := s.pipeline.Call(ctx, caller, request.Params.Name, request.Params.RawArguments)
+	answer := &protocol.CallToolResult{IsError: result.IsError, Content: []protocol.Content{protocol.NewTextContent(result.Text)}}
+	if result.Structured {
+		answer.RawStructuredContent = json.RawMessage(result.Text)
+	}
+	if image := result.Image; image != nil {
+		answer.Content = append(answer.Content, protocol.NewImageContent(base64.StdEncoding.EncodeToString(image.Data), image.MIMEType))
+	}
+	return answer, nil
+}
+
+func callerOf(ctx context.Context) tool.Caller {
+	known := connectionOf(ctx)
+	return tool.Caller{Client: displayName(clientName(ctx)), Transport: known.transport, Filter: known.filter}
+}
+
+func clientName(ctx context.Context) string {
+	if info := server.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientInfo != nil {
+		return info.ClientInfo.Name
+	}
+	if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
+		return session.GetClientInfo().Name
+	}
+	return ""
+}
+
+func displayName(clientName string) string {
+	if clientName == "" {
+		return "unknown client"
+	}
+	return activity.Printable(backlog.Shorten(clientName, 64))
+}
+
+func (s *Server) noteClient(ctx context.Context, name string) {
+	if err := s.pipeline.Log().NoteClient(displayName(name), connectionOf(ctx).transport); err != nil {
+		slog.Warn("the client's connection was not noted", "cause", err)
+	}
+}

@@ -1,0 +1,215 @@
+package tool
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"backlog-mcp/backlog"
+)
+
+const (
+	// MaxArgumentBytes caps the arguments of one call.
+	MaxArgumentBytes = 4 << 20
+	maxListItems     = 1000
+	spaceArgument    = "space"
+)
+
+// arguments is a call's JSON, with numbers kept as json.Number.
+type arguments map[string]any
+
+// BadInput returns an error about what the model passed.
+func BadInput(format string, args ...any) error {
+	return backlog.Errorf(backlog.BadInput, format, args...)
+}
+
+func parseArguments(raw json.RawMessage) (arguments, error) {
+	if len(raw) > MaxArgumentBytes {
+		return nil, BadInput("The arguments are over the limit of %d MB. Split the work into several calls.", MaxArgumentBytes>>20)
+	}
+	given := arguments{}
+	if len(bytes.TrimSpace(raw)) == 0 {
+		return given, nil
+	}
+	value, err := parseJSON(raw)
+	if err != nil {
+		return nil, BadInput("The arguments are not valid JSON: %v.", err)
+	}
+	if isBlank(value) {
+		return given, nil
+	}
+	given, ok := unquoted(value).(map[string]any)
+	if !ok {
+		return nil, BadInput(`The arguments must be a JSON object, such as {"issue":"APP-1"}.`)
+	}
+	// Gemini CLI adds this to every tool.
+	delete(given, "wait_for_previous")
+	return given, nil
+}
+
+func parseJSON(raw []byte) (value any, err error) {
+	if err := json.Unmarshal(raw, new(json.RawMessage)); err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	err = decoder.Decode(&value)
+	return value, err
+}
+
+// unquoted opens a list or object that a model sent inside a string.
+func unquoted(value any) any {
+	text, _ := value.(string)
+	if text = strings.TrimSpace(text); strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") {
+		if parsed, err := parseJSON([]byte(text)); err == nil {
+			return parsed
+		}
+	}
+	return value
+}
+
+// isBlank reports whether a value is one of the ways to say "not given".
+func isBlank(value any) bool {
+	list, isList := value.([]any)
+	members, isObject := value.(map[string]any)
+	return value == nil || value == "" || isList && len(list) == 0 || isObject && len(members) == 0
+}
+
+type argumentDecoder struct{ refs []string }
+
+func (d *argumentDecoder) object(shape object, given map[string]any, target reflect.Value, prefix string) error {
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if !slices.ContainsFunc(shape, func(declared property) bool { return declared.name == name }) {
+			return unknownArgument(shape, prefix, name)
+		}
+	}
+	for _, declared := range shape {
+		field := target.FieldByIndex(declared.index)
+		if value := given[declared.name]; !isBlank(value) {
+			if err := d.value(declared, value, field, prefix+declared.name); err != nil {
+				return err
+			}
+		}
+		if declared.required && field.IsZero() {
+			return BadInput("The argument %s%s is required.", prefix, declared.name)
+		}
+	}
+	return nil
+}
+
+func unknownArgument(shape object, prefix, name string) error {
+	if len(shape) == 0 {
+		return BadInput("Unknown argument %q. This tool takes none.", backlog.Shorten(name, 60))
+	}
+	names := make([]string, len(shape))
+	for i, declared := range shape {
+		names[i] = declared.name
+	}
+	return BadInput("Unknown argument %q. Valid ones: %s.", prefix+backlog.Shorten(name, 60), strings.Join(names, ", "))
+}
+
+func (d *argumentDecoder) value(declared property, value any, target reflect.Value, path string) error {
+	switch target.Kind() {
+	case reflect.Pointer:
+		target.Set(reflect.New(target.Type().Elem()))
+		return d.value(declared, value, target.Elem(), path)
+	case reflect.Slice:
+		return d.list(declared, value, target, path)
+	case reflect.Struct:
+		members, ok := unquoted(value).(map[string]any)
+		if !ok {
+			return BadInput("%s must be an object like this schema: %s", path, declared.items.schema())
+		}
+		return d.object(declared.items, members, target, path+".")
+	default:
+		return d.scalar(declared, value, target, path)
+	}
+}
+
+func (d *argumentDecoder) list(declared property, value any, target reflect.Value, path string) error {
+	items, isList := unquoted(value).([]any)
+	// One text, such as a custom field's, may itself look like a list.
+	if _, isText := value.(string); !isList || isText && target.Type() == reflect.TypeFor[OneOrMany]() && !allStrings(items) {
+		items = []any{value}
+	}
+	if len(items) > maxListItems {
+		return BadInput("%s has %d items, and the limit is %d. Split the work into several calls.", path, len(items), maxListItems)
+	}
+	for i, item := range items {
+		if isBlank(item) {
+			continue
+		}
+		element := reflect.New(target.Type().Elem()).Elem()
+		if err := d.value(declared, item, element, fmt.Sprintf("%s[%d]", path, i)); err != nil {
+			return err
+		}
+		target.Set(reflect.Append(target, element))
+	}
+	return nil
+}
+
+func allStrings(items []any) bool {
+	return !slices.ContainsFunc(items, func(item any) bool { _, ok := item.(string); return !ok })
+}
+
+func (d *argumentDecoder) scalar(declared property, value any, target reflect.Value, path string) error {
+	if declared.ref {
+		value = unquoted(value)
+	}
+	if list, ok := value.([]any); ok && len(list) == 1 {
+		value = list[0]
+	}
+	switch value.(type) {
+	case string, json.Number, bool:
+	default:
+		return BadInput("%s takes one %s.", path, declared.node(target.Type()).Type)
+	}
+	text := fmt.Sprint(value)
+	switch target.Kind() {
+	case reflect.String:
+		return d.text(declared, text, target, path)
+	case reflect.Bool:
+		truth, err := strconv.ParseBool(backlog.Fold(text))
+		if err != nil {
+			return BadInput("%s must be true or false.", path)
+		}
+		target.SetBool(truth)
+	default:
+		number, err := strconv.ParseFloat(backlog.Tidy(text), 64)
+		if err != nil || math.IsNaN(number) || math.Abs(number) >= 1<<53 {
+			return BadInput("%s must be a number, not %q.", path, backlog.Shorten(text, 40))
+		}
+		if target.CanFloat() {
+			target.SetFloat(number)
+		} else if target.SetInt(int64(number)); number != math.Trunc(number) || number < 0 {
+			return BadInput("%s must be a whole number, 0 or more.", path)
+		}
+	}
+	return nil
+}
+
+func (d *argumentDecoder) text(declared property, text string, target reflect.Value, path string) error {
+	if declared.enum != nil {
+		index := slices.IndexFunc(declared.enum, func(choice string) bool { return SameWord(choice, text) })
+		if index < 0 {
+			return BadInput("%s cannot be %q. Choose from: %s.", path, backlog.Shorten(text, 40), strings.Join(declared.enum, ", "))
+		}
+		text = declared.enum[index]
+	}
+	if declared.ref {
+		d.refs = append(d.refs, text)
+	}
+	target.SetString(text)
+	return nil
+}
+
+// SameWord reports whether two keywords match, as due_date, dueDate and "Due date" do.
+func SameWord(a, b string) bool {
+	return strings.ReplaceAll(backlog.Fold(a), "_", "") == strings.ReplaceAll(backlog.Fold(b), "_", "")
+}

@@ -1,0 +1,183 @@
+package tool
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/demo"
+	"backlog-mcp/settings"
+)
+
+// State is what the settings file and the environment say at one moment.
+type State struct {
+	On       bool
+	Spaces   []ActiveSpace
+	Settings settings.Settings
+}
+
+// ActiveSpace is a space that this process serves, with the access in force.
+type ActiveSpace struct {
+	URL     string          `json:"url"`
+	Demo    bool            `json:"demo,omitempty"`
+	FromEnv bool            `json:"from_env,omitempty"`
+	Access  settings.Access `json:"access"`
+	// OnlyProjects are the keys of the only projects shown. Empty shows all.
+	OnlyProjects []string `json:"only_projects,omitempty"`
+}
+
+// Level returns a project's level, or the space's for the zero Project.
+func (s ActiveSpace) Level(project backlog.Project) settings.Level {
+	if project.ID != 0 && len(s.OnlyProjects) > 0 && !slices.Contains(s.OnlyProjects, project.Key) {
+		return settings.Hidden
+	}
+	return s.Access.For(project.ID)
+}
+
+func (s ActiveSpace) hidesProjects() bool {
+	return len(s.OnlyProjects) > 0 || s.Access.Lowest() == settings.Hidden
+}
+
+// narrow returns the space with no more access than limit has.
+func (s ActiveSpace) narrow(limit ActiveSpace) ActiveSpace {
+	s.Access = s.Access.Narrow(limit.Access)
+	switch {
+	case len(s.OnlyProjects) == 0:
+		s.OnlyProjects = limit.OnlyProjects
+	case len(limit.OnlyProjects) > 0:
+		s.OnlyProjects = slices.DeleteFunc(slices.Clone(s.OnlyProjects), func(key string) bool { return !slices.Contains(limit.OnlyProjects, key) })
+		if len(s.OnlyProjects) == 0 {
+			s.Access = settings.Access{Level: settings.Hidden}
+		}
+	}
+	return s
+}
+
+// State reads the settings and the environment. It uses no network or keychain.
+func (p *Pipeline) State() (State, error) {
+	stored, err := p.config.Store.Load()
+	if err != nil {
+		return State{}, err
+	}
+	state := State{On: stored.On, Settings: stored}
+	env, err := settings.ReadEnvironment()
+	if err != nil {
+		return state, err
+	}
+	switch {
+	case p.config.Demo || stored.UseDemo && env.Address == "" && len(stored.Spaces) == 0:
+		state.Spaces = []ActiveSpace{{URL: demo.URL, Demo: true, Access: stored.DemoAccess}}
+		if env.Level != nil {
+			state.Spaces[0].Access = demoAccess(stored.DemoAccess, *env.Level)
+		}
+	case env.Address != "":
+		space, err := environmentSpace(env, stored)
+		if err != nil {
+			return state, err
+		}
+		state.Spaces = []ActiveSpace{space}
+	default:
+		for _, space := range stored.Spaces {
+			state.Spaces = append(state.Spaces, ActiveSpace{URL: space.URL, Access: space.Access})
+		}
+	}
+	for i := range state.Spaces {
+		space := &state.Spaces[i]
+		space.OnlyProjects = env.Projects
+		if env.Level != nil {
+			space.Access = space.Access.Narrow(settings.Access{Level: *env.Level})
+		}
+	}
+	return state, nil
+}
+
+// demoAccess lets the environment raise the demo's level, since nothing real is at stake.
+func demoAccess(stored settings.Access, level settings.Level) settings.Access {
+	stored.Level = level
+	return stored
+}
+
+func environmentSpace(env settings.Environment, stored settings.Settings) (ActiveSpace, error) {
+	// A space that is also stored keeps its stored limits, plain HTTP included.
+	if url, err := backlog.ParseSpaceURL(env.Address, true); err == nil && stored.Space(url) != nil {
+		return ActiveSpace{URL: url, FromEnv: true, Access: stored.Space(url).Access}, nil
+	}
+	url, err := backlog.ParseSpaceURL(env.Address, false)
+	if err != nil {
+		return ActiveSpace{}, fmt.Errorf("%s: %w", settings.URLVariable, err)
+	}
+	space := ActiveSpace{URL: url, FromEnv: true, Access: settings.Access{Level: settings.Read}}
+	if env.Level != nil {
+		space.Access.Level = *env.Level
+	}
+	return space, nil
+}
+
+// Space returns the served space with this URL.
+func (s State) Space(url string) (ActiveSpace, error) {
+	for _, space := range s.Spaces {
+		if space.URL == url {
+			return space, nil
+		}
+	}
+	return ActiveSpace{}, refuse("no_space", url+" is not connected here. The user can add it in the backlog-mcp app, or with `backlog-mcp login`.")
+}
+
+// offered returns the spaces that are not hidden altogether.
+func (s State) offered() []ActiveSpace {
+	return slices.DeleteFunc(slices.Clone(s.Spaces), func(space ActiveSpace) bool { return space.Access.Highest() == settings.Hidden })
+}
+
+func (s State) writable() bool {
+	return slices.ContainsFunc(s.Spaces, func(space ActiveSpace) bool { return space.Access.Highest() >= settings.Ask })
+}
+
+func hostsOf(spaces []ActiveSpace) []string {
+	hosts := make([]string, len(spaces))
+	for i, space := range spaces {
+		hosts[i] = backlog.Host(space.URL)
+	}
+	return hosts
+}
+
+// pickSpace finds the one space that the `space` argument and every URL agree on.
+func (s State) pickSpace(named string, refs []string) (ActiveSpace, error) {
+	spaces := s.offered()
+	if len(s.Spaces) == 0 {
+		return ActiveSpace{}, refuse("no_space", fmt.Sprintf(
+			"No Backlog space is connected. The user can open the backlog-mcp app, run `backlog-mcp login`, or set %s and %s.", settings.URLVariable, settings.KeyVariable))
+	}
+	if len(spaces) == 0 {
+		return ActiveSpace{}, refuse("hidden", "The access settings hide everything in Backlog. The user can change them in the backlog-mcp app.")
+	}
+	all := strings.Join(hostsOf(spaces), ", ")
+	if named != "" {
+		spaces = slices.DeleteFunc(spaces, func(space ActiveSpace) bool { return !space.isCalled(named) })
+	}
+	for _, ref := range refs {
+		if !backlog.IsURL(ref) {
+			continue
+		}
+		if len(spaces) == 1 && !backlog.InSpace(spaces[0].URL, ref) && len(s.Spaces) == 1 {
+			_, err := backlog.ParseLink(spaces[0].URL, ref)
+			return ActiveSpace{}, err
+		}
+		spaces = slices.DeleteFunc(spaces, func(space ActiveSpace) bool { return !backlog.InSpace(space.URL, ref) })
+	}
+	switch len(spaces) {
+	case 0:
+		return ActiveSpace{}, BadInput("The `space` argument and every URL of a call must be in one configured space, so nothing was requested. The spaces are: %s.", all)
+	case 1:
+		return spaces[0], nil
+	}
+	return ActiveSpace{}, BadInput("Several spaces are connected. Pass `space` as one of: %s.", all)
+}
+
+func (s ActiveSpace) isCalled(name string) bool {
+	url, err := backlog.ParseSpaceURL(name, true)
+	if err == nil {
+		return backlog.Host(url) == backlog.Host(s.URL)
+	}
+	return strings.HasPrefix(backlog.Host(s.URL), backlog.Fold(name)+".")
+}

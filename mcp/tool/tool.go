@@ -1,0 +1,116 @@
+// Package tool says what a tool is, and holds the one pipeline that every call
+// takes: switch, arguments, access, approval, run, fit to budget, log.
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"reflect"
+	"sync"
+)
+
+// Spec is what a client is told about a tool, apart from its arguments.
+type Spec struct {
+	Name, Description string
+	// Destructive marks a tool that can overwrite or delete. Idempotent marks
+	// one that changes nothing more when repeated.
+	Destructive, Idempotent bool
+	// Structured sends the result as structuredContent too.
+	Structured bool
+
+	// The rest is for custom tools.
+	Package, Title          string
+	OpenWorld, ReturnDirect bool
+	OutputSchema            json.RawMessage
+}
+
+// Tool is one thing that a client can call.
+type Tool struct {
+	Spec
+	// Writes is whether the tool may change anything in Backlog.
+	Writes bool
+
+	schema func() json.RawMessage
+	bind   func(arguments) (bound, error)
+}
+
+// bound is a tool with decoded arguments.
+type bound struct {
+	// refs are the arguments that name something in Backlog.
+	refs []string
+	run  func(context.Context, *Call) (any, error)
+	// plan is set for built-in tools that write.
+	plan func(context.Context, *Call) ([]Change, error)
+}
+
+// InputSchema returns the JSON Schema of the tool's arguments.
+func (t Tool) InputSchema() json.RawMessage { return t.schema() }
+
+// Read makes a tool that changes nothing. The struct In gives both its schema
+// and its decoding, by these tags:
+//
+//	json:"name"        the argument's name
+//	doc:"..."          its description
+//	enum:"a,b"         the values it takes, in any case or width
+//	arg:"required,ref" ref marks a key, id or URL: a URL picks the space, and the log shows it
+func Read[In, Out any](spec Spec, run func(context.Context, *Call, In) (Out, error)) Tool {
+	spec.Idempotent = true
+	return typed(spec, false, func(input In) bound {
+		return bound{run: func(ctx context.Context, call *Call) (any, error) { return run(ctx, call, input) }}
+	})
+}
+
+// Write makes a tool that changes Backlog. Its plan only reads; the pipeline
+// checks access, asks for approval and applies the changes.
+func Write[In any](spec Spec, plan func(context.Context, *Call, In) ([]Change, error)) Tool {
+	return typed(spec, true, func(input In) bound {
+		return bound{
+			plan: func(ctx context.Context, call *Call) ([]Change, error) { return plan(ctx, call, input) },
+			run: func(ctx context.Context, call *Call) (any, error) {
+				changes, err := plan(ctx, call, input)
+				if err != nil {
+					return nil, err
+				}
+				return call.Commit(ctx, changes)
+			},
+		}
+	})
+}
+
+func typed[In any](spec Spec, writes bool, with func(In) bound) Tool {
+	shape := sync.OnceValue(func() object { return objectOf(reflect.TypeFor[In]()) })
+	return Tool{
+		Spec: spec, Writes: writes,
+		schema: sync.OnceValue(func() json.RawMessage { return shape().schema() }),
+		bind: func(given arguments) (bound, error) {
+			var input In
+			var decoder argumentDecoder
+			if err := decoder.object(shape(), given, reflect.ValueOf(&input).Elem(), ""); err != nil {
+				return bound{}, err
+			}
+			result := with(input)
+			result.refs = decoder.refs
+			return result, nil
+		},
+	}
+}
+
+// Custom makes a tool with a schema of its own. run checks its arguments.
+func Custom(spec Spec, writes bool, schema json.RawMessage, run func(context.Context, *Call, json.RawMessage) (any, error)) Tool {
+	return Tool{
+		Spec: spec, Writes: writes,
+		schema: func() json.RawMessage { return schema },
+		bind: func(given arguments) (bound, error) {
+			raw, err := json.Marshal(given)
+			return bound{run: func(ctx context.Context, call *Call) (any, error) { return run(ctx, call, raw) }}, err
+		},
+	}
+}
+
+// Source supplies custom tools, which come and go while a server runs.
+type Source interface {
+	// Tools returns the current tools of the named packages.
+	Tools(ctx context.Context, packages []string) []Tool
+	// Watch calls changed whenever those tools may have changed, until ctx ends.
+	Watch(ctx context.Context, changed func()) error
+}
