@@ -18,7 +18,7 @@ type call struct {
 	now     time.Time
 	params  url.Values
 	file    *attachment
-	// The values of the route's variables, and the segments that they stand in.
+	// The path as the route writes it, and as it was requested.
 	pattern, segments []string
 }
 

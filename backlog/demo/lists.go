@@ -55,6 +55,14 @@ func pick[T identified](c *call, name string, list []T) (picked T) {
 	return picked
 }
 
+// pickOne is pick for a field that cannot be cleared.
+func pickOne[T identified](c *call, name string, list []T) T {
+	if c.text(name) == "" {
+		panic(badParameter(name))
+	}
+	return pick(c, name, list)
+}
+
 // where never returns nil, which would be sent as null.
 func where[T any](list []T, keep func(T) bool) []T {
 	kept := []T{}

@@ -113,3 +113,13 @@ func notFound(kind string) *apiError {
 func forbidden() *apiError {
 	return refusal(http.StatusForbidden, codeUnauthorized, "You do not have permission for this operation.")
 }
+
+func overflow(what string) *apiError {
+	return refusal(http.StatusBadRequest, codeOverflow, "Too many %s.", what)
+}
+
+func requireFeature(enabled bool) {
+	if !enabled {
+		panic(refusal(http.StatusForbidden, codeUnauthorized, "msg.featureRestrictedError.title"))
+	}
+}

@@ -16,6 +16,18 @@ type space struct {
 	users    []*user
 	teams    []*team
 	projects []*project
+
+	priorities, resolutions []*named
+	issues                  []*issue
+	wikis                   []*wiki
+	documents               []*document
+	pullRequests            []*pullRequest
+	watchings               []*watching
+	stars                   []*star
+	activities              []*activity
+	notifications           []*notification
+	uploads                 []*attachment // not yet attached
+	storedBytes             int
 }
 
 func (s *space) newID(kind int64) ident {
