@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	cacheLifetime   = 5 * time.Minute
+	cacheLifetime   = 2 * time.Minute
 	maxCacheEntries = 10_000
 	lookupTimeout   = 50 * time.Second
 )

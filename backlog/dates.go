@@ -33,6 +33,17 @@ func (d Day) In(zone *time.Location) string {
 	return d.at.In(zone).Format(time.DateOnly)
 }
 
+// LooseTime is a timestamp that old replies give as a number of no known unit, which reads as zero.
+type LooseTime struct{ time.Time }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (t *LooseTime) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		return nil
+	}
+	return t.Time.UnmarshalJSON(data)
+}
+
 // FormatTime returns a moment to the minute in the space's zone, or "".
 func FormatTime(moment time.Time, zone *time.Location) string {
 	if moment.IsZero() {

@@ -35,8 +35,8 @@ type PullRequest struct {
 	Status       Item         `json:"status"`
 	Assignee     User         `json:"assignee"`
 	Issue        *Issue       `json:"issue"`
-	ClosedAt     time.Time    `json:"closeAt"`
-	MergedAt     time.Time    `json:"mergeAt"`
+	ClosedAt     LooseTime    `json:"closeAt"`
+	MergedAt     LooseTime    `json:"mergeAt"`
 	Attachments  []Attachment `json:"attachments"`
 	Audit
 }

@@ -1,6 +1,7 @@
 package backlog
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"slices"
@@ -61,7 +62,7 @@ func (u User) aliases() []string {
 	parts := strings.Fields(Tidy(u.Name))
 	slices.Reverse(parts)
 	// Japanese names are given in either order.
-	return []string{u.Login, u.Email, "@" + u.Name, "@" + u.Login, u.Name + "さん", strings.Join(parts, " ")}
+	return []string{u.Login, u.Email, "@" + u.Name, "@" + cmp.Or(u.Login, u.Name), u.Name + "さん", strings.Join(parts, " ")}
 }
 
 // IsMe reports whether text stands for the key's owner.

@@ -1,0 +1,121 @@
+package tool
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"backlog-mcp/backlog"
+)
+
+type sampleField struct {
+	Name  string    `json:"name" arg:"required"`
+	Value OneOrMany `json:"value"`
+}
+
+type samplePaging struct {
+	Limit int `json:"limit" doc:"Rows & more"`
+}
+
+type sampleInput struct {
+	Issue   string        `json:"issue" arg:"required,ref"`
+	Text    string        `json:"text"`
+	Project []string      `json:"project"`
+	Sort    string        `json:"sort" enum:"due_date,created"`
+	Hours   *float64      `json:"hours"`
+	Open    *bool         `json:"open"`
+	Fields  []sampleField `json:"fields"`
+	samplePaging
+}
+
+func decodeSample(raw string) (input sampleInput, err error) {
+	given, err := parseArguments(json.RawMessage(raw))
+	if err == nil {
+		err = new(argumentDecoder).object(objectOf(reflect.TypeFor[sampleInput]()), given, reflect.ValueOf(&input).Elem(), "")
+	}
+	return input, err
+}
+
+func TestLooseArgumentsEqualWellTypedOnes(t *testing.T) {
+	for loose, want := range map[string]sampleInput{
+		`"limit":"20"`:                {samplePaging: samplePaging{20}},
+		`"limit":" ２０"`:               {samplePaging: samplePaging{20}},
+		`"limit":20.0`:                {samplePaging: samplePaging{20}},
+		`"project":"APP"`:             {Project: []string{"APP"}},
+		`"project":"[\"APP\"]"`:       {Project: []string{"APP"}},
+		`"project":["APP","",null]`:   {Project: []string{"APP"}},
+		`"project":"[v2] Release"`:    {Project: []string{"[v2] Release"}},
+		`"project":12345678901234567`: {Project: []string{"12345678901234567"}},
+		`"text":" [\"kept\"] "`:       {Text: ` ["kept"] `},
+		`"sort":"Due Date"`:           {Sort: "due_date"},
+		`"hours":"0","open":"False"`:  {Hours: new(0.0), Open: new(false)},
+		`"hours":"","open":null,"project":[],"fields":"[]","sort":"","limit":"","wait_for_previous":true`: {},
+		`"fields":{"name":"a","value":["x","y"]}`:                                                         {Fields: []sampleField{{"a", OneOrMany{"x", "y"}}}},
+		`"fields":"[{\"name\":\"a\",\"value\":1.50}]"`:                                                    {Fields: []sampleField{{"a", OneOrMany{"1.50"}}}},
+		`"fields":[{"name":"a","value":"[1]"}]`:                                                           {Fields: []sampleField{{"a", OneOrMany{"[1]"}}}},
+	} {
+		want.Issue = "APP-3"
+		got, err := decodeSample(`{"issue":["APP-3"],` + loose + `}`)
+		if diff := cmp.Diff(want, got, cmp.AllowUnexported(sampleInput{})); err != nil || diff != "" {
+			t.Errorf("%s: %v\n%s", loose, err, diff)
+		}
+	}
+}
+
+func TestBadArgumentsNameTheirCause(t *testing.T) {
+	for raw, cause := range map[string]string{
+		`{"issue":"A-1","projectKey":"APP"}`:         "Valid ones: issue, text, project,",
+		`{"issue":"A-1","fields":[{"nam":"a"}]}`:     `"fields[0].nam"`,
+		`{"issue":"A-1","fields":[{"value":"a"}]}`:   "fields[0].name is required",
+		`{"issue":"A-1","fields":["a"]}`:             "must be an object",
+		`{"issue":""}`:                               "issue is required",
+		`{"issue":["A-1","A-2"]}`:                    "takes one string",
+		`{"issue":"A-1","limit":1.5}`:                "whole number",
+		`{"issue":"A-1","limit":-1}`:                 "whole number",
+		`{"issue":"A-1","hours":"NaN"}`:              "must be a number",
+		`{"issue":"A-1","open":"maybe"}`:             "true or false",
+		`{"issue":"A-1","sort":"size"}`:              "due_date, created",
+		`{"issue":"A-1"} x`:                          "not valid JSON",
+		`["A-1"]`:                                    "JSON object",
+		strings.Repeat("[", 100_000):                 "not valid JSON",
+		strings.Repeat(" ", MaxArgumentBytes) + "{}": "limit",
+		`{"issue":"A-1","project":[` + strings.Repeat(`"a",`, maxListItems) + `"a"]}`: "limit",
+	} {
+		if _, err := decodeSample(raw); backlog.KindOf(err) != backlog.BadInput || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%.60s: got %v, want %q", raw, err, cause)
+		}
+	}
+}
+
+func TestSchemaIsFlatAndInOrder(t *testing.T) {
+	const want = `{"type":"object","properties":{"issue":{"type":"string"},"text":{"type":"string"},` +
+		`"project":{"type":"array","items":{"type":"string"}},"sort":{"type":"string","enum":["due_date","created"]},` +
+		`"hours":{"type":"number"},"open":{"type":"boolean"},` +
+		`"fields":{"type":"array","items":{"type":"object","properties":{"name":{"type":"string"},"value":{"type":"string"}},"required":["name"]}},` +
+		`"limit":{"type":"integer","description":"Rows & more"}},"required":["issue"]}`
+	if got := objectOf(reflect.TypeFor[sampleInput]()).schema(); string(got) != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func FuzzArgumentsDecodeToAFixedPoint(f *testing.F) {
+	f.Add(`{"issue":"APP-3","project":"[\"a\"]","limit":"2","fields":{"name":"a","value":[1]},"hours":1e3}`)
+	f.Fuzz(func(t *testing.T, raw string) {
+		first, err := decodeSample(raw)
+		if err != nil {
+			if backlog.KindOf(err) != backlog.BadInput {
+				t.Fatalf("an error of no kind: %v", err)
+			}
+			return
+		}
+		// A reference that is itself JSON is opened once more, and is no reference.
+		first.Issue = "APP-3"
+		second, err := decodeSample(string(mustEncode(first)))
+		if diff := cmp.Diff(first, second, cmp.AllowUnexported(sampleInput{})); err != nil || diff != "" {
+			t.Fatalf("%v\n%s", err, diff)
+		}
+	})
+}

@@ -1,0 +1,164 @@
+package tool_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/demo"
+	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/tool"
+	"backlog-mcp/settings"
+)
+
+const acme, other = "https://acme.backlog.jp", "https://other.backlog.com"
+
+type refInput struct {
+	Issue string `json:"issue" arg:"ref"`
+}
+
+var testTools = []tool.Tool{
+	tool.Read(tool.Spec{Name: "where"}, func(_ context.Context, call *tool.Call, _ refInput) (tool.Text, error) {
+		return tool.Text(call.Space.URL), nil
+	}),
+	tool.Read(tool.Spec{Name: "summary"}, func(ctx context.Context, call *tool.Call, in refInput) (tool.Text, error) {
+		issue, err := call.Backlog.Issue(ctx, in.Issue)
+		return tool.Text(issue.Summary), err
+	}),
+	tool.Read(tool.Spec{Name: "crash"}, func(context.Context, *tool.Call, struct{}) (tool.Text, error) { panic("bug") }),
+	tool.Write(tool.Spec{Name: "change"}, func(context.Context, *tool.Call, struct{}) ([]tool.Change, error) { return nil, nil }),
+}
+
+func pipelineWith(t *testing.T, isDemo bool, change func(*settings.Settings)) *tool.Pipeline {
+	t.Helper()
+	for _, name := range []string{settings.URLVariable, settings.DomainVariable, settings.KeyVariable, settings.AccessVariable, settings.ProjectsVariable} {
+		t.Setenv(name, "")
+	}
+	home := t.TempDir()
+	pipeline := tool.NewPipeline(tool.Config{Store: settings.Open(home), Log: activity.Open(home), Demo: isDemo, Tools: testTools})
+	if err := pipeline.Store().Update(func(current *settings.Settings) error { change(current); return nil }); err != nil {
+		t.Fatal(err)
+	}
+	return pipeline
+}
+
+func readOnlySpaces(urls ...string) func(*settings.Settings) {
+	return func(current *settings.Settings) {
+		for _, url := range urls {
+			current.Spaces = append(current.Spaces, settings.Space{URL: url, Access: settings.Access{Level: settings.Read}})
+		}
+	}
+}
+
+func call(t *testing.T, pipeline *tool.Pipeline, name, arguments string) (tool.Result, activity.Entry) {
+	t.Helper()
+	result := pipeline.Call(t.Context(), tool.Caller{Client: "test"}, name, json.RawMessage(arguments))
+	entry, err := pipeline.Log().Find(result.ID)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result, entry
+}
+
+func TestEveryOutcomeIsAnsweredAndLogged(t *testing.T) {
+	for name, c := range map[string]struct {
+		change             func(*settings.Settings)
+		tool, says, logged string
+	}{
+		"off":          {func(s *settings.Settings) { s.On = false }, "summary", "switched off", "refused off"},
+		"switched off": {func(s *settings.Settings) { s.DisabledTools = []string{"summary"} }, "summary", "switched summary off", "refused tool_off"},
+		"read-only":    {func(*settings.Settings) {}, "change", "read-only", "refused read_only"},
+		"all hidden":   {func(s *settings.Settings) { s.DemoAccess.Level = settings.Hidden }, "summary", "hide everything", "refused hidden"},
+		"unknown":      {func(*settings.Settings) {}, "sumary", "where, summary", "refused unknown_tool"},
+		"panic":        {func(*settings.Settings) {}, "crash", "bug of its own", "error failed"},
+	} {
+		result, entry := call(t, pipelineWith(t, true, c.change), c.tool, "")
+		if logged := string(entry.Outcome) + " " + entry.Reason; !result.IsError || !strings.Contains(result.Text, c.says) || logged != c.logged || entry.Requests != 0 {
+			t.Errorf("%s: %q, logged as %q with %d requests", name, result.Text, logged, entry.Requests)
+		}
+	}
+}
+
+func TestLogHoldsCostsAndKeysButNoText(t *testing.T) {
+	pipeline := pipelineWith(t, true, func(*settings.Settings) {})
+	result, entry := call(t, pipeline, "summary", `{"issue":"APP-3"}`)
+	if result.IsError || entry.Target != "APP-3" || entry.Requests != 1 || entry.Bytes != len(result.Text) || !entry.Demo || entry.Rate == nil {
+		t.Errorf("%q: %+v", result.Text, entry)
+	}
+	for typed, want := range map[string]string{demo.APIKey: "", "a private note": "", demo.URL + "/wiki/APP/Salaries?apiKey=abc": "APP wiki page"} {
+		if _, entry := call(t, pipeline, "where", `{"issue":"`+typed+`"}`); entry.Target != want {
+			t.Errorf("%q was logged as %q", typed, entry.Target)
+		}
+	}
+}
+
+func TestCorruptSettingsRefuseCallsAndKeepTheList(t *testing.T) {
+	pipeline := pipelineWith(t, true, func(*settings.Settings) {})
+	if err := os.WriteFile(pipeline.Store().Path(), []byte("{"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if result, _ := call(t, pipeline, "where", ""); !errors.Is(result.Err, settings.ErrUnreadable) {
+		t.Errorf("got %q", result.Text)
+	}
+	if listed := pipeline.List(t.Context(), tool.Filter{}); len(listed) != 3 {
+		t.Errorf("%d tools are listed", len(listed))
+	}
+}
+
+func TestSeveralSpaces(t *testing.T) {
+	pipeline := pipelineWith(t, false, readOnlySpaces(acme, other))
+	for arguments, want := range map[string]string{
+		`{"space":"other.backlog.com"}`:                      other,
+		`{"space":"ACME"}`:                                   acme,
+		`{"issue":"` + other + `/view/A-1"}`:                 other,
+		`{"issue":"A-1"}`:                                    "Pass `space` as one of: acme.backlog.jp, other.backlog.com",
+		`{"issue":"https://third.backlog.jp/view/A-1"}`:      "nothing was requested",
+		`{"space":"acme","issue":"` + other + `/view/A-1"}`:  "nothing was requested",
+		`{"space":"third","issue":"` + other + `/view/A-1"}`: "nothing was requested",
+	} {
+		if result, _ := call(t, pipeline, "where", arguments); !strings.Contains(result.Text, want) || result.IsError == strings.HasPrefix(want, "https") {
+			t.Errorf("%s: %s", arguments, result.Text)
+		}
+	}
+	if schema := pipeline.List(t.Context(), tool.Filter{})[0].InputSchema(); !strings.Contains(string(schema), `"enum":["acme.backlog.jp","other.backlog.com"]`) {
+		t.Errorf("schema %s", schema)
+	}
+	if result, _ := call(t, pipelineWith(t, false, readOnlySpaces(acme)), "where", `{"space":"other"}`); !result.IsError {
+		t.Errorf("with one space, `space` was ignored: %s", result.Text)
+	}
+}
+
+func TestEnvironmentNarrowsAStoredSpaceAndNeverWidensIt(t *testing.T) {
+	app, secret, shop := backlog.Project{ID: 1, Key: "APP"}, backlog.Project{ID: 2, Key: "SECRET"}, backlog.Project{ID: 3, Key: "SHOP"}
+	stored := func(current *settings.Settings) {
+		current.Spaces = []settings.Space{{URL: acme, Access: settings.Access{Level: settings.Ask, Projects: map[int64]settings.Level{secret.ID: settings.Hidden}}}}
+	}
+	for name, c := range map[string]struct{ address, access, projects, want string }{
+		"no variables":         {"", "", "", "ask hidden ask"},
+		"wider":                {"", "write", "APP,SECRET,SHOP", "ask hidden ask"},
+		"narrower":             {"", "read", "app", "read hidden hidden"},
+		"the same space again": {"ACME.backlog.jp", "write", "", "ask hidden ask"},
+		"another space":        {other, "", "", "read read read"},
+		"another, writable":    {other, "write", "SHOP", "hidden hidden write"},
+	} {
+		pipeline := pipelineWith(t, false, stored)
+		if c.address != "" {
+			t.Setenv(settings.URLVariable, c.address)
+			t.Setenv(settings.KeyVariable, "key")
+		}
+		t.Setenv(settings.AccessVariable, c.access)
+		t.Setenv(settings.ProjectsVariable, c.projects)
+		state, err := pipeline.State()
+		if err != nil || len(state.Spaces) != 1 {
+			t.Fatalf("%s: %+v, %v", name, state, err)
+		}
+		space := state.Spaces[0]
+		if got := space.Level(app).String() + " " + space.Level(secret).String() + " " + space.Level(shop).String(); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
