@@ -1,6 +1,19 @@
 package catalog
 
-import "backlog-mcp/mcp/tool"
+import (
+	"crypto/sha256"
+	"encoding/hex"
+
+	"backlog-mcp/mcp/tool"
+)
+
+// pageVersion names one state of a page's text. Only the last part of a read
+// gives it, so whoever has it has seen the whole of that state.
+func pageVersion(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	// The letter keeps a model from sending it as a number.
+	return "v" + hex.EncodeToString(sum[:5])
+}
 
 // pageText returns the part of a long text that starts at cursor and fits the
 // budget. Its cursors fit this very text, so an edit between parts is noticed.
