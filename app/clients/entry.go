@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
+
+	"backlog-mcp/settings"
 )
 
 // ErrNoHTTP is the error for an HTTP entry in a client that takes stdio only.
@@ -23,6 +25,16 @@ type Entry struct {
 	HTTP         bool
 	Port         int    // give it for stdio too: it tells our HTTP entries from other local servers
 	Token        string // may be empty unless HTTP is set
+}
+
+// LocalEntry is the stdio entry for this program, with a home folder's settings.
+func LocalEntry(home string, current settings.Settings) (Entry, error) {
+	command, err := Executable()
+	e := Entry{Command: command, Port: current.Port, Packages: current.ClientPackages}
+	if os.Getenv(settings.HomeVariable) != "" {
+		e.Home = home
+	}
+	return e, err
 }
 
 // Executable is the absolute path that this program was started by. Links are not followed,

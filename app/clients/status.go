@@ -70,6 +70,17 @@ func (c Client) Inspect(e Entry) Status {
 	return status
 }
 
+// InspectWithToken is Inspect, but asks for the token if, and only if, there is an HTTP entry to compare it with.
+// It also gives e with that token, for a plan.
+func (c Client) InspectWithToken(e Entry, token func() (string, error)) (Status, Entry) {
+	status := c.Inspect(e)
+	if status.HTTP && e.Token == "" {
+		e.Token, _ = token() // with no keychain, the port alone decides
+		status = c.Inspect(e)
+	}
+	return status, e
+}
+
 func (c Client) staleness(now server, e Entry) Reason {
 	e.HTTP = now.isHTTP()
 	_, otherOptions := now.options().with(e)

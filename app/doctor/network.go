@@ -1,0 +1,134 @@
+package doctor
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpproxy"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp"
+	"backlog-mcp/mcp/tool"
+	"backlog-mcp/settings"
+)
+
+const (
+	spaceTimeout = 15 * time.Second
+	portTimeout  = 7 * time.Second // our own server may be waiting for the keychain
+)
+
+// checkProxy names a proxy by its host alone, since its address may hold a password.
+func checkProxy(state tool.State) Check {
+	proxy, err := backlog.ParseProxy(state.Settings.Proxy)
+	switch {
+	case err != nil:
+		return found("proxy_invalid", "", nil)
+	case proxy != nil:
+		return found("proxy_set", proxy.Host, nil)
+	}
+	fromEnvironment := httpproxy.FromEnvironment().ProxyFunc()
+	for _, space := range state.Spaces {
+		if address, err := url.Parse(space.URL); err == nil && !space.Demo {
+			if proxy, _ := fromEnvironment(address); proxy != nil {
+				return found("proxy_from_environment", proxy.Host, nil)
+			}
+		}
+	}
+	return found("proxy_none", "", nil)
+}
+
+func checkSpace(ctx context.Context, pipeline *tool.Pipeline, space tool.ActiveSpace) []Check {
+	if space.Demo {
+		return []Check{found("demo_space", "", nil)}
+	}
+	ctx, cancel := context.WithTimeout(ctx, spaceTimeout)
+	defer cancel()
+	_, err := pipeline.Check(ctx, space.URL)
+	host := backlog.Host(space.URL)
+	reached := found("network_ok", host, nil)
+	if strings.HasPrefix(space.URL, "http:") {
+		reached = found("network_plain_http", host, nil)
+	}
+	switch kind := backlog.KindOf(err); {
+	case err == nil:
+		return []Check{reached, found("key_ok", host, nil)}
+	case errors.Is(err, settings.ErrNoKey):
+		return []Check{found("key_missing", host, nil)}
+	case errors.Is(err, settings.ErrKeychain):
+		return []Check{found("key_locked", host, nil)}
+	case kind == backlog.BadKey:
+		return []Check{reached, found("key_refused", host, nil)}
+	case kind == backlog.Forbidden:
+		return []Check{reached, found("key_forbidden", host, err)}
+	case kind == backlog.RateLimited:
+		return []Check{reached, found("key_rate_limited", host, err)}
+	case kind == backlog.Timeout:
+		return []Check{found("network_timeout", host, nil)}
+	case kind == backlog.Network:
+		return []Check{networkFault(host, err)}
+	case kind == backlog.NotFound || kind == backlog.BadReply:
+		return []Check{found("network_not_backlog", host, nil)}
+	}
+	return []Check{found("key_unchecked", host, err)}
+}
+
+// networkFault shows only errors of known types: others may quote a reply that echoes the key.
+func networkFault(host string, err error) Check {
+	if failure, ok := errors.AsType[*net.OpError](err); ok && (failure.Op == "proxyconnect" || failure.Op == "socks connect") {
+		return found("proxy_unreachable", host, failure)
+	}
+	if failure, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return found("network_certificate", host, failure.Err)
+	}
+	if failure, ok := errors.AsType[*net.DNSError](err); ok {
+		return found("network_no_such_host", host, failure)
+	}
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		return found("network_unreachable", host, failure)
+	}
+	// net/http reports a refused tunnel by the proxy's status text alone.
+	for _, status := range []int{http.StatusProxyAuthRequired, http.StatusForbidden} {
+		if cause := errors.Unwrap(err); cause != nil && strings.EqualFold(cause.Error(), http.StatusText(status)) {
+			return found("proxy_refused", host, cause)
+		}
+	}
+	return found("network_unreachable", host, nil)
+}
+
+func checkPort(ctx context.Context, port int) Check {
+	subject := strconv.Itoa(port)
+	if listener, err := mcp.Listen(port); err == nil {
+		_ = listener.Close()
+		return found("port_free", subject, nil)
+	}
+	if servedByUs(ctx, port) {
+		return found("port_serving", subject, nil)
+	}
+	return found("port_busy", subject, nil)
+}
+
+// servedByUs sends no token, since the listener may be a stranger. Ours names itself when it refuses.
+func servedByUs(ctx context.Context, port int) bool {
+	ctx, cancel := context.WithTimeout(ctx, portTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, mcp.Endpoint(port), nil)
+	if err != nil {
+		return false
+	}
+	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	body, _ := io.ReadAll(io.LimitReader(response.Body, 4<<10))
+	return response.StatusCode == http.StatusUnauthorized && strings.Contains(string(body), "backlog-mcp config") ||
+		response.StatusCode == http.StatusServiceUnavailable && strings.Contains(string(body), settings.TokenVariable)
+}
