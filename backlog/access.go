@@ -22,6 +22,9 @@ func (s *Session) authorize(ctx context.Context, req *request) error {
 	if !writes && (req.path == "/issues" || req.path == "/issues/count" || req.path == "/documents") {
 		return s.confineSearch(ctx, req)
 	}
+	if req.path == "/notifications/markAsRead" && s.HidesProjects() {
+		return Errorf(Forbidden, "The unread count covers every project, so it cannot be reset while the access settings hide any.")
+	}
 	owner, err := s.ownerOf(ctx, req)
 	if err != nil {
 		return err

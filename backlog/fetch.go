@@ -32,6 +32,11 @@ func get[T any](ctx context.Context, s *Session, path string, query url.Values) 
 	return decodeScreened[T](ctx, s, path, got)
 }
 
+// Get reads what is at a path that Path built, past any cache.
+func Get[T any](ctx context.Context, s *Session, path string) (T, error) {
+	return get[T](ctx, s, path, nil)
+}
+
 func decodeScreened[T any](ctx context.Context, s *Session, path string, got reply) (none T, err error) {
 	value, err := decode[T](got)
 	entity, needsScreen := any(&value).(screened)

@@ -28,12 +28,15 @@ type Call struct {
 	started  time.Time
 	// logErr is why the call's start is not in the log.
 	logErr error
+	// byUser marks an undo, which the user asked for: no dialog, and no record to undo it by.
+	byUser bool
 
 	mu       sync.Mutex
 	target   string
 	console  []string
 	undoable bool
 	undoes   string
+	undo     undoLedger
 }
 
 func (p *Pipeline) newCall(caller Caller, tool Tool) *Call {

@@ -6,180 +6,219 @@ import (
 	"fmt"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/settings"
 )
 
-// timeToApply is kept back from the approval, so that a late yes can still be carried out.
-const timeToApply = 5 * time.Second
+const (
+	// timeForOneWrite must be left for a write to start, since one that is cut off has no known outcome.
+	timeForOneWrite = 2 * time.Second
+	// graceAfterCancel lets a write that is on its way come back with its outcome.
+	graceAfterCancel = 3 * time.Second
+	// stillFresh is how old a read may be and still stand for the item's state.
+	stillFresh       = time.Second
+	parallelVerifies = 8
+)
 
 // Change is one planned write: what the user is shown, and how to make it.
 type Change struct {
 	Action approval.Action
 	Kind   string
-	// Project is the one that changes, or the zero Project.
-	Project backlog.Project
+	// Project is the one that changes, or the zero Project. Linked is another
+	// one that the change shows in, whose level counts too.
+	Project, Linked backlog.Project
 	// Key names the item in the report, as "APP-3" does. Title joins it in the dialog.
 	Key, Title string
 	Fields     []approval.Field
 	AlwaysAsk  bool
 	// Unchanged marks an item that is already as asked. Nothing is sent for it.
 	Unchanged bool
+	// Notes tell the model what it may not expect.
+	Notes []string
 	// Verify, if set, fails when the item is no longer as it was shown. It
-	// runs after the user has been asked.
+	// runs after the user has been asked, before the call's first write.
 	Verify func(context.Context) error
+	// Recheck, if set, fails when the write would overwrite an edit made since
+	// the plan. It runs after any wait, just before the write leaves.
+	Recheck func(context.Context) error
+	// Undo is kept before the write leaves, so that it outlives a kill.
+	Undo Undo
 	// Apply sends the change, through a session that can write to Project only.
 	Apply func(context.Context, *backlog.Session) (Item, error)
 }
 
-// What became of an item.
-const (
-	Done      = "done"
-	Unchanged = "unchanged"
-	Failed    = "failed"
-	NotTried  = "not tried"
-)
-
-// Item is one line of a Report. Commit fills in Result and Error.
-type Item struct {
-	Key    string `json:"key,omitempty"`
-	URL    string `json:"url,omitempty"`
-	Result string `json:"result"`
-	Error  string `json:"error,omitempty"`
+func (c Change) projects() []backlog.Project {
+	if c.Linked.ID == 0 || c.Linked.ID == c.Project.ID {
+		return []backlog.Project{c.Project}
+	}
+	return []backlog.Project{c.Project, c.Linked}
 }
 
-// Report is what became of each change, in order.
-type Report struct {
-	Items []Item `json:"items"`
+// batch is the changes of one Commit on their way out.
+type batch struct {
+	call  *Call
+	asked bool
+	// readAt is when the items were last read, until the first write.
+	readAt time.Time
 }
 
 // Commit is the only way to write: it checks every change against the access
 // settings, asks the user once if need be, and applies them one at a time.
+// A Report that comes with an error still says what was done.
 func (c *Call) Commit(ctx context.Context, changes []Change) (Report, error) {
 	asked, err := c.authorize(ctx, changes)
 	if err != nil {
 		return Report{}, err
 	}
+	run := batch{call: c, asked: asked, readAt: c.started}
 	if asked {
-		for _, change := range changes {
-			if change.Verify == nil || change.Unchanged {
-				continue
-			}
-			if err := change.Verify(ctx); err != nil {
-				return Report{}, err
-			}
+		run.readAt = time.Now()
+		if err := verify(ctx, changes); err != nil {
+			return Report{}, fmt.Errorf("Nothing was changed. %w", err)
 		}
 	}
+	firstSlot, err := c.reserveUndo(changes)
+	if err != nil {
+		return Report{}, err
+	}
+
 	var report Report
 	var firstErr, stop error
 	for i, change := range changes {
-		item := Item{Key: change.Key, Result: Unchanged}
+		item := Item{Key: change.Key, Result: NotTried}
 		switch {
 		case change.Unchanged:
-		case stop != nil:
-			item.Result = NotTried
-		default:
-			item, err = c.apply(ctx, change, asked)
-			if firstErr == nil {
+			item.Result = Unchanged
+		case stop == nil:
+			item, err = run.apply(ctx, change, firstSlot+i)
+			if endsBatch(err) {
+				stop, firstErr = err, err
+				report.Stopped = whyStopped(err)
+			} else if firstErr == nil {
 				firstErr = err
 			}
-			if endsBatch(err) {
-				stop = err
-			}
-			c.Progress(i+1, len(changes))
+		}
+		if item.Result == Done || item.Result == Unchanged {
+			report.note(change.Notes...)
+			report.note(item.Notes...)
 		}
 		report.Items = append(report.Items, item)
+		if item.Result != NotTried {
+			c.Progress(i+1, len(changes))
+		}
 	}
 	return report, firstErr
 }
 
-func (c *Call) apply(ctx context.Context, change Change, asked bool) (Item, error) {
-	item, err := change.Apply(ctx, c.Backlog.WithWrites(func(project backlog.Project) error {
-		// An upload's first step belongs to no project.
-		if project.ID != 0 && project.ID != change.Project.ID {
-			return refuse("read_only", "The item has moved to another project, so nothing was changed. Read it again.")
+func verify(ctx context.Context, changes []Change) error {
+	var group errgroup.Group
+	group.SetLimit(parallelVerifies)
+	for _, change := range changes {
+		if change.Verify != nil && !change.Unchanged {
+			group.Go(func() error { return change.Verify(ctx) })
 		}
-		space, err := c.currentSpace()
-		if err != nil {
-			return err
-		}
-		if level := space.Level(change.Project); level < settings.Ask || level == settings.Ask && !asked {
-			return refuse("read_only", "The user lowered the access level during the call, so this change was not made.")
-		}
-		return nil
+	}
+	return group.Wait()
+}
+
+func (b *batch) apply(ctx context.Context, change Change, slot int) (Item, error) {
+	if err := b.call.keepUndo(slot, change.Undo); err != nil {
+		return Item{Key: change.Key, Result: NotTried}, err
+	}
+	sending, done := outliveCancel(ctx)
+	defer done()
+	item, err := change.Apply(sending, b.call.Backlog.WithWrites(func(project backlog.Project) error {
+		return b.mayWrite(ctx, change, project)
 	}))
 	if item.Key == "" {
 		item.Key = change.Key
 	}
-	item.Result = Done
-	if err != nil {
+	failure, _ := errors.AsType[*backlog.Error](err)
+	switch {
+	case err == nil:
+		item.Result = Done
+		if item.Undo != nil && b.call.keepUndo(slot, *item.Undo) != nil {
+			item.Notes = append(item.Notes, "The record for undo could not be completed.")
+		}
+	case failure != nil && failure.MayHaveHappened:
 		item.Result, item.Error = Failed, err.Error()
+	case wasHeldBack(err):
+		item.Result = NotTried
+		b.call.dropUndo(slot)
+	default:
+		item.Result, item.Error = Failed, err.Error()
+		b.call.dropUndo(slot)
 	}
 	return item, err
+}
+
+// outliveCancel returns a context that ends a little later than a cancelled ctx.
+func outliveCancel(ctx context.Context) (context.Context, func()) {
+	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(graceAfterCancel, cancel) })
+	release := func() {}
+	if deadline, ok := ctx.Deadline(); ok {
+		longer, release = context.WithDeadline(longer, deadline)
+	}
+	return longer, func() { stop(); release(); cancel() }
+}
+
+var errNoTime = backlog.Errorf(backlog.Timeout, "The call's time ran out before the change was sent.")
+
+// mayWrite has the last word before a request leaves.
+func (b *batch) mayWrite(ctx context.Context, change Change, project backlog.Project) error {
+	// An upload's first step belongs to no project.
+	if project.ID != 0 && project.ID != change.Project.ID {
+		return refuse("read_only", "The item has moved to another project, so it was not changed. Read it again.")
+	}
+	if project.ID != 0 && change.Recheck != nil && time.Since(b.readAt) > stillFresh {
+		if err := change.Recheck(ctx); err != nil {
+			return err
+		}
+	}
+	b.readAt = time.Time{}
+	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < timeForOneWrite {
+		return errNoTime
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	space, err := b.call.currentSpace()
+	if err != nil {
+		return err
+	}
+	for _, project := range change.projects() {
+		if level := space.Level(project); level < settings.Ask || level == settings.Ask && !b.asked && !b.call.byUser {
+			return refuse("read_only", "The user lowered the access level during the call, so the change was not made.")
+		}
+	}
+	return nil
+}
+
+// wasHeldBack reports whether an error came before Backlog considered the write.
+func wasHeldBack(err error) bool {
+	_, refused := errors.AsType[*Refusal](err)
+	kind := backlog.KindOf(err)
+	return refused || kind == backlog.RateLimited || kind == backlog.Timeout || errors.Is(err, context.Canceled)
 }
 
 // endsBatch tells a fault of the whole call from one of a single item.
 func endsBatch(err error) bool {
 	switch backlog.KindOf(err) {
-	case backlog.Rejected, backlog.NotFound, backlog.Conflict, backlog.Forbidden, backlog.BadInput:
+	case backlog.Rejected, backlog.NotFound, backlog.Hidden, backlog.Conflict, backlog.Forbidden, backlog.BadInput:
 		return false
 	default:
 		return err != nil
 	}
 }
 
-// authorize reports whether the user was asked, and fails unless every change may be made.
-func (c *Call) authorize(ctx context.Context, changes []Change) (asked bool, err error) {
-	if !c.tool.Writes {
-		return false, refuse("read_only", c.tool.Name+" declares readOnlyHint, so it cannot change anything.")
+func whyStopped(err error) string {
+	why := err.Error()
+	if errors.Is(err, context.Canceled) {
+		why = "The call was cancelled."
 	}
-	space, err := c.currentSpace()
-	if err != nil {
-		return false, err
-	}
-	request := approval.Request{ID: c.ID, Client: c.Caller.Client, Tool: c.tool.Name, Space: space.URL, Demo: space.Demo}
-	for _, change := range changes {
-		level := space.Level(change.Project)
-		if level < settings.Ask {
-			if change.Project.ID == 0 {
-				return false, readOnly("The space")
-			}
-			return false, readOnly("Project " + change.Project.Key)
-		}
-		if change.Unchanged {
-			continue
-		}
-		alwaysAsk := change.AlwaysAsk || change.Action == approval.Delete
-		asked = asked || level == settings.Ask || alwaysAsk
-		request.Changes = append(request.Changes, approval.Change{
-			Action: change.Action, Kind: change.Kind, ProjectID: change.Project.ID, Project: change.Project.Key,
-			Target: change.Key + " " + change.Title, Fields: change.Fields, AlwaysAsk: alwaysAsk,
-		})
-	}
-	if c.logErr != nil && len(request.Changes) > 0 {
-		return false, refuse("no_log", fmt.Sprintf("Nothing was changed, because the activity log cannot be written: %v. The user can free some disk space or mend the folder's permissions.", c.logErr))
-	}
-	if !asked {
-		return false, nil
-	}
-	if deadline, ok := ctx.Deadline(); ok {
-		request.Deadline = deadline.Add(-timeToApply)
-	}
-	return true, notApproved(approval.Ask(ctx, c.pipeline.config.Store.Home(), request))
-}
-
-func notApproved(err error) error {
-	switch {
-	case errors.Is(err, approval.ErrDenied):
-		return &Refusal{activity.Denied, "denied", "The user denied the change, so nothing was changed. Do not retry unless they ask."}
-	case errors.Is(err, approval.ErrNoApp):
-		return &Refusal{activity.Denied, "no_app", "Nothing was changed: this needs the user's approval, and the backlog-mcp app is not running. Ask the user to open it, then retry."}
-	case errors.Is(err, approval.ErrNoAnswer):
-		return &Refusal{activity.Denied, "no_answer", "Nothing was changed: the user did not answer the approval dialog in time. Ask them to watch for it, then retry."}
-	case err != nil:
-		return fmt.Errorf("nothing was changed: %w", err)
-	}
-	return nil
+	return why + " Items that are done need no repeat."
 }

@@ -25,12 +25,15 @@ type Config struct {
 	Demo   bool
 	Tools  []Tool
 	Custom Source
+	Undo   UndoPlanner
 }
 
 // Pipeline runs calls. It is safe for concurrent use.
 type Pipeline struct {
 	config Config
 	pool   clientPool
+	// id tells this pipeline's demo space from those of others.
+	id string
 }
 
 // Caller is who makes a call, and how.
@@ -46,7 +49,7 @@ type Caller struct {
 
 // NewPipeline returns a pipeline. It touches no file, keychain or network.
 func NewPipeline(config Config) *Pipeline {
-	return &Pipeline{config: config, pool: clientPool{clients: map[string]pooledClient{}}}
+	return &Pipeline{config: config, id: activity.NewID(), pool: clientPool{clients: map[string]pooledClient{}}}
 }
 
 // Store returns the settings that the pipeline follows.

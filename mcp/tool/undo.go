@@ -1,0 +1,142 @@
+package tool
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/activity"
+)
+
+// UndoName is the tool that the log shows for an undo. No client can call it.
+const UndoName = "undo"
+
+// UndoPlanner returns one change for each step, in the same order, or fails if
+// any of them would overwrite a later edit.
+type UndoPlanner func(ctx context.Context, call *Call, steps []json.RawMessage) ([]Change, error)
+
+// Undo takes back what the call with this id changed, and says what it did and
+// what stays. It is for the user's own request, and so shows no dialog. One
+// that is cut short goes on where it stopped when it is run again.
+func (p *Pipeline) Undo(ctx context.Context, caller Caller, id string) (summary string, err error) {
+	id = activity.NormalizeID(id)
+	spec := Spec{Name: UndoName}
+	stored, err := loadUndo(p.config.Log, id)
+	if err == nil && stored.Space.Demo && stored.Pipeline != p.id {
+		err = refuse("demo", "That call changed the demo space in another process's memory, which cannot be reached from here. The demo is fresh again each time a process starts.")
+	}
+	if err != nil {
+		return "", p.newCall(caller, Tool{Spec: spec}).finish(nil, err).Err
+	}
+	caller.Filter, caller.Within = Filter{}, &stored.Space
+	result := p.Run(ctx, caller, Custom(spec, true, nil, func(ctx context.Context, call *Call, _ json.RawMessage) (any, error) {
+		call.byUser = true
+		call.SetTarget(id)
+		summary, err = stored.run(ctx, call)
+		return Text(summary), err
+	}), nil)
+	return summary, result.Err
+}
+
+func (s *storedUndo) run(ctx context.Context, call *Call) (summary string, err error) {
+	var steps []json.RawMessage
+	var slotOf []int
+	var stays []string
+	// The newest change goes first, since it may build on an earlier one.
+	for slot := s.Slots - 1; slot >= 0; slot-- {
+		if undo := s.slots[slot]; undo != nil {
+			steps, slotOf = append(steps, undo.Steps...), append(slotOf, slices.Repeat([]int{slot}, len(undo.Steps))...)
+			stays = append(stays, undo.Stays...)
+		}
+	}
+	slices.Reverse(stays)
+	if len(steps) == 0 {
+		return "", refuse("cannot_undo", "Nothing of that call can be taken back. "+listSome(stays, " "))
+	}
+	changes, err := call.pipeline.config.Undo(ctx, call, steps)
+	if err != nil {
+		return "", fmt.Errorf("Nothing was undone. %w", err)
+	}
+	for i, change := range changes {
+		changes[i].Apply = func(ctx context.Context, session *backlog.Session) (Item, error) {
+			item, err := change.Apply(ctx, session)
+			if err == nil {
+				// A step that stays is harmless: the next run finds it taken back.
+				_ = s.strike(slotOf[i], steps[i])
+			}
+			return item, err
+		}
+	}
+	report, err := call.Commit(ctx, changes)
+	if err != nil {
+		if done := report.keys(Done); len(done) > 0 {
+			err = &partlyUndone{done, report.Count(Failed) + report.Count(NotTried), err}
+		}
+		return "", err
+	}
+	call.mu.Lock()
+	call.undoes = s.id
+	call.mu.Unlock()
+	if err := s.drop(); err != nil {
+		slog.Warn("an undone call's earlier values are still kept", "cause", err)
+	}
+	return undoSummary(report, stays), nil
+}
+
+func undoSummary(report Report, stays []string) string {
+	lines := []string{"Nothing was left to take back."}
+	if done := report.keys(Done); len(done) > 0 {
+		lines[0] = "Taken back: " + listSome(done, ", ") + "."
+	}
+	if stays = slices.Concat(report.Notes, stays); len(stays) > 0 {
+		lines = append(lines, "Not taken back: "+listSome(stays, " "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+type partlyUndone struct {
+	done  []string
+	left  int
+	cause error
+}
+
+func (e *partlyUndone) Unwrap() error { return e.cause }
+
+func (e *partlyUndone) Error() string {
+	why := e.cause.Error()
+	if errors.Is(e.cause, context.Canceled) {
+		why = "It was cancelled."
+	}
+	return fmt.Sprintf("The undo stopped with %d left, after taking back %s. %s Undo the same call again to go on.", e.left, listSome(e.done, ", "), why)
+}
+
+func (r Report) keys(result string) (keys []string) {
+	for _, item := range r.Items {
+		if item.Result == result {
+			keys = append(keys, cmp.Or(item.Key, "an item"))
+		}
+	}
+	slices.Reverse(keys)
+	return keys
+}
+
+// listSome joins the first distinct texts, and counts the rest.
+func listSome(texts []string, separator string) string {
+	const most = 20
+	seen := map[string]bool{}
+	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
+		repeated := seen[text]
+		seen[text] = true
+		return repeated
+	})
+	if len(texts) > most {
+		return fmt.Sprintf("%s (and %d more)", strings.Join(texts[:most], separator), len(texts)-most)
+	}
+	return strings.Join(texts, separator)
+}
