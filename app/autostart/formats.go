@@ -25,7 +25,7 @@ func (l launch) desktopExec() string {
 }
 
 func (l launch) desktopEntry() string {
-	return "[Desktop Entry]\nType=Application\nName=Backlog MCP\nIcon=" + name + "\nTerminal=false\n" + l.desktopExec()
+	return "[Desktop Entry]\nType=Application\nName=" + name + "\nIcon=" + name + "\nTerminal=false\n" + l.desktopExec()
 }
 
 // switchedOff tells whether the desktop's own settings have disabled an entry.

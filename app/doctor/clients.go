@@ -32,7 +32,7 @@ func checkClients(ctx context.Context, pipeline *tool.Pipeline, current settings
 		add := func(code string, cause error) {
 			check := found(code, client.Name, cause)
 			check.Client = client.ID
-			check.Fix = strings.NewReplacer("{client}", client.ID, "{http}", httpFlag(status), "{hint}", client.AfterEdit.Text(client.Name)).Replace(check.Fix)
+			check.Fix = strings.NewReplacer("{client}", client.ID, "{http}", httpFlag(status)).Replace(check.Fix)
 			checks = append(checks, check)
 		}
 		if code := clientCode(status, connected); code != "" {

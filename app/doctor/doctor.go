@@ -4,6 +4,7 @@ package doctor
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"sync"
 
@@ -80,10 +81,13 @@ func checkSettings(store *settings.Store, state tool.State, err error) Check {
 func checkKeychain(ctx context.Context, store *settings.Store, state tool.State) Check {
 	// "No such key" shows that the keychain answers, without a write.
 	_, err := store.APIKey(ctx, "doctor")
+	unused := len(state.Spaces) > 0 && (state.Spaces[0].FromEnv || state.Spaces[0].Demo)
 	switch {
 	case err == nil || errors.Is(err, settings.ErrNoKey):
 		return found("keychain_ok", "", nil)
-	case len(state.Spaces) > 0 && (state.Spaces[0].FromEnv || state.Spaces[0].Demo):
+	case unused && os.Getenv(settings.TokenVariable) != "":
+		return found("keychain_not_needed", "", nil)
+	case unused:
 		return found("keychain_unused", "", errors.Unwrap(err))
 	}
 	return found("keychain_failed", "", errors.Unwrap(err))
