@@ -52,9 +52,7 @@ func New(options Options) *Server {
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	in := readRequest(w, r, s.options.Prefix)
 	defer s.record.begin(in.Request)()
-	if !sleep(r.Context(), s.options.Delay) {
-		return
-	}
+	pause(r.Context(), s.options.Delay)
 	respond := func() reply { return s.respond(w.Header(), in) }
 	if fault, ok := s.faults.take(in.Method, in.Path); ok && fault.apply(w, r, in, respond) {
 		return

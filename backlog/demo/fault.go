@@ -16,7 +16,7 @@ import (
 // FaultKind is a way for a request to go wrong.
 type FaultKind int
 
-// The kinds of fault. Only DropAfter, ReplyAfter, Stall and Hook let a write take effect.
+// The kinds of fault. Only DropAfter, ReplyAfter, Truncated, Stall and Hook let a write take effect.
 const (
 	Reply       FaultKind = iota // Status (500) with Body (a Backlog error)
 	EchoHTML                     // Status (500) with a page that repeats the request, key included
@@ -102,7 +102,8 @@ func (f Fault) apply(w http.ResponseWriter, r *http.Request, in *incoming, respo
 		if f.Wait == 0 {
 			<-r.Context().Done()
 		}
-		return !sleep(r.Context(), f.Wait)
+		pause(r.Context(), f.Wait)
+		return false
 	case ReplyAfter:
 		respond()
 		fallthrough
@@ -149,13 +150,15 @@ func (f Fault) apply(w http.ResponseWriter, r *http.Request, in *incoming, respo
 	return true
 }
 
-// sleep reports whether the client is still there afterwards.
-func sleep(ctx context.Context, wait time.Duration) bool {
+// pause drops the request if it is cancelled meanwhile, so no write follows.
+func pause(ctx context.Context, wait time.Duration) {
 	if wait > 0 {
 		select {
 		case <-time.After(wait):
 		case <-ctx.Done():
 		}
 	}
-	return ctx.Err() == nil
+	if ctx.Err() != nil {
+		panic(http.ErrAbortHandler)
+	}
 }

@@ -79,7 +79,7 @@ func (b *bulk) newIssue(n int, earlier []*issue) *issue {
 	}
 	description := lines("## 概要", fmt.Sprintf("%s画面で%sと%s。", screen, trigger, symptom), "",
 		"## 再現手順", "1. 担当者の権限でログインする", "2. "+screen+"画面を開く", "3. "+trigger, "",
-		"## 補足", oneFrom(b, bulkRemarks), oneFrom(b, bulkRemarks))
+		"## 補足", oneFrom(b, bulkRemarks))
 	i := b.issue(oneFrom(b, p.issueTypes[:3]), fmt.Sprintf("%s画面で%sと%s", screen, trigger, symptom), description, params)
 	// Set directly: a change log on each of thousands of issues serves no test.
 	if i.Status = status; status.ID >= 3 {

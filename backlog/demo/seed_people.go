@@ -34,7 +34,7 @@ func (s *seeder) person(name, login, lang string) *user {
 	u := &user{
 		named: *newNamed(MyID+int64(len(s.users)), name), UserID: nullable(login), RoleType: roleMember, Lang: nullable(lang),
 		MailAddress:   nullable(login + "@hoshi.example"),
-		NulabAccount:  &nulabAccount{NulabID: gitHash(login), Name: name, UniqueID: strings.ReplaceAll(login, ".", "-")},
+		NulabAccount:  &nulabAccount{NulabID: gitHash(login)[:10], Name: name, UniqueID: strings.ReplaceAll(login, ".", "-")},
 		Keyword:       nullable(name + " " + strings.ToUpper(strings.ReplaceAll(login, ".", " "))),
 		LastLoginTime: nullable(stampOf(s.today.AddDate(0, 0, -len(s.users)%3))),
 	}

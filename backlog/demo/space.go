@@ -90,7 +90,6 @@ type nulabAccount struct {
 	NulabID  string `json:"nulabId"`
 	Name     string `json:"name"`
 	UniqueID string `json:"uniqueId"`
-	IconURL  string `json:"iconUrl,omitempty"`
 }
 
 type team struct {

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -53,7 +54,7 @@ func (t transport) serve(w http.ResponseWriter, r *http.Request) (err error) {
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w (%v)", io.ErrUnexpectedEOF, cause)
+			err = cmp.Or(r.Context().Err(), fmt.Errorf("%w (%v)", io.ErrUnexpectedEOF, cause))
 		}
 	}()
 	t.server.ServeHTTP(w, r.Clone(r.Context()))
