@@ -2,7 +2,6 @@ package demo
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,8 +113,14 @@ func customFieldParameter(name string) (fieldID int64, ok bool) {
 }
 
 // indexedNames lists the parameters name[], name[0], name[1] and so on.
-func (c *call) indexedNames(name string) []string {
-	return where(slices.Sorted(maps.Keys(c.params)), func(given string) bool { return strings.HasPrefix(given, name+"[") })
+func (c *call) indexedNames(name string) (names []string) {
+	for given := range c.params {
+		if index, ok := strings.CutPrefix(given, name); ok && strings.HasPrefix(index, "[") {
+			names = append(names, given)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 func (c *call) getCustomFields() any { return orEmpty(c.pathProject().customFields) }

@@ -67,16 +67,23 @@ func operationsManual(length int) string {
 		"作業が終わったら、件数と気づいた点を日報に記録して次の担当者に引き継ぎます。",
 	}
 	var page strings.Builder
+	page.Grow(length * 3)
 	room := length - utf8.RuneCountInString(ending)
-	for n, written := 1, 0; written < room; n++ {
-		section := fmt.Sprintf("* 第%d節 %s\n", n, topics[n%len(topics)])
-		for i := range steps {
-			section += fmt.Sprintf("+ 手順%d-%d: %s\n", n, i+1, steps[(n+i)%len(steps)])
+	write := func(line string) {
+		count := utf8.RuneCountInString(line)
+		if count > room {
+			line, count = string([]rune(line)[:room]), room
 		}
-		characters := []rune(section + "\n")
-		characters = characters[:min(len(characters), room-written)]
-		page.WriteString(string(characters))
-		written += len(characters)
+		page.WriteString(line)
+		room -= count
 	}
-	return page.String() + ending
+	for n := 1; room > 0; n++ {
+		write(fmt.Sprintf("* 第%d節 %s\n", n, topics[n%len(topics)]))
+		for i := range steps {
+			write(fmt.Sprintf("+ 手順%d-%d: %s\n", n, i+1, steps[(n+i)%len(steps)]))
+		}
+		write("\n")
+	}
+	page.WriteString(ending)
+	return page.String()
 }
