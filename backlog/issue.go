@@ -165,6 +165,15 @@ func After(id int64) url.Values {
 	return query
 }
 
+// Before is the query for a page, newest first, of a list that pages by id. Id 0 is its start.
+func Before(id int64, count int) url.Values {
+	query := url.Values{"order": {"desc"}, "count": {strconv.Itoa(count)}}
+	if id > 0 {
+		query.Set("maxId", strconv.FormatInt(id, 10))
+	}
+	return query
+}
+
 // IssueComments returns one page of an issue's comments.
 func (s *Session) IssueComments(ctx context.Context, ref string, query url.Values) (Page[Comment], error) {
 	return getPage[Comment](ctx, s, Path("/issues/%s/comments", ref), query)

@@ -87,6 +87,30 @@ func standardNames(names [][]string, id int64) []string {
 	return names[id]
 }
 
+func standardItems[T any](names [][]string, wrap func(Item) T) (items []T) {
+	for id, names := range names {
+		if len(names) > 0 {
+			items = append(items, wrap(Item{ID: int64(id), Name: names[0]}))
+		}
+	}
+	return items
+}
+
+// StandardStatuses returns the statuses that every project has, named in English.
+func StandardStatuses() []Status {
+	return standardItems(statusNames, func(item Item) Status { return Status{item} })
+}
+
+// StandardPriorities returns the priorities, named in English.
+func StandardPriorities() []Priority {
+	return standardItems(priorityNames, func(item Item) Priority { return Priority{item} })
+}
+
+// StandardResolutions returns the resolutions, named in English.
+func StandardResolutions() []Resolution {
+	return standardItems(resolutionNames, func(item Item) Resolution { return Resolution{item} })
+}
+
 // Status is a step of a project's workflow.
 type Status struct{ Item }
 

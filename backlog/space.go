@@ -55,6 +55,9 @@ type User struct {
 	Email string `json:"mailAddress"`
 }
 
+// AdministratorRole is the Role of those who administer the space.
+const AdministratorRole = 1
+
 // Identity implements Named.
 func (u User) Identity() (int64, string) { return u.ID, u.Name }
 
@@ -89,8 +92,9 @@ func (s *Session) Member(ctx context.Context, projectKey, text string) (User, er
 }
 
 // CountStars counts the stars that a user received. The query takes since and until.
+// It counts across all projects, so it is refused while any is hidden.
 func (s *Session) CountStars(ctx context.Context, userID int64, query url.Values) (int, error) {
-	return getCount(ctx, s, Path("/users/%s/stars/count", userID), query)
+	return s.countAcrossProjects(ctx, Path("/users/%s/stars/count", userID), query)
 }
 
 // CheckKey asks Backlog, never the cache, who owns the key.

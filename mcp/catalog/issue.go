@@ -43,6 +43,6 @@ var getIssue = tool.Read(tool.Spec{
 	}
 	budget := tool.FullBudget()
 	budget.Spend(result)
-	result.Description, result.Next, err = pageText(budget, issue.Description, in.Cursor)
+	result.Next, err = result.addTexts(issue, budget, in.Cursor)
 	return result, err
 })

@@ -165,10 +165,8 @@ func (c *issueContext) addRelationships(parts *contextParts, budget *tool.Budget
 }
 
 func (c *issueContext) addDescription(issue backlog.Issue, budget *tool.Budget) {
-	var next string
-	c.Issue.Description, next, _ = pageText(budget, issue.Description, "")
-	if next != "" {
-		c.warn("The description is cut. get_issue with issue %s and cursor %s continues it.", issue.Key, next)
+	if next, _ := c.Issue.addTexts(issue, budget, ""); next != "" {
+		c.warn("The description or a long custom field is cut. get_issue with issue %s and cursor %s continues it.", issue.Key, next)
 	}
 }
 

@@ -2,9 +2,11 @@ package catalog
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/tool"
 )
 
 // issueRow is an issue in a list: enough to tell what it is and where it stands.
@@ -39,42 +41,59 @@ type issueView struct {
 	CustomFields   map[string]any `json:"custom_fields,omitempty"`
 	Attachments    []string       `json:"attachments,omitempty"`
 	SharedFiles    []string       `json:"shared_files,omitempty"`
-	CreatedBy      string         `json:"created_by,omitempty"`
-	Created        string         `json:"created,omitempty"`
-	UpdatedBy      string         `json:"updated_by,omitempty"`
-	Updated        string         `json:"updated,omitempty"`
-	Description    string         `json:"description"`
+	auditView
+	Description string `json:"description"`
 }
 
-// newIssueView leaves the description to the caller, who knows the budget.
+// newIssueView leaves the long texts to addTexts, which knows the budget.
 func newIssueView(issue backlog.Issue, zone *time.Location) issueView {
 	view := issueView{
-		issueRow:  newIssueRow(issue, zone),
+		issueRow: newIssueRow(issue, zone), auditView: newAuditView(issue.Audit, zone), Resolution: resolutionName(issue),
 		Milestone: backlog.Names(issue.Milestones), Category: backlog.Names(issue.Categories), Version: backlog.Names(issue.Versions),
 		StartDate: issue.StartDate.In(zone), EstimatedHours: issue.EstimatedHours, ActualHours: issue.ActualHours,
-		Attachments: backlog.Names(issue.Attachments),
-		CreatedBy:   issue.CreatedBy.Name, Created: backlog.FormatTime(issue.Created, zone),
-		UpdatedBy: issue.UpdatedBy.Name, Updated: backlog.FormatTime(issue.Updated, zone),
+		Attachments: distinctNames(issue.Attachments), SharedFiles: sharedFilePaths(issue.SharedFiles),
 		CustomFields: map[string]any{},
 	}
-	if issue.Resolution != nil {
-		view.Resolution = issue.Resolution.Name
-	}
-	for _, file := range issue.SharedFiles {
-		view.SharedFiles = append(view.SharedFiles, file.Folder+file.Name)
-	}
+	nameOf := namer(issue.CustomFields)
 	for _, field := range issue.CustomFields {
-		value := customValue(field, zone)
-		if value == nil {
-			continue
+		if value := customValue(field, zone); value != nil && longFieldText(field) == "" {
+			view.CustomFields[nameOf(field)] = value
 		}
-		name := field.Name
-		if _, taken := view.CustomFields[name]; taken {
-			name += " (id " + strconv.FormatInt(field.ID, 10) + ")"
-		}
-		view.CustomFields[name] = value
 	}
 	return view
+}
+
+// longFieldText returns a custom field's text if it is long enough to be paged.
+func longFieldText(field backlog.CustomValue) string {
+	if field.Type > backlog.TextAreaField || len(field.Value) < 200 {
+		return ""
+	}
+	return field.Text(time.UTC)
+}
+
+// addTexts adds the part of the description and of long custom fields that starts at cursor.
+func (v *issueView) addTexts(issue backlog.Issue, budget *tool.Budget, cursor string) (next string, err error) {
+	texts := mapped(issue.CustomFields, longFieldText)
+	page, err := newPager(budget, issue.Description+strings.Join(texts, ""), cursor)
+	if err != nil {
+		return "", err
+	}
+	names := distinctNames(issue.CustomFields)
+	budget.Spend(names)
+	v.Description = page.text(issue.Description)
+	for i, text := range texts {
+		if part := page.text(text); part != "" {
+			v.CustomFields[names[i]] = part
+		}
+	}
+	return page.next, nil
+}
+
+func resolutionName(issue backlog.Issue) string {
+	if issue.Resolution == nil {
+		return ""
+	}
+	return issue.Resolution.Name
 }
 
 // customValue returns a field's value for JSON: a text, a number, a list of names, or nil.

@@ -1,9 +1,14 @@
 package catalog
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"math"
+	"net/url"
+	"strconv"
 
+	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -15,33 +20,186 @@ func pageVersion(text string) string {
 	return "v" + hex.EncodeToString(sum[:5])
 }
 
-// pageText returns the part of a long text that starts at cursor and fits the
-// budget. Its cursors fit this very text, so an edit between parts is noticed.
-func pageText(budget *tool.Budget, text, cursor string) (part, next string, err error) {
-	var start int64
-	if err := tool.ReadCursor(cursor, text, &start); err != nil {
-		return "", "", err
-	}
-	start = min(start, int64(len(text)))
-	part = budget.TakeText(text[start:])
-	if end := start + int64(len(part)); end < int64(len(text)) {
-		next = tool.Cursor(text, end)
-	}
-	return part, next, nil
+// pager fills one result from a run of texts and lists, which must be offered
+// in the same order on each call.
+type pager struct {
+	budget *tool.Budget
+	// scope is what a cursor fits. With the texts in it, an edit between two parts is noticed.
+	scope string
+	// The result starts at offset in section. offered counts the sections so far.
+	section, offset, offered int64
+	filled                   bool
+	// next is set once the result is full.
+	next string
 }
 
-// pageList returns the rows that start at cursor and fit the budget, one at least.
+func newPager(budget *tool.Budget, scope, cursor string) (*pager, error) {
+	p := &pager{budget: budget, scope: scope}
+	return p, tool.ReadCursor(cursor, scope, &p.section, &p.offset)
+}
+
+// enter returns where this result starts in the next section, which has that length.
+func (p *pager) enter(length int) int {
+	p.offered++
+	switch current := p.offered - 1; {
+	case p.next != "" || current < p.section:
+		return length
+	case current == p.section:
+		return int(min(p.offset, int64(length)))
+	}
+	return 0
+}
+
+func (p *pager) stop(offset int) { p.next = tool.Cursor(p.scope, p.offered-1, int64(offset)) }
+
+// text returns this result's part of a text.
+func (p *pager) text(text string) string {
+	start := p.enter(len(text))
+	if start == len(text) {
+		return ""
+	}
+	part := p.budget.TakeText(text[start:])
+	if p.filled = true; start+len(part) < len(text) {
+		p.stop(start + len(part))
+	}
+	return part
+}
+
+// pageRows returns this result's part of a list. An empty result takes one row at least.
+func pageRows[Row any](p *pager, rows []Row) []Row {
+	page := []Row{}
+	for i := p.enter(len(rows)); i < len(rows); i++ {
+		if !p.budget.Take(rows[i]) && p.filled {
+			p.stop(i)
+			break
+		}
+		page, p.filled = append(page, rows[i]), true
+	}
+	return page
+}
+
+// pageText returns the part of a long text that starts at cursor and fits the budget.
+func pageText(budget *tool.Budget, text, cursor string) (part, next string, err error) {
+	p, err := newPager(budget, text, cursor)
+	if err != nil {
+		return "", "", err
+	}
+	part = p.text(text)
+	return part, p.next, nil
+}
+
+// pageList returns the rows that start at cursor and fit the budget.
 func pageList[Row any](budget *tool.Budget, rows []Row, scope, cursor string) (page []Row, next string, err error) {
-	var start int64
-	if err := tool.ReadCursor(cursor, scope, &start); err != nil {
+	p, err := newPager(budget, scope, cursor)
+	if err != nil {
+		return nil, "", err
+	}
+	page = pageRows(p, rows)
+	return page, p.next, nil
+}
+
+// scopeOf words the arguments that a cursor belongs to.
+func scopeOf(arguments ...any) string {
+	encoded, _ := tool.Encode(arguments)
+	return string(encoded)
+}
+
+// listBudget is a default page, unless the caller has chosen a limit.
+func listBudget(limit int) *tool.Budget {
+	if limit > 0 {
+		return tool.FullBudget()
+	}
+	return tool.PageBudget()
+}
+
+// offsetSource returns the rows at an offset of one of Backlog's lists, and
+// the offset after them, which is 0 at the end.
+type offsetSource[Row any] func(offset int) (rows []Row, next int, err error)
+
+// pageSource returns one default page of a list that Backlog pages by offset.
+// Hidden items take up offsets, so a cursor also counts the rows shown from there.
+func pageSource[Row any](source offsetSource[Row], scope, cursor string) (page []Row, next string, err error) {
+	var offset, shown int64
+	if err := tool.ReadCursor(cursor, scope, &offset, &shown); err != nil {
 		return nil, "", err
 	}
 	page = []Row{}
-	for i := start; i < int64(len(rows)); i++ {
-		if !budget.Take(rows[i]) && i > start {
-			return page, tool.Cursor(scope, i), nil
+	for budget := tool.PageBudget(); ; {
+		rows, after, err := source(int(offset))
+		if err != nil {
+			return nil, "", err
 		}
-		page = append(page, rows[i])
+		for ; shown < int64(len(rows)); shown++ {
+			if !budget.Take(rows[shown]) && len(page) > 0 {
+				return page, tool.Cursor(scope, offset, shown), nil
+			}
+			page = append(page, rows[shown])
+		}
+		if after == 0 {
+			return page, "", nil
+		}
+		offset, shown = int64(after), 0
 	}
-	return page, "", nil
+}
+
+func offsetQuery(offset, count int) url.Values {
+	return url.Values{"offset": {strconv.Itoa(offset)}, "count": {strconv.Itoa(count)}}
+}
+
+// offsetAfter returns the offset that follows a page of at most count items, or 0 at the end.
+func offsetAfter[T any](page backlog.Page[T], offset, count int) int {
+	if page.Fetched < count {
+		return 0
+	}
+	return offset + page.Fetched
+}
+
+// feed reads a list that pages by id, newest first.
+type feed[T any] struct {
+	fetch func(context.Context, url.Values) (backlog.Page[T], error)
+	id    func(T) int64
+	// before is the id of the last item read, or 0 at the start.
+	before int64
+}
+
+// maxFeedPages is how much of a feed one call reads before it answers with a cursor.
+const maxFeedPages = 30
+
+// read hands pages to take, which returns how many items it used. It stops at
+// the first item that is left over, and reports whether the feed goes on.
+func (f *feed[T]) read(ctx context.Context, take func([]T) (used int, err error)) (more bool, err error) {
+	for range maxFeedPages {
+		edge := f.before
+		page, err := f.fetch(ctx, backlog.Before(edge, backlog.MaxPageSize))
+		if err != nil {
+			return true, err
+		}
+		if edge == 0 {
+			edge = math.MaxInt64
+		}
+		items := page.Items
+		// Backlog may count the bound as inside.
+		for len(items) > 0 && f.id(items[0]) >= edge {
+			items = items[1:]
+		}
+		used, err := take(items)
+		if used > 0 {
+			f.before = f.id(items[used-1])
+		}
+		if err != nil || used < len(items) {
+			return true, err
+		}
+		if f.before = page.LastID; page.Fetched < backlog.MaxPageSize || page.LastID >= edge {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+func mapped[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
 }

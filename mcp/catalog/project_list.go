@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 
+	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -11,6 +12,10 @@ type projectRow struct {
 	Name     string `json:"name"`
 	Access   string `json:"access"`
 	Archived bool   `json:"archived,omitempty"`
+}
+
+func newProjectRow(call *tool.Call, project backlog.Project) projectRow {
+	return projectRow{project.Key, project.Name, call.Space.Level(project).String(), project.Archived}
 }
 
 type projectList struct {
@@ -29,10 +34,7 @@ var getProjectList = tool.Read(tool.Spec{
 	if err != nil {
 		return list, err
 	}
-	rows := make([]projectRow, len(projects))
-	for i, project := range projects {
-		rows[i] = projectRow{project.Key, project.Name, call.Space.Level(project).String(), project.Archived}
-	}
+	rows := mapped(projects, func(project backlog.Project) projectRow { return newProjectRow(call, project) })
 	list.Total = len(rows)
 	list.Projects, list.Next, err = pageList(tool.PageBudget(), rows, "projects", in.Cursor)
 	return list, err

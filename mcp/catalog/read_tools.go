@@ -4,7 +4,7 @@ import "backlog-mcp/mcp/tool"
 
 func readTools() []tool.Tool {
 	return []tool.Tool{
-		getIssueContext, getIssue, getIssueComments,
-		getProjectList,
+		getIssueContext, getIssue, getIssueComments, getIssues,
+		getProjectList, getProject,
 	}
 }

@@ -1,0 +1,208 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"backlog-mcp/backlog"
+)
+
+// CustomFilter asks for any of Values in a custom field: options, words of a
+// text, a number or date or a range of them, or "none".
+type CustomFilter struct {
+	Name   string
+	Values []string
+}
+
+// Field is one project's custom field.
+type Field struct {
+	backlog.CustomField
+	ProjectID int64
+}
+
+func (f Field) parameter() string { return "customField_" + strconv.FormatInt(f.ID, 10) }
+
+// In returns the field's value in an issue. An issue without the field has an empty one.
+func (f Field) In(issue backlog.Issue) backlog.CustomValue {
+	for _, value := range issue.CustomFields {
+		if value.ID == f.ID {
+			return value
+		}
+	}
+	return backlog.CustomValue{Type: f.Type}
+}
+
+// CustomFields returns the field called name in each searched project that has
+// one. An error about an unknown name offers the standard names too.
+func (q *Query) CustomFields(ctx context.Context, name string, standard []string) (fields []Field, err error) {
+	projects, err := q.scope(ctx)
+	if err != nil {
+		return nil, err
+	}
+	lists, err := matchEach(ctx, projects, q.session.CustomFields, name, "custom field")
+	if unknown := errors.Is(err, backlog.ErrUnknownName) || backlog.KindOf(err) == backlog.Forbidden; unknown && len(standard) > 0 {
+		return nil, backlog.Errorf(backlog.BadInput, "%q is not one of %s. %v", backlog.Shorten(name, 60), strings.Join(standard, ", "), err)
+	}
+	for i, list := range lists {
+		for _, field := range list {
+			fields = append(fields, Field{field, projects[i].ID})
+		}
+	}
+	return fields, err
+}
+
+func (q *Query) addCustomFields(ctx context.Context, filter Filter) error {
+	for _, custom := range filter.CustomFields {
+		err := q.addCustomField(ctx, custom)
+		if errors.Is(err, errUnknownOption) {
+			projects, _ := q.scope(ctx)
+			if _, err = listsOf(ctx, projects, q.session.CustomFields, true); err == nil {
+				err = q.addCustomField(ctx, custom)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var errUnknownOption = errors.New("get_project lists each field's options")
+
+func (q *Query) addCustomField(ctx context.Context, custom CustomFilter) error {
+	fields, err := q.CustomFields(ctx, custom.Name, nil)
+	if err != nil {
+		return err
+	}
+	zone, err := q.session.Zone(ctx)
+	if err != nil {
+		return err
+	}
+	conditions := map[int64][]condition{}
+	for _, value := range custom.Values {
+		var failure error
+		var fits bool
+		for _, field := range fields {
+			if parsed, err := parseCondition(field, value, time.Now().In(zone)); err == nil {
+				conditions[field.ProjectID], fits = append(conditions[field.ProjectID], parsed), true
+			} else {
+				failure = err
+			}
+		}
+		if !fits {
+			return failure
+		}
+	}
+
+	// Backlog would ignore the filter in a project without the field.
+	var projectIDs []int64
+	for id := range conditions {
+		if held := q.params["projectId[]"]; len(held) == 0 || slices.Contains(held, strconv.FormatInt(id, 10)) {
+			projectIDs = append(projectIDs, id)
+		}
+	}
+	if len(projectIDs) == 0 {
+		q.impossible = true
+		return nil
+	}
+	q.setIDs("projectId[]", projectIDs)
+	q.checks = append(q.checks, func(issue backlog.Issue) bool {
+		return slices.ContainsFunc(conditions[issue.ProjectID], func(c condition) bool { return c.holds(c.field.In(issue)) })
+	})
+	// Filters on the fields of two projects would both have to hold.
+	if len(projectIDs) > 1 || !q.send(conditions[projectIDs[0]]) {
+		q.inexact = true
+	}
+	return nil
+}
+
+// send adds alternatives on one field to the request, if Backlog can take them.
+func (q *Query) send(alternatives []condition) bool {
+	added := url.Values{}
+	for i, c := range alternatives {
+		switch {
+		case c.option != 0:
+			// Backlog ignores a list filter that has no index.
+			added.Set(fmt.Sprintf("%s[%d]", c.field.parameter(), i), strconv.FormatInt(c.option, 10))
+		case len(alternatives) > 1 || len(c.params) == 0:
+			return false
+		}
+		for suffix, value := range c.params {
+			added.Set(c.field.parameter()+suffix, value)
+		}
+	}
+	for name := range added {
+		if q.params.Has(name) {
+			return false
+		}
+	}
+	for name := range added {
+		q.setText(name, added.Get(name))
+	}
+	q.filtersCustomField = true
+	return true
+}
+
+// condition is one value asked of one field.
+type condition struct {
+	field Field
+	holds func(backlog.CustomValue) bool
+	// option or params, by the suffix of their names, say it to Backlog, where it has a way.
+	option int64
+	params map[string]string
+}
+
+func parseCondition(field Field, text string, now time.Time) (condition, error) {
+	zone := now.Location()
+	switch {
+	case isNone(text) && len(backlog.Matches(field.Options, text)) == 0:
+		return condition{field: field, holds: func(v backlog.CustomValue) bool { return v.Text(zone) == "" && len(v.Options()) == 0 && v.Other == "" }}, nil
+	case field.Type.HasOptions():
+		option, err := backlog.Match(field.Options, text, "option of "+field.Name)
+		if errors.Is(err, backlog.ErrUnknownName) {
+			err = fmt.Errorf("%w (%w)", err, errUnknownOption)
+		}
+		return condition{field: field, option: option.ID, holds: func(v backlog.CustomValue) bool { return slices.Contains(idsOf(v.Options()), option.ID) }}, err
+	case field.Type == backlog.NumberField:
+		return numberCondition(field, text)
+	case field.Type == backlog.DateField:
+		period, err := ParsePeriod(text, now)
+		first, last := period.Days()
+		return condition{field: field, params: map[string]string{"_min": first, "_max": last}, holds: func(v backlog.CustomValue) bool {
+			day := v.Text(zone)
+			return day != "" && day >= first && (last == "" || day <= last)
+		}}, err
+	case backlog.Tidy(text) == "":
+		return condition{}, backlog.Errorf(backlog.BadInput, `The value for %s is only spaces. Give a word, or "none" for an empty field.`, field.Name)
+	}
+	return condition{field: field, params: map[string]string{"": Keyword(text)}, holds: func(v backlog.CustomValue) bool { return HasWords(v.Text(zone), text) }}, nil
+}
+
+func numberCondition(field Field, text string) (condition, error) {
+	low, high, ok := splitRange(text)
+	params := map[string]string{}
+	bound := func(suffix, text string, open float64) float64 {
+		if text == "" {
+			return open
+		}
+		number, err := strconv.ParseFloat(text, 64)
+		ok = ok && err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
+		params[suffix] = strconv.FormatFloat(number, 'f', -1, 64)
+		return number
+	}
+	least, most := bound("_min", low, math.Inf(-1)), bound("_max", high, math.Inf(1))
+	if !ok || least > most {
+		return condition{}, backlog.Errorf(backlog.BadInput, "%s holds numbers, so it cannot be %q. Give one number, or a range such as 3..8, 3.. or ..8.", field.Name, backlog.Shorten(text, 40))
+	}
+	return condition{field: field, params: params, holds: func(v backlog.CustomValue) bool {
+		number, err := strconv.ParseFloat(v.Text(time.UTC), 64)
+		return err == nil && number >= least && number <= most
+	}}, nil
+}

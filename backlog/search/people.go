@@ -1,0 +1,108 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"backlog-mcp/backlog"
+)
+
+// Members returns everyone in the given projects, each once.
+func Members(ctx context.Context, session *backlog.Session, projects []backlog.Project) ([]backlog.User, error) {
+	lists, err := listsOf(ctx, projects, session.Members, false)
+	return distinct(slices.Concat(lists...)), err
+}
+
+// SpaceUsers returns the whole space's users. It reports false when the key
+// may not list them, or when some could be known only from hidden projects.
+func SpaceUsers(ctx context.Context, session *backlog.Session) (users []backlog.User, ok bool, err error) {
+	if session.HidesProjects() {
+		return nil, false, nil
+	}
+	if me, err := session.Myself(ctx); err != nil || me.Role != backlog.AdministratorRole {
+		return nil, false, err
+	}
+	users, err = session.Users().Fresh().All(ctx)
+	return users, err == nil, err
+}
+
+// Person finds one person by name among the members of projects, or of all
+// projects if none is given. An administrator also finds those who have left them.
+func Person(ctx context.Context, session *backlog.Session, projects []backlog.Project, name string) (none backlog.User, err error) {
+	if backlog.IsMe(name) {
+		return session.Myself(ctx)
+	}
+	if len(projects) == 0 {
+		users, ok, err := SpaceUsers(ctx, session)
+		if ok {
+			return backlog.Match(users, name, "user")
+		} else if err != nil {
+			return none, err
+		}
+		if projects, err = session.Projects().All(ctx); err != nil {
+			return none, err
+		}
+	}
+	lists, err := matchEach(ctx, projects, session.Members, name, "member")
+	if errors.Is(err, backlog.ErrUnknownName) {
+		if users, _, _ := SpaceUsers(ctx, session); len(backlog.Matches(users, name)) > 0 {
+			return backlog.Match(users, name, "user")
+		}
+	}
+	if err != nil {
+		return none, err
+	}
+	return backlog.Match(distinct(slices.Concat(lists...)), name, "member")
+}
+
+func (q *Query) addPeople(ctx context.Context, filter Filter) error {
+	assignees := kind[backlog.User]{parameter: "assigneeId[]", of: func(i backlog.Issue) []backlog.User { return ifSet(i.Assignee) }, optional: true}
+	creators := kind[backlog.User]{parameter: "createdUserId[]", of: func(i backlog.Issue) []backlog.User { return ifSet(i.CreatedBy) }}
+	if err := q.addRole(ctx, assignees, filter.Assignees); err != nil {
+		return err
+	}
+	return q.addRole(ctx, creators, filter.Creators)
+}
+
+func (q *Query) addRole(ctx context.Context, role kind[backlog.User], names []string) error {
+	var ids []int64
+	for _, name := range names {
+		if role.optional && isNone(name) {
+			continue
+		}
+		projects, err := q.projectsWith(ctx, role, name)
+		if err != nil {
+			return err
+		}
+		person, err := Person(ctx, q.session, projects, name)
+		if err != nil {
+			return err
+		}
+		ids = append(ids, person.ID)
+	}
+	role.restrict(q, ids, len(ids) < len(names))
+	return nil
+}
+
+// projectsWith returns the projects whose members are searched for name. Their
+// lists are read even after a survey, which would not show a namesake.
+func (q *Query) projectsWith(ctx context.Context, role kind[backlog.User], name string) ([]backlog.Project, error) {
+	if backlog.IsMe(name) {
+		return nil, nil
+	}
+	if err := q.takeSurvey(ctx); err != nil {
+		return nil, err
+	}
+	active := map[int64]bool{}
+	for _, issue := range q.survey {
+		if !active[issue.ProjectID] && len(backlog.Matches(role.of(issue), name)) > 0 {
+			active[issue.ProjectID] = true
+		}
+	}
+	if len(active) == 0 {
+		return q.projects, nil
+	}
+	projects, err := q.scope(ctx)
+	return slices.DeleteFunc(slices.Clone(projects), func(project backlog.Project) bool { return !active[project.ID] }), err
+}

@@ -1,0 +1,88 @@
+package search
+
+import (
+	"strings"
+	"time"
+
+	"backlog-mcp/backlog"
+)
+
+// Period is a run of whole days. From is its first moment and End the first
+// after it. A zero time leaves that side open.
+type Period struct{ From, End time.Time }
+
+// Days returns the first and last day as yyyy-mm-dd, or "" for an open side.
+func (p Period) Days() (first, last string) {
+	if !p.From.IsZero() {
+		first = p.From.Format(time.DateOnly)
+	}
+	if !p.End.IsZero() {
+		last = p.End.AddDate(0, 0, -1).Format(time.DateOnly)
+	}
+	return first, last
+}
+
+// ParsePeriod reads a day, a month, "this week" and its like, or a range of
+// these as A..B, in which either side may be left out.
+func ParsePeriod(text string, now time.Time) (period Period, err error) {
+	low, high, ok := splitRange(text)
+	if !ok {
+		return period, backlog.Errorf(backlog.BadInput, "%q is not a period. Give a date, or a range such as 2026-04-01..2026-04-30; either end can be left out.", backlog.Shorten(text, 40))
+	}
+	var first, last Period
+	if low != "" {
+		if first, err = parseSpan(low, now); err != nil {
+			return period, err
+		}
+	}
+	if high != "" {
+		if last, err = parseSpan(high, now); err != nil {
+			return period, err
+		}
+	}
+	if high != "" && !first.From.Before(last.End) {
+		return period, backlog.Errorf(backlog.BadInput, "The period %q ends before it starts. Give the earlier date first.", backlog.Shorten(text, 40))
+	}
+	return Period{From: first.From, End: last.End}, nil
+}
+
+// splitRange returns the two ends of a range, which are the same for a single value.
+func splitRange(text string) (low, high string, ok bool) {
+	text = backlog.Tidy(text)
+	low, high = text, text
+	if rest, found := strings.CutPrefix(text, ">="); found {
+		low, high = rest, ""
+	} else if rest, found := strings.CutPrefix(text, "<="); found {
+		low, high = "", rest
+	}
+	for _, separator := range []string{"...", "..", "~", "〜", " to ", " - "} {
+		if before, after, found := strings.Cut(text, separator); found {
+			low, high = before, after
+			break
+		}
+	}
+	low, high = strings.TrimSpace(low), strings.TrimSpace(high)
+	return low, high, low+high != "" && !strings.ContainsAny(low+high, "<>")
+}
+
+// parseSpan reads one day, week or month. Weeks start on Monday.
+func parseSpan(text string, now time.Time) (Period, error) {
+	day := func(month time.Month, day int) time.Time {
+		return time.Date(now.Year(), month, day, 0, 0, 0, 0, now.Location())
+	}
+	monday := now.Day() - (int(now.Weekday())+6)%7
+	for i, words := range [][2]string{{"last", "先"}, {"this", "今"}, {"next", "来"}} {
+		if shift := i - 1; isOneOf(text, words[0]+" week", words[1]+"週") {
+			return Period{day(now.Month(), monday+7*shift), day(now.Month(), monday+7*shift+7)}, nil
+		} else if month := now.Month() + time.Month(shift); isOneOf(text, words[0]+" month", words[1]+"月") {
+			return Period{day(month, 1), day(month+1, 1)}, nil
+		}
+	}
+	for _, layout := range []string{"2006-1", "2006/1", "2006年1月", "January 2006", "Jan 2006"} {
+		if month, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
+			return Period{month, month.AddDate(0, 1, 0)}, nil
+		}
+	}
+	date, err := backlog.ParseDate(text, now)
+	return Period{date, date.AddDate(0, 0, 1)}, err
+}

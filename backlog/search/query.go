@@ -1,0 +1,297 @@
+// Package search turns an issue search in names, as people say them, into
+// Backlog's requests, and pages through what matches.
+package search
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"backlog-mcp/backlog"
+)
+
+// Filter is a search. An issue must fit every part that is set, and any one name in a part.
+type Filter struct {
+	Projects []string
+	Keyword  string
+
+	Statuses, Types, Priorities, Resolutions []string
+	Milestones, Versions, Categories         []string
+	Assignees, Creators                      []string
+	CustomFields                             []CustomFilter
+
+	// The dates are periods. Due can also be "overdue" or "none", and Start "none".
+	Due, Start, Created, Updated string
+
+	Issues, Parents []string
+	// Hierarchy is one of Hierarchies.
+	Hierarchy                    string
+	HasAttachment, HasSharedFile *bool
+
+	// Sort is a key of sortKeys or a custom field's name. Empty sorts by creation.
+	Sort      string
+	Ascending bool
+}
+
+// Hierarchies are the places in a family of issues, in the order of Backlog's parentChild values.
+var Hierarchies = []string{"any", "not_child", "child", "standalone", "has_children", "grandchild", "middle", "top", "not_grandchild", "not_top", "leaf"}
+
+// Query is a Filter with its names resolved.
+type Query struct {
+	session *backlog.Session
+	params  url.Values
+	// projects are those that the filter names. None means all.
+	projects []backlog.Project
+	// checks are applied to each issue that comes back.
+	checks []func(backlog.Issue) bool
+	// inexact is set when Backlog has no filter for a check, so its count is too high.
+	inexact bool
+	// filtersCustomField is set when a filter is sent that Backlog is known to ignore at times.
+	filtersCustomField bool
+	// impossible is set when no project can hold a match.
+	impossible bool
+
+	surveyed bool
+	survey   []backlog.Issue
+}
+
+// Build resolves a filter's names. One that is unknown or ambiguous is an error.
+func Build(ctx context.Context, session *backlog.Session, filter Filter) (*Query, error) {
+	q := &Query{session: session, params: url.Values{}}
+	if isOverdue(filter.Due) && len(filter.Statuses) == 0 {
+		filter.Statuses = []string{"not closed"}
+	}
+	q.prefetch(ctx, filter)
+	// The first steps need no list of a project's, and they make a survey smaller.
+	for _, step := range []func(context.Context, Filter) error{
+		q.addPlain, q.addIssues, q.addProjects, q.addDates, q.addStandard, q.addPeople, q.addStatuses, q.addNames, q.addCustomFields, q.addSort,
+	} {
+		if err := step(ctx, filter); err != nil {
+			return nil, err
+		}
+	}
+	return q, nil
+}
+
+// prefetch lets the look-ups of a cold call travel together. A project that is
+// given by its key need not wait for the list of projects.
+func (q *Query) prefetch(ctx context.Context, filter Filter) {
+	if slices.ContainsFunc(slices.Concat(filter.Assignees, filter.Creators), backlog.IsMe) {
+		go func() { _, _ = q.session.Myself(ctx) }()
+	}
+	if filter.Due+filter.Start+filter.Created+filter.Updated != "" || len(filter.CustomFields) > 0 {
+		q.session.PrefetchZone(ctx)
+	}
+	if len(filter.Projects) > 0 || slices.ContainsFunc(filter.Statuses, isNotClosed) {
+		q.session.Projects().Prefetch(ctx)
+	}
+	for _, text := range filter.Projects[:min(len(filter.Projects), fewProjects)] {
+		if key, ok := backlog.ProjectKey(text); ok && !backlog.IsID(key) {
+			q.prefetchLists(ctx, filter, key)
+		}
+	}
+}
+
+func (q *Query) prefetchLists(ctx context.Context, filter Filter, key string) {
+	prefetchFor(ctx, filter.Statuses, q.session.Statuses(key))
+	prefetchFor(ctx, filter.Types, q.session.IssueTypes(key))
+	prefetchFor(ctx, filter.Categories, q.session.Categories(key))
+	prefetchFor(ctx, slices.Concat(filter.Milestones, filter.Versions), q.session.Versions(key))
+	prefetchFor(ctx, filter.CustomFields, q.session.CustomFields(key))
+	prefetchFor(ctx, slices.DeleteFunc(slices.Concat(filter.Assignees, filter.Creators), needsNoMembers), q.session.Members(key))
+}
+
+func prefetchFor[Name any, T backlog.Named](ctx context.Context, names []Name, lookup backlog.Lookup[T]) {
+	if len(names) > 0 {
+		lookup.Prefetch(ctx)
+	}
+}
+
+func (q *Query) addPlain(_ context.Context, filter Filter) error {
+	if filter.Keyword != "" {
+		if backlog.Tidy(filter.Keyword) == "" {
+			return backlog.Errorf(backlog.BadInput, "The keyword is only spaces. Give a word, or leave it out.")
+		}
+		q.params.Set("keyword", Keyword(filter.Keyword))
+	}
+	if place := slices.Index(Hierarchies, filter.Hierarchy); place > 0 {
+		q.params.Set("parentChild", strconv.Itoa(place))
+	}
+	if want := filter.HasAttachment; want != nil {
+		q.params.Set("attachment", strconv.FormatBool(*want))
+		q.checks = append(q.checks, func(issue backlog.Issue) bool { return len(issue.Attachments) > 0 == *want })
+	}
+	if want := filter.HasSharedFile; want != nil {
+		q.params.Set("sharedFile", strconv.FormatBool(*want))
+		q.checks = append(q.checks, func(issue backlog.Issue) bool { return len(issue.SharedFiles) > 0 == *want })
+	}
+	return nil
+}
+
+func (q *Query) addProjects(ctx context.Context, filter Filter) (err error) {
+	if len(filter.Projects) == 0 {
+		return nil
+	}
+	if q.projects, err = Projects(ctx, q.session, filter.Projects); err != nil {
+		return err
+	}
+	q.setIDs("projectId[]", idsOf(q.projects))
+	for _, project := range q.projects[:min(len(q.projects), fewProjects)] {
+		q.prefetchLists(ctx, filter, project.Key)
+	}
+	return nil
+}
+
+// scope returns the projects that are searched.
+func (q *Query) scope(ctx context.Context) ([]backlog.Project, error) {
+	if len(q.projects) > 0 {
+		return q.projects, nil
+	}
+	return q.session.Projects().All(ctx)
+}
+
+// Projects finds each named project, once. With no names it returns all.
+func Projects(ctx context.Context, session *backlog.Session, names []string) ([]backlog.Project, error) {
+	if len(names) == 0 {
+		return session.Projects().All(ctx)
+	}
+	projects := make([]backlog.Project, len(names))
+	for i, name := range names {
+		var err error
+		if projects[i], err = session.Project(ctx, name); err != nil {
+			return nil, err
+		}
+	}
+	return distinct(projects), nil
+}
+
+func (q *Query) addIssues(ctx context.Context, filter Filter) error {
+	refs := slices.Concat(filter.Issues, filter.Parents)
+	if len(refs) > backlog.MaxPageSize {
+		return backlog.Errorf(backlog.BadInput, "A search can name at most %d issues. Split it into several calls.", backlog.MaxPageSize)
+	}
+	for i, text := range refs {
+		var err error
+		if refs[i], err = q.session.IssueRef(text); err != nil {
+			return err
+		}
+	}
+	ids, err := Each(ctx, refs, func(ctx context.Context, ref string) (int64, error) {
+		issue, err := q.session.Issue(ctx, ref)
+		return issue.ID, err
+	})
+	if err == nil {
+		q.setIDs("id[]", ids[:len(filter.Issues)])
+		q.setIDs("parentIssueId[]", ids[len(filter.Issues):])
+	}
+	return err
+}
+
+func (q *Query) addDates(ctx context.Context, filter Filter) error {
+	for _, date := range []struct{ parameter, text string }{
+		{"dueDate", filter.Due}, {"startDate", filter.Start}, {"created", filter.Created}, {"updated", filter.Updated},
+	} {
+		switch {
+		case date.text == "":
+			continue
+		case date.parameter == "dueDate" && isOverdue(date.text):
+			date.text = "..yesterday"
+		case date.parameter == "dueDate" && isNone(date.text):
+			q.params.Set("hasDueDate", "false")
+			q.checks = append(q.checks, func(issue backlog.Issue) bool { return issue.DueDate == backlog.Day{} })
+			continue
+		case date.parameter == "startDate" && isNone(date.text):
+			q.checkHere(func(issue backlog.Issue) bool { return issue.StartDate == backlog.Day{} })
+			continue
+		}
+		zone, err := q.session.Zone(ctx)
+		if err != nil {
+			return err
+		}
+		period, err := ParsePeriod(date.text, time.Now().In(zone))
+		if err != nil {
+			return err
+		}
+		first, last := period.Days()
+		q.setText(date.parameter+"Since", first)
+		q.setText(date.parameter+"Until", last)
+	}
+	return nil
+}
+
+// sortKeys maps the names of columns to Backlog's sort keys.
+var sortKeys = map[string]string{
+	"": "created", "key": "created", "created": "created", "updated": "updated", "summary": "summary", "type": "issueType",
+	"status": "status", "priority": "priority", "assignee": "assignee", "due_date": "dueDate", "start_date": "startDate",
+	"milestone": "milestone", "category": "category", "version": "version", "estimated_hours": "estimatedHours",
+	"actual_hours": "actualHours", "created_by": "createdUser", "updated_by": "updatedUser",
+	"attachments": "attachment", "shared_files": "sharedFile", "children": "childIssue",
+}
+
+func (q *Query) addSort(ctx context.Context, filter Filter) error {
+	q.params.Set("order", "desc")
+	if filter.Ascending {
+		q.params.Set("order", "asc")
+	}
+	var names []string
+	for name, key := range sortKeys {
+		if sameWord(name, filter.Sort) || sameWord(key, filter.Sort) {
+			q.params.Set("sort", key)
+			return nil
+		}
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	fields, err := q.CustomFields(ctx, filter.Sort, names[1:])
+	if err != nil {
+		return err
+	}
+	if len(fields) > 1 {
+		return backlog.Errorf(backlog.BadInput, "%d projects have a field %q, and Backlog can sort by only one. Name one project.", len(fields), filter.Sort)
+	}
+	q.params.Set("sort", fields[0].parameter())
+	return nil
+}
+
+// checkHere adds a check that Backlog has no filter for.
+func (q *Query) checkHere(check func(backlog.Issue) bool) {
+	q.checks, q.inexact = append(q.checks, check), true
+}
+
+func (q *Query) passes(issue backlog.Issue) bool {
+	return !slices.ContainsFunc(q.checks, func(check func(backlog.Issue) bool) bool { return !check(issue) })
+}
+
+func (q *Query) setText(parameter, value string) {
+	if value != "" {
+		q.params.Set(parameter, value)
+	}
+}
+
+func (q *Query) setIDs(parameter string, ids []int64) {
+	q.params.Del(parameter)
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		q.params.Add(parameter, strconv.FormatInt(id, 10))
+	}
+}
+
+// Each runs do on every item at once, which the client's rate limiter paces,
+// and returns the results in order. The first error stops the rest.
+func Each[Item, Result any](ctx context.Context, items []Item, do func(context.Context, Item) (Result, error)) ([]Result, error) {
+	results := make([]Result, len(items))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(2 * parallelPages)
+	for i, item := range items {
+		group.Go(func() (err error) {
+			if err = ctx.Err(); err == nil {
+				results[i], err = do(ctx, item)
+			}
+			return err
+		})
+	}
+	return results, group.Wait()
+}

@@ -1,0 +1,41 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"backlog-mcp/backlog"
+)
+
+func sameWord(a, b string) bool {
+	bare := strings.NewReplacer("_", "", "-", "")
+	return bare.Replace(backlog.Fold(a)) == bare.Replace(backlog.Fold(b))
+}
+
+func isOneOf(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return sameWord(word, text) })
+}
+
+func isNotClosed(text string) bool { return isOneOf(text, "not closed", "未完了", "完了以外") }
+
+func isOverdue(text string) bool { return isOneOf(text, "overdue", "期限切れ", "期限超過") }
+
+func isNone(text string) bool {
+	return isOneOf(text, "none", "unassigned", "nobody", "empty", "未設定", "なし", "未割り当て")
+}
+
+func needsNoMembers(name string) bool { return backlog.IsMe(name) || isNone(name) }
+
+// Keyword separates words by plain spaces. Their width stays, since it may be that of the text sought.
+func Keyword(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// HasWords reports whether text holds every word of keyword, in any case or width.
+func HasWords(text, keyword string) bool {
+	folded := backlog.Fold(text)
+	for word := range strings.FieldsSeq(keyword) {
+		if !strings.Contains(folded, backlog.Fold(word)) {
+			return false
+		}
+	}
+	return true
+}

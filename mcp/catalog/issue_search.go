@@ -1,0 +1,190 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/search"
+	"backlog-mcp/mcp/tool"
+)
+
+type issuesInput struct {
+	Project      []string `json:"project" arg:"ref" doc:"Default: all"`
+	Keyword      string   `json:"keyword"`
+	Status       []string `json:"status" doc:"Default: all. 'not closed' = all unfinished work"`
+	Assignee     []string `json:"assignee" doc:"Names, 'me' or 'none'"`
+	Type         []string `json:"type"`
+	Priority     []string `json:"priority"`
+	Milestone    []string `json:"milestone" doc:"Or sprint"`
+	Category     []string `json:"category"`
+	Version      []string `json:"version"`
+	Resolution   []string `json:"resolution"`
+	CreatedBy    []string `json:"created_by"`
+	CustomFields []struct {
+		Name  string         `json:"name" arg:"required"`
+		Value tool.OneOrMany `json:"value" arg:"required" doc:"Option, text, number, date, A..B or 'none'"`
+	} `json:"custom_fields"`
+	DueDate       string   `json:"due_date" doc:"Period, 'overdue' or 'none'"`
+	StartDate     string   `json:"start_date" doc:"Period"`
+	Created       string   `json:"created" doc:"Period"`
+	Updated       string   `json:"updated" doc:"Period"`
+	Parent        []string `json:"parent" arg:"ref" doc:"Children of these issues"`
+	Issues        []string `json:"issues" arg:"ref" doc:"Only these keys"`
+	Hierarchy     string   `json:"hierarchy" enum:"not_child,child,standalone,has_children,grandchild,middle,top,not_grandchild,not_top,leaf"`
+	HasAttachment *bool    `json:"has_attachment"`
+	HasSharedFile *bool    `json:"has_shared_file"`
+	Sort          string   `json:"sort" doc:"A field, then asc or desc. Default: 'created desc'"`
+	Fields        []string `json:"fields" doc:"Columns besides key. Default: summary, type, status, priority, assignee, due_date. Also the other filters' names, description, estimated_hours, actual_hours, custom fields"`
+	GroupBy       []string `json:"group_by" doc:"Fields such as status or assignee: gives counts and summed hours of all matches instead of rows"`
+	Limit         *int     `json:"limit" doc:"Default 50; may pass 100; 0 only counts"`
+	Cursor        string   `json:"cursor"`
+}
+
+const defaultIssueLimit = 50
+
+// issueTotal is how many issues match, as far as that is known.
+type issueTotal struct {
+	Total        *int   `json:"total,omitempty"`
+	TotalAtLeast *int   `json:"total_at_least,omitempty"`
+	Partial      bool   `json:"partial,omitempty"`
+	Warning      string `json:"warning,omitempty"`
+}
+
+// issueList has arrays for rows, since repeated keys would be a third of its tokens.
+type issueList struct {
+	issueTotal
+	Columns []string `json:"columns,omitzero"`
+	Issues  [][]any  `json:"issues,omitzero"`
+	Next    string   `json:"next,omitempty"`
+}
+
+var getIssues = tool.Read(tool.Spec{
+	Name: "get_issues",
+	Description: "Search, count or total up issues. Filters take names; an issue must fit every filter, and any value in one. " +
+		"A period is a date, a month, 'today', 'this week', 'last month' or A..B with either end optional.",
+}, func(ctx context.Context, call *tool.Call, in issuesInput) (any, error) {
+	filter := in.filter()
+	if len(in.GroupBy) > maxGroupFields {
+		return nil, tool.BadInput("group_by takes at most %d fields.", maxGroupFields)
+	}
+	if len(in.GroupBy) > 0 && len(in.Fields) > 0 {
+		return nil, tool.BadInput("group_by gives counts in place of rows, so it cannot go with fields. Leave one of them out.")
+	}
+	query, err := search.Build(ctx, call.Backlog, filter)
+	if err != nil {
+		return nil, err
+	}
+	call.Backlog.PrefetchZone(ctx)
+	names := in.GroupBy
+	if len(names) == 0 {
+		names = slices.Concat([]string{"key"}, in.Fields)
+		if len(in.Fields) == 0 {
+			names = append(names, defaultColumns...)
+		}
+	}
+	columns, err := chooseColumns(ctx, call.Backlog, query, names)
+	if err != nil {
+		return nil, err
+	}
+	scope := scopeOf(filter, in.GroupBy)
+	if len(in.GroupBy) > 0 {
+		return groupIssues(ctx, query, columns, scope, in.Cursor)
+	}
+	return listIssues(ctx, query, columns, in.Limit, scope, in.Cursor)
+})
+
+func (in issuesInput) filter() search.Filter {
+	filter := search.Filter{
+		Projects: in.Project, Keyword: in.Keyword, Statuses: in.Status, Assignees: in.Assignee, Types: in.Type, Priorities: in.Priority,
+		Milestones: in.Milestone, Categories: in.Category, Versions: in.Version, Resolutions: in.Resolution, Creators: in.CreatedBy,
+		Due: in.DueDate, Start: in.StartDate, Created: in.Created, Updated: in.Updated, Parents: in.Parent, Issues: in.Issues,
+		Hierarchy: in.Hierarchy, HasAttachment: in.HasAttachment, HasSharedFile: in.HasSharedFile,
+	}
+	for _, custom := range in.CustomFields {
+		filter.CustomFields = append(filter.CustomFields, search.CustomFilter{Name: custom.Name, Values: custom.Value})
+	}
+	filter.Sort, filter.Ascending = parseSort(in.Sort)
+	return filter
+}
+
+// parseSort reads "field", "field desc" or "-field". With no direction, times
+// of creation and change run newest first and all else upwards.
+func parseSort(text string) (field string, ascending bool) {
+	text = backlog.Tidy(text)
+	if field, found := strings.CutPrefix(text, "-"); found {
+		return field, false
+	}
+	cut := strings.LastIndexAny(text, " :,")
+	switch field := strings.TrimRight(text[:cut+1], " :,"); strings.ToLower(text[cut+1:]) {
+	case "asc", "ascending":
+		return field, true
+	case "desc", "descending":
+		return field, false
+	}
+	return text, text != "" && !tool.SameWord(text, "created") && !tool.SameWord(text, "updated")
+}
+
+func listIssues(ctx context.Context, query *search.Query, columns *issueColumns, limit *int, scope, cursor string) (list issueList, err error) {
+	var from search.Position
+	var known int64
+	if err := tool.ReadCursor(cursor, scope, &from.Offset, &from.LastID, &from.LastCreated, &known); err != nil {
+		return list, err
+	}
+	budget := tool.FullBudget()
+	if limit == nil {
+		budget, limit = tool.PageBudget(), new(defaultIssueLimit)
+	}
+	budget.Spend(columns.names())
+	budget.Reserve(roomForNotes)
+	var issues []backlog.Issue
+	var zoneErr error
+	outcome, err := query.List(ctx, from, *limit, int(known), func(issue backlog.Issue) bool {
+		if zoneErr = columns.loadZone(ctx); zoneErr != nil || !budget.Take(columns.row(issue)) && len(issues) > 0 {
+			return false
+		}
+		issues = append(issues, issue)
+		return true
+	})
+	if err := cmp.Or(err, zoneErr); err != nil {
+		return list, err
+	}
+	if err := columns.findParents(ctx, issues); err != nil {
+		return list, err
+	}
+	list.issueTotal = newIssueTotal(outcome)
+	if outcome.Shifted {
+		list.Warning += "The matches changed since the last page, so rows may repeat or be missed. The default sort is safe from this."
+	}
+	if *limit == 0 {
+		return list, nil
+	}
+	if list.Issues = mapped(issues, columns.row); len(issues) > 0 {
+		list.Columns = columns.names()
+	}
+	if outcome.More {
+		if outcome.Counted && !outcome.AtLeast {
+			known = int64(outcome.Total)
+		}
+		list.Next = tool.Cursor(scope, outcome.Next.Offset, outcome.Next.LastID, outcome.Next.LastCreated, known)
+	}
+	return list, nil
+}
+
+// roomForNotes is kept free for a warning.
+const roomForNotes = 300
+
+func newIssueTotal(outcome search.Outcome) issueTotal {
+	total := issueTotal{Total: &outcome.Total}
+	if outcome.AtLeast {
+		total.Total, total.TotalAtLeast = nil, total.Total
+	}
+	if outcome.Stopped != nil {
+		total.Partial = true
+		total.Warning = fmt.Sprintf("Incomplete: only %d of %d issues were read. %v A narrower search needs fewer requests. ", outcome.Read, outcome.Candidates, outcome.Stopped)
+	}
+	return total
+}
