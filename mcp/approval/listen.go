@@ -77,7 +77,7 @@ func claim(home string) (*flock.Flock, error) {
 		return nil, err
 	}
 	// The folder's mode is what keeps other users from the socket.
-	if err := os.Chmod(dir, 0o700); err != nil { //nolint:gosec // a folder needs its search bit
+	if err := os.Chmod(dir, 0o700); err != nil {
 		return nil, err
 	}
 	lock := flock.New(filepath.Join(dir, "app.lock"))

@@ -1,0 +1,106 @@
+version: "2"
+
+run:
+  timeout: 20m
+  allow-parallel-runners: true
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable: [gofmt]
+
+linters:
+  default: standard # errcheck, govet, ineffassign, staticcheck, unused
+  enable:
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errname
+    - errorlint
+    - gocheckcompilerdirectives
+    - gochecknoinits # start-up time counts
+    - gocritic
+    - intrange
+    - nilerr
+    - nilnesserr
+    - nolintlint
+    - nosprintfhostport
+    - reassign
+    - revive
+    - unconvert
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+
+  settings:
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+      allow-unused: true # a line may need it under one build tag only
+    staticcheck:
+      # Errors are sentences for users and models, and often start with "Backlog".
+      checks: [all, -ST1000, -ST1003, -ST1005, -ST1020, -ST1021, -ST1022, -QF1001, -QF1008]
+    revive:
+      rules:
+        - name: context-as-argument
+          arguments: [{ allowTypesBefore: "*testing.T,testing.TB" }]
+        - name: context-keys-type
+        - name: dot-imports
+        - name: error-return
+        - name: errorf
+        - name: increment-decrement
+        - name: indent-error-flow
+        - name: range
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: unreachable-code
+        - name: var-declaration
+
+    # Imports run one way: app -> mcp -> backlog, settings.
+    depguard:
+      rules:
+        mcp:
+          files: ["${base-path}/mcp/**"]
+          deny:
+            - { pkg: backlog-mcp/app, desc: mcp knows nothing of the window or the command line }
+        foundations:
+          files: ["${base-path}/backlog/**", "${base-path}/settings/**"]
+          deny:
+            - { pkg: backlog-mcp/app, desc: backlog and settings know nothing of the window }
+            - { pkg: backlog-mcp/mcp, desc: backlog and settings know nothing of MCP }
+        settings:
+          files: ["${base-path}/settings/**"]
+          deny:
+            - { pkg: backlog-mcp/backlog, desc: settings stands alone }
+        demo:
+          files: ["${base-path}/backlog/demo/*.go", "!$test"]
+          deny:
+            - { pkg: backlog-mcp/, desc: the demo space must not bend to our own client }
+        fyne:
+          files:
+            - "!${base-path}/app/**"
+          deny:
+            - { pkg: fyne.io, desc: only the window imports Fyne }
+        fyne-free-app:
+          files: ["${base-path}/app/{cli,clients,autostart,doctor}/**"]
+          deny:
+            - { pkg: fyne.io, desc: the headless build includes this package }
+        mcp-go:
+          files: ["!${base-path}/mcp/*.go", "!${base-path}/e2e/**", "!${base-path}/bench/**", "!$test"]
+          deny:
+            - { pkg: github.com/mark3labs/mcp-go, desc: only package mcp speaks the protocol }
+        goja:
+          files: ["!${base-path}/mcp/script/**"]
+          deny:
+            - { pkg: github.com/dop251/goja, desc: only mcp/script runs JavaScript }
+
+  exclusions:
+    rules:
+      - linters: [errcheck]
+        source: ^\s*defer .*\.Close\(\)$
