@@ -5,9 +5,13 @@ import (
 	"os"
 
 	"backlog-mcp/app/cli"
+	"backlog-mcp/mcp/script"
 )
 
 // version is set by the build.
 var version = "dev"
 
-func main() { os.Exit(cli.Main(version, openWindow)) }
+func main() {
+	script.ServeIfChild()
+	os.Exit(cli.Main(version, openWindow))
+}

@@ -1,0 +1,148 @@
+// Package script offers custom tools: JavaScript packages in YouTrack's aiTool
+// format, which run in a sandbox and reach Backlog only through the pipeline.
+package script
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/script/pack"
+	"backlog-mcp/mcp/script/sandbox"
+	"backlog-mcp/mcp/tool"
+)
+
+// ErrNotInstalled is in the chain of an error about a name that no package has.
+var ErrNotInstalled = errors.New("no such package is installed")
+
+// ServeIfChild runs a script and exits, if this process was started for that.
+// main calls it first, and so does the TestMain of any test that loads a package.
+func ServeIfChild() { sandbox.ServeIfChild() }
+
+// Library is the packages of one home folder. It is safe for concurrent use,
+// also by several processes.
+type Library struct {
+	home   string
+	runner *sandbox.Runner
+	// loaders holds a *loader for each package folder.
+	loaders sync.Map
+}
+
+// Package is an installed package as it is now.
+type Package struct {
+	Name, Title, Description, Version string
+	Dir                               string
+	Tools                             []ToolInfo
+	// Problems are its load errors, each with its file and, where known, line.
+	Problems []string
+	Settings []Setting
+	// Replaced is set by Add: the folder that now keeps the former version.
+	Replaced string
+}
+
+// ToolInfo is a custom tool, under the name that clients see.
+type ToolInfo struct {
+	tool.Tool
+	// File is its module, within the package.
+	File string
+}
+
+// Open returns the library under home. It touches no file.
+func Open(home string) *Library {
+	return &Library{home: home, runner: sandbox.NewRunner(sandbox.TimeLimit)}
+}
+
+// Dir returns the folder that holds one folder for each package.
+func (l *Library) Dir() string { return filepath.Join(l.home, "tools") }
+
+// RemovedDir returns the folder that keeps removed and replaced packages.
+func (l *Library) RemovedDir() string { return filepath.Join(l.home, "tools-removed") }
+
+// dataDir holds a package's settings and extension properties, which outlive an upgrade.
+func (l *Library) dataDir(name string) string { return filepath.Join(l.home, "tools-data", name) }
+
+// Packages returns every package, by name. It loads those that have changed,
+// which can take as long as a script may run.
+func (l *Library) Packages() []Package {
+	packages := l.load(context.Background(), l.installed())
+	for i := range packages {
+		packages[i].addDeclarations()
+	}
+	return packages
+}
+
+// Tools implements tool.Source.
+func (l *Library) Tools(ctx context.Context, names []string) []tool.Tool {
+	chosen := l.installed()
+	if !slices.Contains(names, tool.AllPackages) {
+		chosen = slices.DeleteFunc(chosen, func(found installed) bool { return !slices.ContainsFunc(names, found.isCalled) })
+	}
+	var tools []tool.Tool
+	for _, loaded := range l.load(ctx, chosen) {
+		for _, info := range loaded.Tools {
+			tools = append(tools, info.Tool)
+		}
+	}
+	return tools
+}
+
+// installed is a package folder whose code has not been looked at yet.
+type installed struct {
+	pack.Manifest
+	folder pack.Folder
+	// broken is why the manifest cannot be used. The folder then lends its name.
+	broken error
+}
+
+func (i installed) isCalled(name string) bool { return backlog.Fold(name) == backlog.Fold(i.Name) }
+
+func readInstalled(dir string) installed {
+	found := installed{folder: pack.Folder(dir)}
+	if found.Manifest, found.broken = found.folder.Manifest(); found.broken != nil {
+		found.Name = filepath.Base(dir)
+	}
+	return found
+}
+
+func (l *Library) installed() []installed {
+	entries, _ := os.ReadDir(l.Dir())
+	var all []installed
+	for _, entry := range entries {
+		dir := filepath.Join(l.Dir(), entry.Name())
+		// Stat follows a link, so that a package can be worked on where it is.
+		if info, err := os.Stat(dir); err == nil && info.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			all = append(all, readInstalled(dir))
+		}
+	}
+	// Of a folder and its copy, the one that bears the package's name counts.
+	misnamed := func(found installed) int {
+		return len(strings.TrimSuffix(filepath.Base(string(found.folder)), found.Name))
+	}
+	slices.SortStableFunc(all, func(a, b installed) int { return cmp.Or(cmp.Compare(a.Name, b.Name), misnamed(a)-misnamed(b)) })
+	for i := 1; i < len(all); i++ {
+		if all[i].Name == all[i-1].Name && all[i].broken == nil {
+			all[i].broken = fmt.Errorf("%s: the folder %s holds a package of the same name. Rename one of them there",
+				pack.ManifestFile, filepath.Base(string(all[i-1].folder)))
+		}
+	}
+	return all
+}
+
+func (l *Library) find(name string) (installed, error) {
+	all := l.installed()
+	if index := slices.IndexFunc(all, func(found installed) bool { return found.isCalled(name) }); index >= 0 {
+		return all[index], nil
+	}
+	names := make([]string, len(all))
+	for i, found := range all {
+		names[i] = found.Name
+	}
+	return installed{}, fmt.Errorf("%q: %w. The packages are: %s", name, ErrNotInstalled, cmp.Or(strings.Join(names, ", "), "none"))
+}

@@ -1,0 +1,96 @@
+package script
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+
+	"backlog-mcp/mcp/catalog"
+	"backlog-mcp/mcp/script/sandbox"
+	"backlog-mcp/mcp/script/schema"
+	"backlog-mcp/mcp/tool"
+)
+
+// builtinWrites maps each built-in tool's name to whether it writes.
+var builtinWrites = sync.OnceValue(func() map[string]bool {
+	writes := map[string]bool{}
+	for _, builtin := range catalog.Tools() {
+		writes[builtin.Name] = builtin.Writes
+	}
+	return writes
+})
+
+// load returns the packages with their tools. Of two tools with one name, the first is offered.
+func (l *Library) load(ctx context.Context, chosen []installed) []Package {
+	described := make([][]sandbox.Module, len(chosen))
+	var loading sync.WaitGroup
+	for i := range chosen {
+		if found := &chosen[i]; found.broken == nil {
+			loading.Go(func() { described[i], found.broken = l.loaderOf(found.folder).modules(ctx) })
+		}
+	}
+	loading.Wait()
+	packages := make([]Package, len(chosen))
+	owners := map[string]string{}
+	for i, found := range chosen {
+		packages[i] = l.assemble(found, described[i], owners)
+	}
+	return packages
+}
+
+// assemble publishes a package's tools, and notes in owners whose each name is.
+func (l *Library) assemble(found installed, modules []sandbox.Module, owners map[string]string) Package {
+	loaded := Package{
+		Name: found.Name, Title: cmp.Or(found.Title, found.Name), Description: found.Description,
+		Version: found.Version, Dir: string(found.folder),
+	}
+	if found.broken != nil {
+		loaded.Problems = []string{found.broken.Error()}
+	}
+	for _, module := range modules {
+		if module.Problem != "" {
+			loaded.Problems = append(loaded.Problems, module.Problem)
+		}
+		if module.Tool == nil {
+			continue
+		}
+		name := cmp.Or(found.Prefix, found.Name) + "_" + module.Tool.Name
+		if err := checkToolName(name, owners); err != nil {
+			loaded.Problems = append(loaded.Problems, fmt.Sprintf("%s: %v.", module.File, err))
+			continue
+		}
+		owners[name] = found.Name + "/" + module.File
+		loaded.Tools = append(loaded.Tools, ToolInfo{Tool: l.publish(found, name, module), File: module.File})
+	}
+	if len(loaded.Tools) == 0 && len(loaded.Problems) == 0 {
+		loaded.Problems = []string{"No .js file at the top level of the package sets exports.aiTool."}
+	}
+	return loaded
+}
+
+func checkToolName(name string, owners map[string]string) error {
+	const remedy = "Change the tool's name, or aiToolPrefix in manifest.json"
+	if _, taken := builtinWrites()[name]; taken {
+		return fmt.Errorf("the name %s collides with a built-in tool. %s", name, remedy)
+	}
+	if owner, taken := owners[name]; taken {
+		return fmt.Errorf("the name %s collides with the tool in %s. %s", name, owner, remedy)
+	}
+	if !schema.IsPortableName(name) {
+		return fmt.Errorf("clients reject the name %q, which may have up to 64 of A-Z, a-z, 0-9, _ and -. %s", name, remedy)
+	}
+	return nil
+}
+
+func (l *Library) publish(found installed, name string, module sandbox.Module) tool.Tool {
+	hints := module.Tool.Annotations
+	spec := tool.Spec{
+		Name: name, Description: cmp.Or(module.Tool.Description, hints.Title, module.Tool.Name),
+		Package: found.Name, Title: hints.Title, OutputSchema: module.Tool.OutputSchema,
+		// MCP takes a tool that writes to be destructive unless it says otherwise.
+		Destructive: !hints.ReadOnly && (hints.Destructive == nil || *hints.Destructive),
+		Idempotent:  hints.Idempotent, OpenWorld: hints.OpenWorld, ReturnDirect: hints.ReturnDirect,
+	}
+	return tool.Custom(spec, !hints.ReadOnly, module.Tool.InputSchema, l.executor(found, name, module))
+}

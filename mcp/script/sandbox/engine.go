@@ -1,0 +1,230 @@
+package sandbox
+
+import (
+	"cmp"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/parser"
+
+	"backlog-mcp/backlog"
+)
+
+//go:embed api/*.js
+var api embed.FS
+
+const (
+	// apiPrefix marks our own files, which an error's place skips.
+	apiPrefix       = "<api>/"
+	maxCallDepth    = 5000
+	maxErrorLength  = 10_000
+	moduleParameter = "(function (exports, require, module) {"
+)
+
+// engine is one JavaScript runtime with the API loaded on demand.
+type engine struct {
+	vm      *goja.Runtime
+	worker  *worker
+	task    Task
+	modules map[string]*goja.Object
+	// stopped is set once a limit has interrupted the script.
+	stopped bool
+}
+
+func newEngine(w *worker, task Task) *engine {
+	e := &engine{vm: goja.New(), worker: w, task: task, modules: map[string]*goja.Object{}}
+	e.vm.SetMaxCallStackSize(maxCallDepth)
+	// A source map comment would make the parser read any file that it names.
+	e.vm.SetParserOptions(parser.WithDisableSourceMaps)
+	w.running.Store(e.vm)
+	return e
+}
+
+func (e *engine) describe(file string) (*Description, *Failure) {
+	described, failure := e.call("describe", e.vm.ToValue(file))
+	if failure != nil {
+		return nil, failure
+	}
+	var tool *Description
+	if err := json.Unmarshal([]byte(described.String()), &tool); err != nil {
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			err = fmt.Errorf("aiTool.%s cannot be of type %s", wrong.Field, wrong.Value)
+		}
+		return nil, &Failure{Message: err.Error() + "."}
+	}
+	return tool, nil
+}
+
+func (e *engine) run() (json.RawMessage, *Failure) {
+	value, failure := e.call("execute")
+	if failure != nil {
+		return nil, failure
+	}
+	// Every reaction has run by now, since nothing in the sandbox happens later.
+	if value.ExportType() == reflect.TypeFor[*goja.Promise]() {
+		value, failure = e.settle(value)
+	}
+	if failure == nil {
+		value, failure = e.call("finish", value, e.vm.ToValue(maxMessageBytes/4))
+	}
+	if failure != nil {
+		return nil, failure
+	}
+	return json.RawMessage(value.String()), nil
+}
+
+func (e *engine) settle(value goja.Value) (goja.Value, *Failure) {
+	promise, _ := value.Export().(*goja.Promise)
+	switch promise.State() {
+	case goja.PromiseStateFulfilled:
+		return promise.Result(), nil
+	case goja.PromiseStateRejected:
+		return e.call("rethrow", promise.Result())
+	}
+	return nil, &Failure{Message: "The script returned a promise that never settles. Every API call here returns its result at once; for later work use ctx.invokeAsync."}
+}
+
+// call runs a function of api/main.js.
+func (e *engine) call(name string, arguments ...goja.Value) (result goja.Value, failure *Failure) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			result, failure = nil, &Failure{Message: fmt.Sprintf("The JavaScript engine gave up: %v.", fault)}
+		}
+	}()
+	main, err := e.requireAPI("./main")
+	if err == nil {
+		function, _ := goja.AssertFunction(main.ToObject(e.vm).Get(name))
+		result, err = function(goja.Undefined(), arguments...)
+	}
+	if err != nil {
+		return nil, e.failure(err)
+	}
+	return result, nil
+}
+
+// requireAPI is the require of our own files. Scripts get another, from api/modules.js.
+func (e *engine) requireAPI(name string) (goja.Value, error) {
+	if name == "native" {
+		return e.vm.ToValue(map[string]any{"task": e.taskJSON, "ask": e.ask, "print": e.worker.print, "compile": e.compileScript}), nil
+	}
+	file := strings.TrimPrefix(name, "./") + ".js"
+	if e.modules[file] == nil {
+		source, err := api.ReadFile("api/" + file)
+		if err != nil {
+			return nil, err
+		}
+		compiled, err := e.compile(apiPrefix+file, string(source))
+		if err != nil {
+			return nil, err
+		}
+		module, exports := e.vm.NewObject(), e.vm.NewObject()
+		e.modules[file] = module
+		_ = module.Set("exports", exports)
+		load, _ := goja.AssertFunction(compiled)
+		if _, err := load(exports, exports, e.vm.ToValue(e.requireAPI), module); err != nil {
+			return nil, err
+		}
+	}
+	return e.modules[file].Get("exports"), nil
+}
+
+func (e *engine) taskJSON() (string, error) {
+	encoded, err := json.Marshal(e.task)
+	return string(encoded), err
+}
+
+// ask sends a request to the parent, and returns its whole reply as JSON.
+func (e *engine) ask(method, params string) (string, error) {
+	if len(params) > maxMessageBytes {
+		return "", fmt.Errorf("the script sent more than %d MB at once. Split the work into several calls", maxMessageBytes>>20)
+	}
+	if !json.Valid([]byte(params)) {
+		return "", errors.New("the script sent a value that is nested too deeply")
+	}
+	e.worker.send(fromChild{Method: method, Params: json.RawMessage(params)})
+	reply, err := json.Marshal(<-e.worker.replies)
+	return string(reply), err
+}
+
+// compile keeps the wrapper on the first line, so that line numbers hold.
+func (e *engine) compile(file, source string) (goja.Value, error) {
+	tree, err := parser.ParseFile(nil, file, moduleParameter+source+"\n})", 0, parser.WithDisableSourceMaps)
+	if err != nil {
+		return nil, err
+	}
+	program, err := goja.CompileAST(tree, false)
+	if err != nil {
+		return nil, err
+	}
+	return e.vm.RunProgram(program)
+}
+
+// compileScript throws a SyntaxError that carries its own file and line.
+func (e *engine) compileScript(file, source string) (goja.Value, error) {
+	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)
+	if strings.HasPrefix(source, "#!") {
+		source = "//" + source
+	}
+	compiled, err := e.compile(file, source)
+	var message string
+	var line int
+	if list, ok := errors.AsType[parser.ErrorList](err); ok {
+		message, line = list[0].Message, list[0].File.Position(list[0].Offset).Line
+	} else if syntax, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok && syntax.File != nil {
+		message, line = syntax.Message, syntax.File.Position(syntax.Offset).Line
+	} else {
+		return compiled, err
+	}
+	lines := strings.Split(strings.TrimRight(source, "\n"), "\n")
+	if line > len(lines) {
+		message, line = "The file ends too early. Look for a bracket or quote that is not closed", len(lines)
+	}
+	if words := strings.Fields(lines[max(line, 1)-1]); len(words) > 0 && (words[0] == "import" || words[0] == "export") {
+		message = "import and export are not supported. Use require() and exports.aiTool"
+	}
+	thrown, err := e.vm.New(e.vm.Get("SyntaxError"), e.vm.ToValue(message+"."))
+	if err != nil {
+		return nil, err
+	}
+	_, _ = thrown.Set("fileName", file), thrown.Set("lineNumber", line)
+	panic(thrown)
+}
+
+func (e *engine) failure(err error) *Failure {
+	if interrupted, ok := errors.AsType[*goja.InterruptedError](err); ok {
+		e.stopped = true
+		return placed(&Failure{Message: fmt.Sprint(interrupted.Value())}, interrupted.Stack())
+	}
+	if overflow, ok := errors.AsType[*goja.StackOverflowError](err); ok {
+		return placed(&Failure{Message: stackOverflow}, overflow.Stack())
+	}
+	exception, ok := errors.AsType[*goja.Exception](err)
+	if !ok {
+		return &Failure{Message: err.Error()}
+	}
+	failure := &Failure{}
+	if main := e.modules["main.js"]; main != nil {
+		if explain, ok := goja.AssertFunction(main.Get("exports").ToObject(e.vm).Get("explain")); ok {
+			if explained, err := explain(goja.Undefined(), exception.Value()); err == nil {
+				_ = json.Unmarshal([]byte(explained.String()), failure)
+			}
+		}
+	}
+	failure.Message = backlog.Shorten(cmp.Or(failure.Message, "The script threw an error with no message."), maxErrorLength)
+	return placed(failure, exception.Stack())
+}
+
+// placed gives a failure the innermost line that the package's author wrote.
+func placed(failure *Failure, stack []goja.StackFrame) *Failure {
+	for _, frame := range stack {
+		if name := frame.SrcName(); failure.File == "" && name != "" && !strings.HasPrefix(name, "<") {
+			failure.File, failure.Line = name, frame.Position().Line
+		}
+	}
+	return failure
+}

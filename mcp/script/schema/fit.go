@@ -1,0 +1,171 @@
+package schema
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/tool"
+)
+
+// Fit returns an object as its schema declares it, or says what is wrong with
+// it. It forgives what the built-in tools forgive, and fills in defaults.
+func Fit(rawSchema, rawObject json.RawMessage) (json.RawMessage, error) {
+	root, err := parseObject(rawSchema)
+	if err != nil {
+		return nil, err
+	}
+	given, err := parseObject(rawObject)
+	if err != nil {
+		return nil, err
+	}
+	compiled, err := compile(root)
+	if err != nil {
+		return nil, err
+	}
+	fitted, err := fitObject(root, given, "")
+	if err != nil {
+		return nil, err
+	}
+	if err := compiled.Validate(fitted); err != nil {
+		return nil, errors.New(faults(err))
+	}
+	return json.Marshal(fitted)
+}
+
+func fitObject(schema, given node, path string) (node, error) {
+	properties, _ := schema["properties"].(node)
+	required := stringsOf(schema["required"])
+	fitted := node{}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		property, _ := properties[name].(node)
+		if properties[name] == nil && isClosed(schema) && !slices.Contains(required, name) {
+			return nil, fmt.Errorf("%q is unknown. Valid ones: %s", backlog.Shorten(join(path, name), 60), strings.Join(slices.Sorted(maps.Keys(properties)), ", "))
+		}
+		if isNotGiven(property, given[name], slices.Contains(required, name)) {
+			continue
+		}
+		value, err := fitValue(property, given[name], join(path, name))
+		if err != nil {
+			return nil, err
+		}
+		fitted[name] = value
+	}
+	for name, declared := range properties {
+		property, _ := declared.(node)
+		if _, present := fitted[name]; !present && property["default"] != nil {
+			fitted[name] = property["default"]
+		}
+	}
+	return fitted, nil
+}
+
+// isClosed reports whether a schema lists its properties and says nothing of others.
+// An undeclared one is then refused, because an ignored filter is a wrong answer.
+func isClosed(schema node) bool {
+	properties, _ := schema["properties"].(node)
+	opens := func(keyword string) bool { return schema[keyword] != nil && schema[keyword] != false }
+	return len(properties) > 0 && !slices.ContainsFunc([]string{"additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "$ref", "if"}, opens)
+}
+
+// isNotGiven spots the blanks that models send for "not given", unless the schema asks for just that blank.
+func isNotGiven(schema node, value any, required bool) bool {
+	list, isList := value.([]any)
+	members, isObject := value.(node)
+	switch {
+	case value == nil:
+		return !slices.Contains(typesOf(schema), "null")
+	case value == "" || isList && len(list) == 0 || isObject && len(members) == 0:
+		return schema != nil && (!required || !hasType(typesOf(schema), value))
+	}
+	return false
+}
+
+// fitValue leaves what it cannot convert as it is, for the validator to name.
+func fitValue(schema node, value any, path string) (any, error) {
+	if types := typesOf(schema); !hasType(types, value) {
+		for _, want := range types {
+			if converted, ok := convert(value, want); ok {
+				value = converted
+				break
+			}
+		}
+	}
+	switch typed := value.(type) {
+	case node:
+		if schema != nil {
+			return fitObject(schema, typed, path)
+		}
+	case []any:
+		itemSchema, _ := schema["items"].(node)
+		items := make([]any, len(typed))
+		for i, item := range typed {
+			var err error
+			if items[i], err = fitValue(itemSchema, item, fmt.Sprintf("%s[%d]", path, i)); err != nil {
+				return nil, err
+			}
+		}
+		return items, nil
+	case string:
+		choices := stringsOf(schema["enum"])
+		alike := slices.DeleteFunc(choices, func(choice string) bool { return !tool.SameWord(choice, typed) })
+		if len(alike) == 1 {
+			return alike[0], nil
+		}
+	}
+	return value, nil
+}
+
+func hasType(types []string, value any) bool {
+	names := []string{"null"}
+	switch value.(type) {
+	case string:
+		names = []string{"string"}
+	case bool:
+		names = []string{"boolean"}
+	case json.Number:
+		names = []string{"number", "integer"}
+	case []any:
+		names = []string{"array"}
+	case node:
+		names = []string{"object"}
+	}
+	return len(types) == 0 || slices.ContainsFunc(names, func(name string) bool { return slices.Contains(types, name) })
+}
+
+func convert(value any, want string) (any, bool) {
+	if want == "array" || want == "object" {
+		if text, ok := value.(string); ok {
+			if parsed, err := jsonschema.UnmarshalJSON(strings.NewReader(text)); err == nil && hasType([]string{want}, parsed) {
+				return parsed, true
+			}
+		}
+		return []any{value}, want == "array"
+	}
+	if list, ok := value.([]any); ok && len(list) == 1 {
+		value = list[0]
+	}
+	if !hasType([]string{"string", "number", "boolean"}, value) {
+		return nil, false
+	}
+	text := fmt.Sprint(value)
+	switch want {
+	case "string":
+		return text, true
+	case "boolean":
+		truth, err := strconv.ParseBool(backlog.Fold(text))
+		return truth, err == nil
+	case "number", "integer":
+		number, err := strconv.ParseFloat(backlog.Tidy(text), 64)
+		return json.Number(strconv.FormatFloat(number, 'f', -1, 64)), err == nil && math.Abs(number) < 1<<53
+	}
+	return nil, false
+}

@@ -1,0 +1,96 @@
+// Package stored reads and writes the versioned JSON files that custom tools
+// keep, which several processes share.
+package stored
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"backlog-mcp/settings"
+)
+
+const (
+	formatVersion = 1
+	lockTimeout   = 20 * time.Second
+)
+
+type envelope struct {
+	Version int             `json:"version"`
+	Data    json.RawMessage `json:"data"`
+}
+
+// Read returns a file's value, or the zero T if there is no such file.
+func Read[T any](path string) (value T, err error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return value, nil
+	}
+	if err != nil {
+		return value, err
+	}
+	var file envelope
+	if data, err = settings.DecodeText(data); err == nil {
+		err = json.Unmarshal(data, &file)
+	}
+	if err == nil && file.Version > formatVersion {
+		return value, fmt.Errorf("%s: %w", path, settings.ErrNewer)
+	}
+	if err == nil {
+		err = json.Unmarshal(file.Data, &value)
+	}
+	if err != nil {
+		return value, fmt.Errorf("%s cannot be read: %w. Mend it, or move it away to start afresh", path, err)
+	}
+	return value, nil
+}
+
+// Write replaces a file, owner-only, in one step.
+func Write(path string, value any) error {
+	data, err := json.Marshal(value)
+	if err == nil {
+		data, err = json.Marshal(envelope{Version: formatVersion, Data: data})
+	}
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o700)
+	}
+	if err != nil {
+		return err
+	}
+	return settings.ReplaceFile(path, append(data, '\n'), 0o600)
+}
+
+// Update changes a file's value under a lock. An unreadable file is left as it is.
+func Update[T any](path string, change func(*T) error) error {
+	return Locked(path, func() error {
+		value, err := Read[T](path)
+		if err != nil {
+			return err
+		}
+		if err := change(&value); err != nil {
+			return err
+		}
+		return Write(path, value)
+	})
+}
+
+// Locked runs work while no other goroutine or process holds the lock of path.
+func Locked(path string, work func() error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
+	defer cancel()
+	lock := flock.New(path + ".lock")
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+		return fmt.Errorf("cannot lock %s: %w", lock.Path(), err)
+	}
+	return errors.Join(work(), lock.Unlock())
+}
