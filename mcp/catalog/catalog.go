@@ -8,4 +8,4 @@ import (
 )
 
 // Tools returns every built-in tool, in the order that clients list them.
-func Tools() []tool.Tool { return slices.Concat(readTools(), writeTools()) }
+func Tools() []tool.Tool { return slices.Concat(readTools(), pageTools(), writeTools()) }
