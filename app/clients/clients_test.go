@@ -167,7 +167,7 @@ func TestEntriesThatCannotWorkAreRefused(t *testing.T) {
 }
 
 func TestFindTakesNamesAsTyped(t *testing.T) {
-	for typed, want := range map[string]string{"claude-code": "claude-code", " Claude Desktop": "claude-desktop", "ＶＳ　Ｃｏｄｅ": "vscode", "gemini_cli": "gemini"} {
+	for typed, want := range map[string]string{"claude-code": "claude-code", "Claude  Desktop": "claude-desktop", "ＶＳ　Ｃｏｄｅ": "vscode", "gemini_cli": "gemini"} {
 		if c, err := Find(typed); err != nil || c.ID != want {
 			t.Errorf("%q: got %q, %v", typed, c.ID, err)
 		}

@@ -39,7 +39,7 @@ func readServer(entry any) server {
 		fields, line = old, texts(old["path"])
 	}
 	if len(line) > 0 {
-		s.command, s.args = line[0], append(line[1:], texts(fields["args"])...)
+		s.command, s.args = line[0], slices.Concat(line[1:], texts(fields["args"]))
 	}
 	s.env = table(fields, "env", "environment")
 	if address, err := url.Parse(cmp.Or(asText(fields["url"]), asText(fields["serverUrl"]), asText(fields["httpUrl"]))); err == nil {

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,8 +53,8 @@ func someTOML(t *rapid.T) string {
 	var pairs func(header, prefix []string, inline bool) []string
 	pairs = func(header, prefix []string, inline bool) (list []string) {
 		for _, key := range someKeys(t) {
-			keys := append(prefix[:len(prefix):len(prefix)], sample(t, key, `"`+key+`"`))
-			path := append(header[:len(header):len(header)], keys...)
+			keys := append(slices.Clone(prefix), sample(t, key, `"`+key+`"`))
+			path := slices.Concat(header, keys)
 			name := strings.Join(keys, sample(t, ".", " . ")) + sample(t, "=", " = ")
 			switch form := sample(t, "value", "inline", "dotted", "header"); {
 			case form == "value" || len(path) > 3:
