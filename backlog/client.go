@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// KeyFunc returns the space's API key. It is called for each request.
+// KeyFunc returns a secret, such as the space's API key. It is called for each request.
 type KeyFunc func(context.Context) (string, error)
 
 // Client holds what the calls to one space share: connections, the rate limit
@@ -45,7 +45,8 @@ func (c *Client) Close() { c.http.CloseIdleConnections() }
 
 // NewTransport returns a transport that trusts the OS's certificates and goes
 // through proxy or, if that is empty, the proxy that the environment names.
-func NewTransport(proxy string) (http.RoundTripper, error) {
+// password is asked when proxy names a user and no password.
+func NewTransport(proxy string, password KeyFunc) (http.RoundTripper, error) {
 	transport := &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
@@ -57,7 +58,15 @@ func NewTransport(proxy string) (http.RoundTripper, error) {
 	}
 	address, err := ParseProxy(proxy)
 	if address != nil {
-		transport.Proxy = http.ProxyURL(address)
+		transport.Proxy = func(request *http.Request) (*url.URL, error) {
+			if _, given := address.User.Password(); given || address.User == nil {
+				return address, nil
+			}
+			secret, err := password(request.Context())
+			withLogin := *address
+			withLogin.User = url.UserPassword(address.User.Username(), secret)
+			return &withLogin, err
+		}
 	}
 	return transport, err
 }

@@ -151,7 +151,7 @@ func TestOnPremisePrefixThroughAProxy(t *testing.T) {
 		space.ServeHTTP(w, r)
 	}))
 	defer proxy.Close()
-	transport, err := backlog.NewTransport(strings.TrimPrefix(proxy.URL, "http://"))
+	transport, err := backlog.NewTransport(strings.TrimPrefix(proxy.URL, "http://"), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 const (
 	keychainService = "backlog-mcp"
 	tokenAccount    = "http-token"
+	proxyAccount    = "proxy "
 	// A locked keychain blocks on its password prompt, perhaps for ever.
 	keychainTimeout = 5 * time.Second
 )
@@ -44,11 +46,43 @@ func (s *Store) SetAPIKey(ctx context.Context, spaceURL, key string) error {
 
 // DeleteAPIKey removes the key of a space, if there is one.
 func (s *Store) DeleteAPIKey(ctx context.Context, spaceURL string) error {
-	err := s.changeSecret(ctx, func() error { return keyring.Delete(keychainService, spaceURL) })
+	return s.deleteSecret(ctx, spaceURL)
+}
+
+func (s *Store) deleteSecret(ctx context.Context, account string) error {
+	err := s.changeSecret(ctx, func() error { return keyring.Delete(keychainService, account) })
 	if errors.Is(err, ErrNoKey) {
 		return nil
 	}
 	return err
+}
+
+// ProxyPassword returns the password that is bound to a proxy's address, or "".
+func (s *Store) ProxyPassword(ctx context.Context, address string) (string, error) {
+	password, err := s.secret(ctx, proxyAccount+address)
+	if errors.Is(err, ErrNoKey) {
+		return "", nil
+	}
+	return password, err
+}
+
+// SetProxy stores a proxy's address and, unless it is empty, its password.
+// The password of the address before it is removed.
+func (s *Store) SetProxy(ctx context.Context, address, password string) error {
+	if password != "" {
+		if err := s.changeSecret(ctx, func() error { return keyring.Set(keychainService, proxyAccount+address, password) }); err != nil {
+			return err
+		}
+	}
+	var earlier string
+	err := s.Update(func(settings *Settings) error {
+		earlier, settings.Proxy = settings.Proxy, address
+		return nil
+	})
+	if err != nil || earlier == address || !strings.Contains(earlier, "@") {
+		return err
+	}
+	return s.deleteSecret(ctx, proxyAccount+earlier)
 }
 
 // Token returns the HTTP bearer token, and makes one on first need.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"sync"
 
@@ -34,7 +35,7 @@ func (p *Pipeline) client(state State, space ActiveSpace) (*backlog.Client, erro
 	if ok && (space.Demo || held.proxy == state.Settings.Proxy && held.revision == state.Settings.KeychainRevision) {
 		return held.Client, nil
 	}
-	transport, err := transportFor(state, space)
+	transport, err := p.transportFor(state.Settings, space)
 	if err != nil {
 		return nil, err
 	}
@@ -46,11 +47,30 @@ func (p *Pipeline) client(state State, space ActiveSpace) (*backlog.Client, erro
 	return client, nil
 }
 
-func transportFor(state State, space ActiveSpace) (http.RoundTripper, error) {
+func (p *Pipeline) transportFor(stored settings.Settings, space ActiveSpace) (http.RoundTripper, error) {
 	if space.Demo {
 		return demo.New(demo.Options{}).Transport(), nil
 	}
-	return backlog.NewTransport(state.Settings.Proxy)
+	return backlog.NewTransport(stored.Proxy, func(ctx context.Context) (string, error) {
+		return p.config.Store.ProxyPassword(ctx, stored.Proxy)
+	})
+}
+
+// SetProxy stores a proxy's address, and any password in it in the keychain.
+// Empty text leaves the choice to the environment.
+func (p *Pipeline) SetProxy(ctx context.Context, text string) error {
+	address, err := backlog.ParseProxy(text)
+	if err != nil {
+		return err
+	}
+	if address == nil {
+		return p.config.Store.SetProxy(ctx, "", "")
+	}
+	password, given := address.User.Password()
+	if given {
+		address.User = url.User(address.User.Username())
+	}
+	return p.config.Store.SetProxy(ctx, address.String(), password)
 }
 
 func (p *Pipeline) keyFor(space ActiveSpace) backlog.KeyFunc {
@@ -84,7 +104,7 @@ func (p *Pipeline) Login(ctx context.Context, address, typedKey string, allowHTT
 	if err != nil {
 		return Account{}, err
 	}
-	transport, err := backlog.NewTransport(stored.Proxy)
+	transport, err := p.transportFor(stored, ActiveSpace{})
 	if err != nil {
 		return Account{}, err
 	}
