@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/natefinch/atomic"
@@ -12,13 +14,17 @@ import (
 	"golang.org/x/text/transform"
 )
 
+const tempSuffix = ".backlog-mcp-tmp"
+
 // ReplaceFile gives path new content so that a crash leaves the old or the new,
 // never a mix. A symbolic link stays, and its target is replaced.
 func ReplaceFile(path string, data []byte, perm fs.FileMode) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	folder, prefix := filepath.Dir(path), "."+filepath.Base(path)+"."
+	removeLeftovers(folder, prefix)
+	temp, err := os.CreateTemp(folder, prefix+"*"+tempSuffix)
 	if err != nil {
 		return err
 	}
@@ -31,6 +37,20 @@ func ReplaceFile(path string, data []byte, perm fs.FileMode) error {
 		_ = os.Remove(temp.Name())
 	}
 	return err
+}
+
+// removeLeftovers deletes the temporary files of killed processes, which may
+// hold a copy of someone's secrets. A young one may still be in use.
+func removeLeftovers(folder, prefix string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), prefix) || !strings.HasSuffix(entry.Name(), tempSuffix) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
 }
 
 // DecodeText returns a saved file as UTF-8 without its byte order mark.
