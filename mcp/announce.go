@@ -18,7 +18,11 @@ import (
 func (s *Server) announceChanges(ctx context.Context, filter tool.Filter) {
 	var mu sync.Mutex
 	last := s.fingerprint(ctx, filter)
-	err := s.pipeline.Watch(ctx, func() {
+	watch := s.pipeline.Watch
+	if len(filter.Packages) == 0 {
+		watch = s.pipeline.Store().Watch
+	}
+	err := watch(ctx, func() {
 		mu.Lock()
 		defer mu.Unlock()
 		if now := s.fingerprint(ctx, filter); now != last {

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/script/jobs"
 	"backlog-mcp/mcp/script/pack"
 	"backlog-mcp/mcp/script/sandbox"
 	"backlog-mcp/mcp/tool"
@@ -31,6 +32,7 @@ func ServeIfChild() { sandbox.ServeIfChild() }
 type Library struct {
 	home   string
 	runner *sandbox.Runner
+	jobs   *jobs.Queue
 	// loaders holds a *loader for each package folder.
 	loaders sync.Map
 }
@@ -56,7 +58,13 @@ type ToolInfo struct {
 
 // Open returns the library under home. It touches no file.
 func Open(home string) *Library {
-	return &Library{home: home, runner: sandbox.NewRunner(sandbox.TimeLimit)}
+	return &Library{home: home, runner: sandbox.NewRunner(sandbox.TimeLimit), jobs: jobs.Open(filepath.Join(home, "tools-jobs"))}
+}
+
+// Of returns the library that a pipeline's custom tools come from, or nil.
+func Of(pipeline *tool.Pipeline) *Library {
+	library, _ := pipeline.Custom().(*Library)
+	return library
 }
 
 // Dir returns the folder that holds one folder for each package.

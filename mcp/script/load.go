@@ -3,6 +3,7 @@ package script
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"sync"
 
@@ -92,5 +93,8 @@ func (l *Library) publish(found installed, name string, module sandbox.Module) t
 		Destructive: !hints.ReadOnly && (hints.Destructive == nil || *hints.Destructive),
 		Idempotent:  hints.Idempotent, OpenWorld: hints.OpenWorld, ReturnDirect: hints.ReturnDirect,
 	}
-	return tool.Custom(spec, !hints.ReadOnly, module.Tool.InputSchema, l.executor(found, name, module))
+	return tool.Custom(spec, !hints.ReadOnly, module.Tool.InputSchema, func(ctx context.Context, call *tool.Call, arguments json.RawMessage) (any, error) {
+		run := sandbox.Run{Module: module.File, Schema: module.Tool.InputSchema, Arguments: arguments}
+		return execution{library: l, found: found, run: run, toolName: name, writes: !hints.ReadOnly}.do(ctx, call)
+	})
 }

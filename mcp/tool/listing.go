@@ -34,6 +34,9 @@ func (f Filter) keeps(name string) bool {
 // Builtin returns every built-in tool, listed or not.
 func (p *Pipeline) Builtin() []Tool { return p.config.Tools }
 
+// Custom returns the source of custom tools, or nil.
+func (p *Pipeline) Custom() Source { return p.config.Custom }
+
 // List returns the tools that a connection is offered now, in a stable order.
 // Unreadable settings list the reading tools, whose calls then say what is wrong.
 func (p *Pipeline) List(ctx context.Context, filter Filter) []Tool {
@@ -69,7 +72,12 @@ func (p *Pipeline) customTools(ctx context.Context, filter Filter) []Tool {
 	if p.config.Custom == nil || len(filter.Packages) == 0 {
 		return nil
 	}
-	return p.config.Custom.Tools(ctx, filter.Packages)
+	custom := p.config.Custom.Tools(ctx, filter.Packages)
+	for i := range custom {
+		// A client that was shown an output schema expects structuredContent.
+		custom[i].Structured = filter.OutputSchemas && custom[i].OutputSchema != nil
+	}
+	return custom
 }
 
 // Find returns the built-in tool with this name, or the custom one in the filter's packages.

@@ -28,6 +28,7 @@ const (
 	maxFileBytes  = 4 << 20
 	maxJSONBytes  = 256 << 10
 	maxModules    = 200
+	maxFolders    = 200
 )
 
 // Manifest is the part of manifest.json that bears on tools.
@@ -156,6 +157,22 @@ func (f Folder) readJSON(name string, target any) error {
 		return fmt.Errorf("%s:%d: %q must be of type %s, not %s", name, line, wrong.Field, wrong.Type.Kind(), wrong.Value)
 	}
 	return err
+}
+
+// Folders lists the folder and those in it that can hold scripts.
+func (f Folder) Folders() (folders []string) {
+	_ = fs.WalkDir(os.DirFS(string(f)), ".", func(name string, found fs.DirEntry, err error) error {
+		switch {
+		case err != nil || len(folders) == maxFolders:
+			return fs.SkipAll
+		case found.IsDir() && name != "." && isClutter(found.Name()):
+			return fs.SkipDir
+		case found.IsDir():
+			folders = append(folders, filepath.Join(string(f), name))
+		}
+		return nil
+	})
+	return folders
 }
 
 // isClutter spots what operating systems, editors and package managers leave in a folder.

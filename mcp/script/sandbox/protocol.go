@@ -43,9 +43,14 @@ type Run struct {
 	// Arguments are fitted to Schema in the child, where a costly schema meets the limits.
 	Schema    json.RawMessage `json:"schema,omitempty"`
 	Arguments json.RawMessage `json:"arguments,omitempty"`
-	// Stored is what ctx.store kept along a chain of async functions.
+	Settings  json.RawMessage `json:"settings"`
+	SpaceURL  string          `json:"spaceURL"`
+	// Stored is what ctx.store kept along a chain of async functions, of which this is number Hops.
 	Stored json.RawMessage `json:"stored,omitempty"`
-	Writes bool            `json:"writes"`
+	Hops   int             `json:"hops"`
+	// MaxHops and MaxDelay, in milliseconds, let ctx.invokeAsync refuse at the script's own line.
+	MaxHops  int   `json:"maxHops"`
+	MaxDelay int64 `json:"maxDelay"`
 }
 
 // Description is a module's aiTool without its functions.

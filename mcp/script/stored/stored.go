@@ -83,14 +83,23 @@ func Update[T any](path string, change func(*T) error) error {
 
 // Locked runs work while no other goroutine or process holds the lock of path.
 func Locked(path string, work func() error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
+	unlock, err := Lock(ctx, path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(), unlock())
+}
+
+// Lock waits for the lock of path, which also ends with its process.
+func Lock(ctx context.Context, path string) (unlock func() error, err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
 	lock := flock.New(path + ".lock")
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return fmt.Errorf("cannot lock %s: %w", lock.Path(), err)
+		return nil, fmt.Errorf("cannot lock %s: %w", filepath.Base(lock.Path()), err)
 	}
-	return errors.Join(work(), lock.Unlock())
+	return lock.Unlock, nil
 }

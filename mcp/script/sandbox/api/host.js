@@ -45,3 +45,7 @@ exports.once = (make) => {
   let made;
   return () => (made ??= { value: make() }).value;
 };
+
+// Steps for the end of a successful run, set by the modules that a script has used:
+// check may still refuse, send writes to Backlog, properties returns what to save.
+exports.atEnd = {};

@@ -1,0 +1,168 @@
+package script
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"maps"
+	"time"
+
+	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/script/jobs"
+	"backlog-mcp/mcp/script/sandbox"
+	"backlog-mcp/mcp/tool"
+)
+
+const (
+	// headStart is the least delay: the client has its answer, or its handshake, before a job starts.
+	headStart = 250 * time.Millisecond
+	// pollInterval finds the jobs of a process that has ended.
+	pollInterval = 5 * time.Second
+	// keyRetryInterval spares the keychain and Backlog while a job's key is not at hand.
+	keyRetryInterval = time.Minute
+	// exitGrace lets a job that has begun finish while its process is ending.
+	exitGrace  = 2 * time.Second
+	maxOverdue = 7 * 24 * time.Hour
+
+	jobTransport = "async"
+)
+
+// jobRequest is a script's ctx.invokeAsync.
+type jobRequest struct {
+	Function string          `json:"function"`
+	DelayMS  int64           `json:"delay"`
+	Key      string          `json:"key"`
+	Stored   json.RawMessage `json:"stored"`
+}
+
+func (e *execution) schedule(ctx context.Context, request jobRequest) error {
+	delay := time.Duration(request.DelayMS) * time.Millisecond
+	if e.run.Hops >= jobs.MaxHops || delay > jobs.MaxDelay {
+		return fmt.Errorf("a chain may have %d async functions, each within %v", jobs.MaxHops, jobs.MaxDelay)
+	}
+	user, err := e.call.Backlog.Myself(ctx)
+	if err != nil {
+		return err
+	}
+	return e.library.jobs.Add(jobs.Job{
+		Package: e.found.Name, Module: e.run.Module, Tool: e.toolName, Function: request.Function,
+		Stored: request.Stored, Hops: e.run.Hops + 1,
+		Client: e.call.Caller.Client, UserID: user.ID, Space: e.call.Space, Writes: e.writes,
+	}, time.Now().Add(max(delay, headStart)), request.Key)
+}
+
+// ServeJobs runs async functions as they fall due, one at a time, until ctx ends.
+func (l *Library) ServeJobs(ctx context.Context, pipeline *tool.Pipeline) {
+	defer l.jobs.Release()
+	runner := l.newJobRunner(pipeline)
+	for wait := headStart; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-l.jobs.Added():
+		case <-time.After(wait):
+		}
+		wait = runner.runDue(ctx)
+	}
+}
+
+// FinishJobs runs the async functions that are due or that were given no delay,
+// and leaves the rest to the next process.
+func (l *Library) FinishJobs(ctx context.Context, pipeline *tool.Pipeline) {
+	defer l.jobs.Release()
+	runner := l.newJobRunner(pipeline)
+	for wait := runner.runDue(ctx); wait <= headStart && ctx.Err() == nil; wait = runner.runDue(ctx) {
+		time.Sleep(wait)
+	}
+}
+
+type jobRunner struct {
+	library  *Library
+	pipeline *tool.Pipeline
+	retryAt  map[keyHolder]time.Time
+}
+
+type keyHolder struct {
+	spaceURL string
+	userID   int64
+}
+
+func (l *Library) newJobRunner(pipeline *tool.Pipeline) jobRunner {
+	return jobRunner{library: l, pipeline: pipeline, retryAt: map[keyHolder]time.Time{}}
+}
+
+// runDue returns how long to wait before looking again.
+func (r jobRunner) runDue(ctx context.Context) time.Duration {
+	maps.DeleteFunc(r.retryAt, func(_ keyHolder, at time.Time) bool { return time.Now().After(at) })
+	queue, next := r.library.jobs, pollInterval
+	for _, ticket := range queue.Waiting() {
+		if wait := time.Until(ticket.Due); wait > 0 || ctx.Err() != nil {
+			return min(wait, next)
+		}
+		job, err := queue.Read(ticket)
+		switch {
+		case time.Since(ticket.Due) > maxOverdue:
+			if queue.Take(ticket) && err == nil {
+				r.logExpiry(job)
+			}
+		case err == nil && r.holdsKey(ctx, job) && queue.Take(ticket):
+			r.run(ctx, job)
+			// It may have scheduled another.
+			next = 0
+		}
+	}
+	return next
+}
+
+// holdsKey reports whether the job can run here and now, as the user who scheduled it.
+func (r jobRunner) holdsKey(ctx context.Context, job jobs.Job) bool {
+	holder := keyHolder{job.Space.URL, job.UserID}
+	state, err := r.pipeline.State()
+	if _, failed := r.retryAt[holder]; failed || err != nil || !state.On {
+		return false
+	}
+	if _, err := state.Space(job.Space.URL); err != nil {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, tool.CallTimeout)
+	defer cancel()
+	if owner, err := r.pipeline.KeyOwner(ctx, job.Space.URL); err != nil || owner.ID != job.UserID {
+		r.retryAt[holder] = time.Now().Add(keyRetryInterval)
+		return false
+	}
+	return true
+}
+
+func (r jobRunner) run(ctx context.Context, job jobs.Job) {
+	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(exitGrace, cancel) })()
+
+	current, missing := r.pipeline.Find(running, tool.Filter{Packages: []string{job.Package}}, job.Tool)
+	writes := job.Writes && current.Writes
+	// It keeps the tool's name, so that the tool's switch holds for it too.
+	deferred := tool.Custom(tool.Spec{Name: job.Tool, Package: job.Package}, writes, nil, func(ctx context.Context, call *tool.Call, _ json.RawMessage) (any, error) {
+		call.SetTarget(job.Function)
+		found, err := r.library.find(job.Package)
+		if err != nil || missing != nil {
+			return nil, &tool.Refusal{Outcome: activity.Refused, Reason: "unknown_tool", Message: job.Tool + " is no longer installed, or no longer loads."}
+		}
+		run := sandbox.Run{Module: job.Module, Function: job.Function, Stored: job.Stored, Hops: job.Hops}
+		return execution{library: r.library, found: found, run: run, toolName: job.Tool, writes: writes}.do(ctx, call)
+	})
+	result := r.pipeline.Run(running, tool.Caller{Client: job.Client, Transport: jobTransport, Within: &job.Space}, deferred, nil)
+	if result.IsError {
+		slog.Warn("an async function failed", "tool", job.Tool, "function", job.Function, "cause", result.Text)
+	}
+}
+
+func (r jobRunner) logExpiry(job jobs.Job) {
+	err := r.pipeline.Log().Append(activity.Entry{
+		ID: activity.NewID(), Time: time.Now(), Client: job.Client, Transport: jobTransport, Tool: job.Tool, Target: job.Function,
+		Space: job.Space.URL, Demo: job.Space.Demo, Outcome: activity.Cancelled,
+	})
+	if err != nil {
+		slog.Warn("an expired async function is missing from the activity log", "tool", job.Tool, "cause", err)
+	}
+}

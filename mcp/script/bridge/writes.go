@@ -1,0 +1,75 @@
+package bridge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/tool"
+)
+
+const (
+	maxSentLength = 8000
+)
+
+// mayChange lets a script's assignment fail at its own line, not at the end.
+func (b *Bridge) mayChange(ctx context.Context, in byID) (bool, error) {
+	project, err := b.session.ProjectByID(ctx, in.ID)
+	if err == nil {
+		err = b.call.MayChange(project)
+	}
+	return err == nil, err
+}
+
+// write runs a built-in tool that writes, at once.
+func (b *Bridge) write(ctx context.Context, in toolCall) (tool.Report, error) {
+	changes, err := b.call.Plan(ctx, in.Tool, in.Arguments)
+	if err != nil {
+		return tool.Report{}, err
+	}
+	return b.commit(ctx, changes)
+}
+
+func (b *Bridge) commit(ctx context.Context, changes []tool.Change) (tool.Report, error) {
+	if b.denial != nil {
+		return tool.Report{}, b.denial
+	}
+	report, err := b.call.Commit(ctx, changes)
+	if refusal, ok := errors.AsType[*tool.Refusal](err); ok && refusal.Outcome == activity.Denied {
+		b.denial = err
+	}
+	var undone []string
+	for i, item := range report.Items {
+		change := fmt.Sprintf("%s %s %s", changes[i].Action, changes[i].Kind, cmp.Or(item.Key, backlog.Shorten(changes[i].Title, 40)))
+		switch item.Result {
+		case tool.Done:
+			b.sent = append(b.sent, change)
+		case tool.Failed, tool.NotTried:
+			undone = append(undone, fmt.Sprintf("%s (%s)", change, cmp.Or(item.Error, item.Result)))
+		}
+	}
+	if failure, ok := errors.AsType[*backlog.Error](err); ok && failure.MayHaveHappened {
+		b.sent = append(b.sent, "perhaps one more change, whose reply was lost")
+	}
+	if err != nil && len(report.Items) > 1 {
+		err = fmt.Errorf("%w\nNot done: %s.", err, backlog.Shorten(strings.Join(undone, "; "), maxSentLength))
+	}
+	return report, err
+}
+
+// WithWhatWasSent adds to an error the changes that stand in spite of it.
+func (b *Bridge) WithWhatWasSent(err error) error {
+	if len(b.sent) == 0 {
+		return err
+	}
+	return fmt.Errorf("%w\nThese changes (%d) had already reached Backlog and were not taken back, so do not repeat them: %s.",
+		err, len(b.sent), backlog.Shorten(strings.Join(b.sent, "; "), maxSentLength))
+}
+
+type byID struct {
+	ID int64 `json:"id"`
+}
