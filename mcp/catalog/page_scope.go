@@ -1,0 +1,62 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/tool"
+)
+
+const (
+	// maxGathered caps the projects or repositories of a list that costs a request for each.
+	maxGathered     = 100
+	parallelGathers = 4
+)
+
+// projectsUsing returns the named projects or, with no names, all that have a feature switched on.
+func projectsUsing(ctx context.Context, session *backlog.Session, names []string, feature string, flag func(backlog.Project) *bool) ([]backlog.Project, error) {
+	isOff := func(project backlog.Project) bool { return flag(project) != nil && !*flag(project) }
+	if len(names) == 0 {
+		projects, err := session.Projects().All(ctx)
+		return slices.DeleteFunc(slices.Clone(projects), isOff), err
+	}
+	var projects []backlog.Project
+	for _, name := range names {
+		project, err := session.Project(ctx, name)
+		if err == nil && isOff(project) {
+			project, err = session.Projects().Fresh().Find(ctx, project.Key)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if isOff(project) {
+			return nil, tool.BadInput("Project %s does not use %s. An administrator can switch that on in the project's settings.", project.Key, feature)
+		}
+		if !slices.ContainsFunc(projects, func(other backlog.Project) bool { return other.ID == project.ID }) {
+			projects = append(projects, project)
+		}
+	}
+	return projects, nil
+}
+
+// gather joins, in order, the rows that Backlog lists only for one place at a time.
+func gather[Place, Row any](ctx context.Context, places []Place, list func(context.Context, Place) ([]Row, error)) ([]Row, error) {
+	if len(places) > maxGathered {
+		return nil, tool.BadInput("That would search %d projects or repositories, and the limit is %d at once. Name the ones to search.", len(places), maxGathered)
+	}
+	lists := make([][]Row, len(places))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelGathers)
+	for i, place := range places {
+		group.Go(func() (err error) { lists[i], err = list(ctx, place); return err })
+	}
+	err := group.Wait()
+	return slices.Concat(lists...), err
+}
+
+// searchWords parts a keyword's words by plain spaces, however they were typed.
+func searchWords(keyword string) string { return strings.Join(strings.Fields(keyword), " ") }

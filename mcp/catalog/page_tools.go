@@ -1,0 +1,11 @@
+package catalog
+
+import "backlog-mcp/mcp/tool"
+
+// pageTools are the tools for wikis, documents, pull requests and files.
+func pageTools() []tool.Tool {
+	return []tool.Tool{
+		getWikiPages, getWiki,
+		updateWiki,
+	}
+}

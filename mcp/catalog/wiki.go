@@ -1,0 +1,194 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/tool"
+)
+
+type wikiResult struct {
+	ID      int64  `json:"id"`
+	Project string `json:"project,omitempty"`
+	Name    string `json:"name"`
+	URL     string `json:"url,omitempty"`
+	// Format is how to write for this page.
+	Format      string   `json:"text_format,omitempty"`
+	Revision    int64    `json:"revision,omitempty"`
+	Tags        []string `json:"tags,omitempty"`
+	Attachments []string `json:"attachments,omitempty"`
+	SharedFiles []string `json:"shared_files,omitempty"`
+	auditView
+	Content *string        `json:"content,omitempty"`
+	History []revisionView `json:"history,omitempty"`
+	Version string         `json:"version,omitempty"`
+	Next    string         `json:"next,omitempty"`
+}
+
+type revisionView struct {
+	Revision    int64  `json:"revision"`
+	By          string `json:"by,omitempty"`
+	At          string `json:"at"`
+	RenamedFrom string `json:"renamed_from,omitempty"`
+	Diff        string `json:"diff,omitempty"`
+}
+
+var getWiki = tool.Read(tool.Spec{
+	Name:        "get_wiki",
+	Description: "A wiki page's text, in parts if long, or its history.",
+}, func(ctx context.Context, call *tool.Call, in struct {
+	Wiki     string `json:"wiki" arg:"required,ref" doc:"Id, URL or PROJECT/page name"`
+	History  bool   `json:"history" doc:"List revisions with diffs"`
+	Revision int64  `json:"revision" doc:"Read this earlier one"`
+	Cursor   string `json:"cursor"`
+}) (result wikiResult, err error) {
+	if in.History && in.Revision != 0 {
+		return result, tool.BadInput("Pass history to list the revisions, or revision to read one, not both.")
+	}
+	call.Backlog.PrefetchZone(ctx)
+	page, project, err := findWiki(ctx, call.Backlog, in.Wiki)
+	if err != nil {
+		return result, err
+	}
+	zone, err := call.Backlog.Zone(ctx)
+	if err != nil {
+		return result, err
+	}
+	result = wikiResult{ID: page.ID, Project: project.Key, Name: page.Name, URL: call.Backlog.WikiURL(page.ID)}
+	text := page.Content
+	switch {
+	case in.History:
+		result.History, result.Next, err = wikiHistory(ctx, call.Backlog, page.ID, zone, in.Cursor)
+		return result, err
+	case in.Revision != 0:
+		old, err := wikiRevision(ctx, call.Backlog, page.ID, in.Revision)
+		if err != nil {
+			return result, err
+		}
+		text, result.Name, result.Revision = old.Content, old.Name, old.Version
+		result.UpdatedBy, result.Updated = old.CreatedBy.Name, backlog.FormatTime(old.Created, zone)
+	case in.Cursor == "":
+		result.Format, result.Tags, result.auditView = project.TextFormat, backlog.Names(page.Tags), newAuditView(page.Audit, zone)
+		result.Attachments, result.SharedFiles = distinctNames(page.Attachments), sharedFilePaths(page.SharedFiles)
+	}
+	budget := tool.FullBudget()
+	budget.Spend(result)
+	part, next, err := pageText(budget, text, in.Cursor)
+	if result.Content, result.Next = &part, next; next == "" && in.Revision == 0 {
+		result.Version = pageVersion(text)
+	}
+	return result, err
+})
+
+func findWiki(ctx context.Context, session *backlog.Session, ref string) (backlog.Wiki, backlog.Project, error) {
+	session.Projects().Prefetch(ctx)
+	page, err := session.FindWiki(ctx, ref)
+	if err != nil {
+		return page, backlog.Project{}, err
+	}
+	project, err := session.ProjectByID(ctx, page.ProjectID)
+	return page, project, err
+}
+
+func wikiRevision(ctx context.Context, session *backlog.Session, id, number int64) (backlog.WikiRevision, error) {
+	// Two are enough whether or not Backlog counts the bound as inside.
+	page, err := session.WikiHistory(ctx, id, backlog.Before(number+1, 2))
+	if err != nil {
+		return backlog.WikiRevision{}, err
+	}
+	index := slices.IndexFunc(page.Items, func(revision backlog.WikiRevision) bool { return revision.Version == number })
+	if index < 0 {
+		return backlog.WikiRevision{}, backlog.Errorf(backlog.NotFound, "The page has no revision %d. Pass history to list those that it has.", number)
+	}
+	return page.Items[index], nil
+}
+
+// revisionsAtOnce is small because each revision comes with its whole text.
+const revisionsAtOnce = 20
+
+// wikiHistory returns one page of revisions, newest first, each as a diff from the one before.
+func wikiHistory(ctx context.Context, session *backlog.Session, id int64, zone *time.Location, cursor string) (views []revisionView, next string, err error) {
+	scope := "history " + strconv.FormatInt(id, 10)
+	var before int64
+	if err := tool.ReadCursor(cursor, scope, &before); err != nil {
+		return nil, "", err
+	}
+	page, err := session.WikiHistory(ctx, id, backlog.Before(before, revisionsAtOnce))
+	if err != nil {
+		return nil, "", err
+	}
+	revisions := slices.DeleteFunc(page.Items, func(revision backlog.WikiRevision) bool { return before != 0 && revision.Version >= before })
+	budget := tool.PageBudget()
+	budget.Reserve(500)
+	for i, revision := range revisions {
+		view := revisionView{Revision: revision.Version, By: revision.CreatedBy.Name, At: backlog.FormatTime(revision.Created, zone)}
+		hasEarlier := i+1 < len(revisions)
+		if hasEarlier && revisions[i+1].Name != revision.Name {
+			view.RenamedFrom = revisions[i+1].Name
+		}
+		if hasEarlier && revisions[i+1].Content != revision.Content {
+			view.Diff = textDiff(revisions[i+1].Content, revision.Content, longestChange)
+		}
+		// The last of a full reply waits for the next, which has the revision before it.
+		if (!hasEarlier && page.Fetched >= revisionsAtOnce || !budget.Take(view)) && i > 0 {
+			return views, tool.Cursor(scope, revisions[i-1].Version), nil
+		}
+		views = append(views, view)
+	}
+	return views, "", nil
+}
+
+type wikiRow struct {
+	ID        int64    `json:"id"`
+	Project   string   `json:"project,omitempty"`
+	Name      string   `json:"name"`
+	Tags      []string `json:"tags,omitempty"`
+	UpdatedBy string   `json:"updated_by,omitempty"`
+	Updated   string   `json:"updated,omitempty"`
+}
+
+type wikiPagesResult struct {
+	Total int       `json:"total"`
+	Pages []wikiRow `json:"pages"`
+	Next  string    `json:"next,omitempty"`
+}
+
+var getWikiPages = tool.Read(tool.Spec{
+	Name:        "get_wiki_pages",
+	Description: "List wiki pages, or search their names and text.",
+}, func(ctx context.Context, call *tool.Call, in struct {
+	Project []string `json:"project" arg:"ref" doc:"Default: all"`
+	Keyword string   `json:"keyword"`
+	Cursor  string   `json:"cursor"`
+}) (result wikiPagesResult, err error) {
+	call.Backlog.PrefetchZone(ctx)
+	projects, err := projectsUsing(ctx, call.Backlog, in.Project, "wikis", func(project backlog.Project) *bool { return project.UseWiki })
+	if err != nil {
+		return result, err
+	}
+	zone, err := call.Backlog.Zone(ctx)
+	if err != nil {
+		return result, err
+	}
+	rows, err := gather(ctx, projects, func(ctx context.Context, project backlog.Project) ([]wikiRow, error) {
+		pages, err := call.Backlog.Wikis(ctx, project.Key, searchWords(in.Keyword))
+		slices.SortFunc(pages, func(a, b backlog.Wiki) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
+		return mapped(pages, func(page backlog.Wiki) wikiRow {
+			row := wikiRow{ID: page.ID, Name: page.Name, Tags: backlog.Names(page.Tags), UpdatedBy: page.UpdatedBy.Name, Updated: backlog.FormatTime(page.Updated, zone)}
+			if len(in.Project) != 1 {
+				row.Project = project.Key
+			}
+			return row
+		}), err
+	})
+	if err != nil {
+		return result, err
+	}
+	result.Total = len(rows)
+	result.Pages, result.Next, err = pageList(tool.PageBudget(), rows, scopeOf(mapped(rows, func(row wikiRow) int64 { return row.ID })), in.Cursor)
+	return result, err
+})
