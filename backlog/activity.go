@@ -36,8 +36,9 @@ type ActivityContent struct {
 	Links      []ActivityContent `json:"link"`
 	Documents  []ActivityContent `json:"documents"`
 	Revisions  []ActivityContent `json:"revisions"`
+	Commits    int               `json:"revision_count"`
+	Teams      []Item            `json:"parties"`
 	Users      []User            `json:"users"`
-	Files      []Attachment      `json:"attachments"`
 }
 
 // ActivityChange is one changed field. A status or priority is its id here.

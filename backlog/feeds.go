@@ -3,7 +3,11 @@ package backlog
 import (
 	"context"
 	"net/url"
+	"slices"
+	"strconv"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Notification is an entry in the user's own inbox.
@@ -46,6 +50,48 @@ func (n *Notification) screen(c *screen) bool {
 // Notifications returns one page of the user's notifications.
 func (s *Session) Notifications(ctx context.Context, query url.Values) (Page[Notification], error) {
 	return getPage[Notification](ctx, s, "/notifications", query)
+}
+
+// UnreadNotifications pages through the notifications that were not opened.
+// Backlog cannot filter them, but it can count them, which tells when to stop.
+type UnreadNotifications struct {
+	session *Session
+	// left is how many can still come, hidden ones included, once counted.
+	left    int
+	counted bool
+}
+
+// UnreadNotifications starts a reading. atMost is how many it can find, or 0 if that is not known.
+func (s *Session) UnreadNotifications(atMost int) *UnreadNotifications {
+	return &UnreadNotifications{session: s, left: atMost, counted: atMost > 0}
+}
+
+// Page returns the unread part of one page, newest first. The last has a Fetched of 0.
+func (u *UnreadNotifications) Page(ctx context.Context, query url.Values) (page Page[Notification], err error) {
+	var all []Notification
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		all, err = get[[]Notification](ctx, u.session, "/notifications", query)
+		return err
+	})
+	if !u.counted {
+		group.Go(func() (err error) {
+			u.left, err = getCount(ctx, u.session, "/notifications/count", url.Values{"resourceAlreadyRead": {"false"}})
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil || len(all) == 0 {
+		return page, err
+	}
+	u.counted, page.LastID = true, all[len(all)-1].ID
+	fetched := len(all)
+	// Backlog may count the bound as inside.
+	all = slices.DeleteFunc(all, func(n Notification) bool { return n.Opened || strconv.FormatInt(n.ID, 10) == query.Get("maxId") })
+	if u.left -= len(all); u.left > 0 {
+		page.Fetched = fetched
+	}
+	page.Items, err = shown(ctx, u.session, all)
+	return page, err
 }
 
 // CountNotifications counts across all projects, so it is refused while any is hidden.

@@ -39,6 +39,10 @@ type Issue struct {
 	CustomFields   []CustomValue `json:"customFields"`
 	Attachments    []Attachment  `json:"attachments"`
 	SharedFiles    []SharedFile  `json:"sharedFiles"`
+	// Children is set only by IssueWithChildCount, and not by every Backlog.
+	Children *struct {
+		Total int `json:"total"`
+	} `json:"childIssueSummary"`
 	Audit
 }
 
@@ -139,6 +143,16 @@ type ChangeLog struct {
 // Issue returns the issue with a key or id from IssueRef.
 func (s *Session) Issue(ctx context.Context, ref string) (Issue, error) {
 	return get[Issue](ctx, s, Path("/issues/%s", ref), nil)
+}
+
+// IssueWithChildCount is Issue with Children set, where the space knows how.
+func (s *Session) IssueWithChildCount(ctx context.Context, ref string) (Issue, error) {
+	issue, err := get[Issue](ctx, s, Path("/issues/%s", ref), url.Values{"expand[]": {"childIssueSummary"}})
+	if KindOf(err) == Rejected {
+		// On-premise releases can be older than the parameter.
+		return s.Issue(ctx, ref)
+	}
+	return issue, err
 }
 
 // Issues returns one page of a search.

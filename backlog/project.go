@@ -3,6 +3,7 @@ package backlog
 import (
 	"context"
 	"encoding/json"
+	"net/url"
 	"slices"
 	"strconv"
 )
@@ -32,6 +33,11 @@ func (p *Project) screen(c *screen) bool    { return c.session.shows(*p) }
 // Projects lists the projects that the user has joined and does not hide.
 func (s *Session) Projects() Lookup[Project] {
 	return Lookup[Project]{session: s, path: "/projects", what: "project"}
+}
+
+// ProjectsOfSpace also lists, for an administrator, the projects that they have not joined.
+func (s *Session) ProjectsOfSpace(ctx context.Context) ([]Project, error) {
+	return getList[Project](ctx, s, "/projects", url.Values{"all": {"true"}})
 }
 
 // Project finds a project by key, name, id or the URL of any of its pages.

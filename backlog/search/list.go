@@ -8,8 +8,8 @@ import (
 	"backlog-mcp/backlog"
 )
 
-// scanTime is how long a search may go on reading. It leaves a call time to answer with what it has.
-const scanTime = 35 * time.Second
+// ScanTime is how long a search may go on reading. It leaves a call time to answer with what it has.
+const ScanTime = 35 * time.Second
 
 // Outcome says how far a listing or a tally got.
 type Outcome struct {
@@ -40,7 +40,7 @@ func (q *Query) List(ctx context.Context, from Position, limit, known int, take 
 	if err != nil {
 		return Outcome{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, scanTime)
+	ctx, cancel := context.WithTimeout(ctx, ScanTime)
 	defer cancel()
 
 	out := Outcome{Candidates: w.count, Shifted: w.lost, Counted: q.inexact || known > 0}
@@ -68,7 +68,7 @@ func (q *Query) List(ctx context.Context, from Position, limit, known int, take 
 			}
 		})
 	}
-	if out.Stopped != nil && !isPassing(out.Stopped) {
+	if out.Stopped != nil && !IsPassing(out.Stopped) {
 		return out, out.Stopped
 	}
 	if !out.More && !w.ended() {
@@ -94,7 +94,7 @@ func (q *Query) Tally(ctx context.Context, add func(backlog.Issue)) (Outcome, er
 	if err != nil {
 		return Outcome{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, scanTime)
+	ctx, cancel := context.WithTimeout(ctx, ScanTime)
 	defer cancel()
 	out := Outcome{Candidates: w.count}
 	for !w.ended() && out.Stopped == nil {
@@ -105,7 +105,7 @@ func (q *Query) Tally(ctx context.Context, add func(backlog.Issue)) (Outcome, er
 			}
 		})
 	}
-	if out.Stopped != nil && !isPassing(out.Stopped) {
+	if out.Stopped != nil && !IsPassing(out.Stopped) {
 		return out, out.Stopped
 	}
 	out.Read = len(w.seen)
@@ -119,8 +119,8 @@ func (q *Query) Tally(ctx context.Context, add func(backlog.Issue)) (Outcome, er
 	return out, nil
 }
 
-// isPassing reports whether what was read before err is still worth an answer.
-func isPassing(err error) bool {
+// IsPassing reports whether what was read before err is still worth an answer.
+func IsPassing(err error) bool {
 	kind := backlog.KindOf(err)
 	return kind == backlog.RateLimited || kind == backlog.Timeout || errors.Is(err, context.DeadlineExceeded)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"backlog-mcp/backlog"
 )
@@ -19,14 +20,16 @@ type kind[T backlog.Named] struct {
 	of              func(backlog.Issue) []T
 	// optional kinds can be searched for with "none".
 	optional bool
+	// current, if set, finds what "current" stands for.
+	current func(context.Context) ([]T, error)
 }
 
 func (q *Query) addNames(ctx context.Context, filter Filter) error {
 	s := q.session
-	types := kind[backlog.IssueType]{"issue type", "issueTypeId[]", s.IssueTypes, func(i backlog.Issue) []backlog.IssueType { return []backlog.IssueType{i.Type} }, false}
-	milestones := kind[backlog.Version]{"milestone", "milestoneId[]", s.Versions, func(i backlog.Issue) []backlog.Version { return i.Milestones }, true}
-	versions := kind[backlog.Version]{"version", "versionId[]", s.Versions, func(i backlog.Issue) []backlog.Version { return i.Versions }, true}
-	categories := kind[backlog.Item]{"category", "categoryId[]", s.Categories, func(i backlog.Issue) []backlog.Item { return i.Categories }, true}
+	types := kind[backlog.IssueType]{"issue type", "issueTypeId[]", s.IssueTypes, func(i backlog.Issue) []backlog.IssueType { return []backlog.IssueType{i.Type} }, false, nil}
+	milestones := kind[backlog.Version]{"milestone", "milestoneId[]", s.Versions, func(i backlog.Issue) []backlog.Version { return i.Milestones }, true, q.currentMilestones}
+	versions := kind[backlog.Version]{"version", "versionId[]", s.Versions, func(i backlog.Issue) []backlog.Version { return i.Versions }, true, nil}
+	categories := kind[backlog.Item]{"category", "categoryId[]", s.Categories, func(i backlog.Issue) []backlog.Item { return i.Categories }, true, nil}
 	return errors.Join(
 		types.add(ctx, q, filter.Types), milestones.add(ctx, q, filter.Milestones),
 		versions.add(ctx, q, filter.Versions), categories.add(ctx, q, filter.Categories))
@@ -37,6 +40,9 @@ func (k kind[T]) add(ctx context.Context, q *Query, names []string) error {
 	var orNone bool
 	for _, name := range names {
 		found, err := k.find(ctx, q, name)
+		if errors.Is(err, backlog.ErrUnknownName) && k.current != nil && isCurrent(name) {
+			found, err = k.current(ctx)
+		}
 		if errors.Is(err, backlog.ErrUnknownName) && k.optional && isNone(name) {
 			orNone = true
 		} else if err != nil {
@@ -46,6 +52,31 @@ func (k kind[T]) add(ctx context.Context, q *Query, names []string) error {
 	}
 	k.restrict(q, ids, orNone)
 	return nil
+}
+
+// currentMilestones returns those whose dates include today.
+func (q *Query) currentMilestones(ctx context.Context) ([]backlog.Version, error) {
+	zone, err := q.session.Zone(ctx)
+	if err != nil {
+		return nil, err
+	}
+	projects, err := q.scope(ctx)
+	if err != nil {
+		return nil, err
+	}
+	lists, err := listsOf(ctx, projects, q.session.Versions, false)
+	if err != nil {
+		return nil, err
+	}
+	today := time.Now().In(zone).Format(time.DateOnly)
+	current := slices.DeleteFunc(slices.Concat(lists...), func(version backlog.Version) bool {
+		start := version.StartDate.In(zone)
+		return version.Archived || start == "" || start > today || version.DueDate.In(zone) < today
+	})
+	if len(current) == 0 {
+		return nil, backlog.Errorf(backlog.BadInput, "No milestone's dates include today, %s. Name one; get_project lists them.", today)
+	}
+	return current, nil
 }
 
 // restrict keeps the issues that have one of ids or, with orNone, nothing of this kind.
@@ -95,6 +126,10 @@ func matchEach[T backlog.Named](ctx context.Context, projects []backlog.Project,
 		}
 		if found {
 			return matches, nil
+		}
+		if isNone(name) || isCurrent(name) {
+			// These words are expected to miss.
+			break
 		}
 	}
 	if len(projects) == 1 {
@@ -150,7 +185,7 @@ func (q *Query) takeSurvey(ctx context.Context) error {
 }
 
 func (q *Query) addStatuses(ctx context.Context, filter Filter) error {
-	statuses := kind[backlog.Status]{"status", "statusId[]", q.session.Statuses, func(i backlog.Issue) []backlog.Status { return []backlog.Status{i.Status} }, false}
+	statuses := kind[backlog.Status]{"status", "statusId[]", q.session.Statuses, func(i backlog.Issue) []backlog.Status { return []backlog.Status{i.Status} }, false, nil}
 	var ids []int64
 	for _, name := range filter.Statuses {
 		var err error

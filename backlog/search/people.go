@@ -8,22 +8,53 @@ import (
 	"backlog-mcp/backlog"
 )
 
-// Members returns everyone in the given projects, each once.
-func Members(ctx context.Context, session *backlog.Session, projects []backlog.Project) ([]backlog.User, error) {
-	lists, err := listsOf(ctx, projects, session.Members, false)
+// People returns the members of the named projects, each once. With no names
+// it returns the whole space or, where the key may not list that, everyone in the user's projects.
+func People(ctx context.Context, session *backlog.Session, projectNames []string) ([]backlog.User, error) {
+	session.Projects().Prefetch(ctx)
+	if len(projectNames) == 0 {
+		if users, ok, err := spaceUsers(ctx, session, true); ok || err != nil {
+			return users, err
+		}
+	}
+	projects, err := Projects(ctx, session, projectNames)
+	if err != nil {
+		return nil, err
+	}
+	lists, err := listsOf(ctx, projects, session.Members, len(projectNames) > 0)
 	return distinct(slices.Concat(lists...)), err
 }
 
-// SpaceUsers returns the whole space's users. It reports false when the key
+// ProjectsAndPeople finds the named projects, and the named people among their members.
+func ProjectsAndPeople(ctx context.Context, session *backlog.Session, projectNames, names []string) (projects []backlog.Project, people []backlog.User, err error) {
+	if len(names) > 0 {
+		go func() { _, _ = session.Myself(ctx) }()
+	}
+	if len(projectNames) > 0 {
+		if projects, err = Projects(ctx, session, projectNames); err != nil {
+			return nil, nil, err
+		}
+	}
+	people, err = Each(ctx, names, func(ctx context.Context, name string) (backlog.User, error) {
+		return Person(ctx, session, projects, name)
+	})
+	return projects, distinct(people), err
+}
+
+// spaceUsers returns the whole space's users. It reports false when the key
 // may not list them, or when some could be known only from hidden projects.
-func SpaceUsers(ctx context.Context, session *backlog.Session) (users []backlog.User, ok bool, err error) {
+func spaceUsers(ctx context.Context, session *backlog.Session, fresh bool) (users []backlog.User, ok bool, err error) {
 	if session.HidesProjects() {
 		return nil, false, nil
 	}
 	if me, err := session.Myself(ctx); err != nil || me.Role != backlog.AdministratorRole {
 		return nil, false, err
 	}
-	users, err = session.Users().Fresh().All(ctx)
+	lookup := session.Users()
+	if fresh {
+		lookup = lookup.Fresh()
+	}
+	users, err = lookup.All(ctx)
 	return users, err == nil, err
 }
 
@@ -34,9 +65,11 @@ func Person(ctx context.Context, session *backlog.Session, projects []backlog.Pr
 		return session.Myself(ctx)
 	}
 	if len(projects) == 0 {
-		users, ok, err := SpaceUsers(ctx, session)
-		if ok {
+		users, ok, err := spaceUsers(ctx, session, false)
+		if ok && len(backlog.Matches(users, name)) > 0 {
 			return backlog.Match(users, name, "user")
+		} else if ok {
+			return session.Users().Fresh().Find(ctx, name)
 		} else if err != nil {
 			return none, err
 		}
@@ -46,7 +79,7 @@ func Person(ctx context.Context, session *backlog.Session, projects []backlog.Pr
 	}
 	lists, err := matchEach(ctx, projects, session.Members, name, "member")
 	if errors.Is(err, backlog.ErrUnknownName) {
-		if users, _, _ := SpaceUsers(ctx, session); len(backlog.Matches(users, name)) > 0 {
+		if users, _, _ := spaceUsers(ctx, session, true); len(backlog.Matches(users, name)) > 0 {
 			return backlog.Match(users, name, "user")
 		}
 	}

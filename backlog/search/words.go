@@ -20,6 +20,10 @@ func isNotClosed(text string) bool { return isOneOf(text, "not closed", "未完�
 
 func isOverdue(text string) bool { return isOneOf(text, "overdue", "期限切れ", "期限超過") }
 
+func isCurrent(text string) bool {
+	return isOneOf(text, "current", "current sprint", "this sprint", "現在", "今のスプリント")
+}
+
 func isNone(text string) bool {
 	return isOneOf(text, "none", "unassigned", "nobody", "empty", "未設定", "なし", "未割り当て")
 }

@@ -7,11 +7,6 @@ import (
 	"backlog-mcp/mcp/tool"
 )
 
-type issueInput struct {
-	Issue  string `json:"issue" arg:"required,ref" doc:"Key, id or URL"`
-	Cursor string `json:"cursor"`
-}
-
 type issueResult struct {
 	issueView
 	URL  string `json:"url,omitempty"`
@@ -21,7 +16,10 @@ type issueResult struct {
 var getIssue = tool.Read(tool.Spec{
 	Name:        "get_issue",
 	Description: "One issue's fields and description, without comments.",
-}, func(ctx context.Context, call *tool.Call, in issueInput) (issueResult, error) {
+}, func(ctx context.Context, call *tool.Call, in struct {
+	Issue  string `json:"issue" arg:"required,ref" doc:"Key, id or URL"`
+	Cursor string `json:"cursor"`
+}) (issueResult, error) {
 	ref, err := call.Backlog.IssueRef(in.Issue)
 	if err != nil {
 		return issueResult{}, err

@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"net/url"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -27,6 +28,25 @@ func issueThread(call *tool.Call, ref string) *thread {
 
 func (t *thread) nextPage(ctx context.Context) (backlog.Page[backlog.Comment], error) {
 	return t.fetch(ctx, backlog.After(t.after))
+}
+
+// lastPage moves the thread to its newest count comments, and returns them as one page.
+func (t *thread) lastPage(ctx context.Context, count int) (last backlog.Page[backlog.Comment], err error) {
+	for before := int64(0); len(last.Items) < count; {
+		size := min(count-len(last.Items), backlog.MaxPageSize)
+		page, err := t.fetch(ctx, backlog.Before(before, size))
+		if err != nil {
+			return last, err
+		}
+		last.Items = append(last.Items, page.Items...)
+		if before = page.LastID; page.Fetched < size {
+			break
+		}
+	}
+	if slices.Reverse(last.Items); len(last.Items) > 0 {
+		t.after = last.Items[0].ID - 1
+	}
+	return last, nil
 }
 
 // read hands comments to take, from page on, until take refuses one or they
@@ -94,7 +114,11 @@ type commentsResult struct {
 var getIssueComments = tool.Read(tool.Spec{
 	Name:        "get_issue_comments",
 	Description: "An issue's comments and field changes, oldest first.",
-}, func(ctx context.Context, call *tool.Call, in issueInput) (result commentsResult, err error) {
+}, func(ctx context.Context, call *tool.Call, in struct {
+	Issue  string `json:"issue" arg:"required,ref" doc:"Key, id or URL"`
+	Last   int    `json:"last" doc:"Only this many of the newest"`
+	Cursor string `json:"cursor"`
+}) (result commentsResult, err error) {
 	ref, err := call.Backlog.IssueRef(in.Issue)
 	if err != nil {
 		return result, err
@@ -106,7 +130,14 @@ var getIssueComments = tool.Read(tool.Spec{
 	var page backlog.Page[backlog.Comment]
 	var zone *time.Location
 	var group errgroup.Group
-	group.Go(func() (err error) { page, err = comments.nextPage(ctx); return err })
+	group.Go(func() (err error) {
+		if in.Last > 0 && in.Cursor == "" {
+			page, err = comments.lastPage(ctx, in.Last)
+		} else {
+			page, err = comments.nextPage(ctx)
+		}
+		return err
+	})
 	group.Go(func() (err error) { result.Total, err = call.Backlog.CountIssueComments(ctx, ref); return err })
 	group.Go(func() (err error) { zone, err = call.Backlog.Zone(ctx); return err })
 	if err := group.Wait(); err != nil {
@@ -114,7 +145,7 @@ var getIssueComments = tool.Read(tool.Spec{
 	}
 	// Whoever asks for a second page wants the thread, so it comes in large parts.
 	budget := tool.PageBudget()
-	if in.Cursor != "" {
+	if in.Cursor != "" || in.Last > 0 {
 		budget = tool.FullBudget()
 	}
 	var more bool

@@ -77,7 +77,7 @@ var getIssueContext = tool.Read(tool.Spec{
 
 const roomForWarnings = 2000
 
-// fetchContext takes two round trips: the parent and children need the issue's ids.
+// fetchContext takes a second round trip only for a parent or children, which need the issue's ids.
 func fetchContext(ctx context.Context, session *backlog.Session, ref string, comments *thread) (*contextParts, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -87,13 +87,15 @@ func fetchContext(ctx context.Context, session *backlog.Session, ref string, com
 	group.Go(func() { parts.related, parts.relatedErr = session.RelatedIssues(ctx, ref) })
 	group.Go(func() { parts.zone, parts.zoneErr = session.Zone(ctx) })
 	var err error
-	if parts.issue, err = session.Issue(ctx, ref); err != nil {
+	if parts.issue, err = session.IssueWithChildCount(ctx, ref); err != nil {
 		return nil, err
 	}
 	if parentID := parts.issue.ParentID; parentID != 0 {
 		group.Go(func() { parts.parent, parts.parentErr = session.Issue(ctx, strconv.FormatInt(parentID, 10)) })
 	}
-	parts.children, parts.childrenErr = childrenOf(ctx, session, parts.issue)
+	if children := parts.issue.Children; children == nil || children.Total > 0 {
+		parts.children, parts.childrenErr = childrenOf(ctx, session, parts.issue)
+	}
 	group.Wait()
 	return parts, nil
 }

@@ -19,7 +19,7 @@ type issuesInput struct {
 	Assignee     []string `json:"assignee" doc:"Names, 'me' or 'none'"`
 	Type         []string `json:"type"`
 	Priority     []string `json:"priority"`
-	Milestone    []string `json:"milestone" doc:"Or sprint"`
+	Milestone    []string `json:"milestone" doc:"Or sprint. 'current' = those running today"`
 	Category     []string `json:"category"`
 	Version      []string `json:"version"`
 	Resolution   []string `json:"resolution"`

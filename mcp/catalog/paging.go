@@ -1,10 +1,8 @@
 package catalog
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"math"
 	"net/url"
 	"strconv"
 
@@ -152,48 +150,6 @@ func offsetAfter[T any](page backlog.Page[T], offset, count int) int {
 		return 0
 	}
 	return offset + page.Fetched
-}
-
-// feed reads a list that pages by id, newest first.
-type feed[T any] struct {
-	fetch func(context.Context, url.Values) (backlog.Page[T], error)
-	id    func(T) int64
-	// before is the id of the last item read, or 0 at the start.
-	before int64
-}
-
-// maxFeedPages is how much of a feed one call reads before it answers with a cursor.
-const maxFeedPages = 30
-
-// read hands pages to take, which returns how many items it used. It stops at
-// the first item that is left over, and reports whether the feed goes on.
-func (f *feed[T]) read(ctx context.Context, take func([]T) (used int, err error)) (more bool, err error) {
-	for range maxFeedPages {
-		edge := f.before
-		page, err := f.fetch(ctx, backlog.Before(edge, backlog.MaxPageSize))
-		if err != nil {
-			return true, err
-		}
-		if edge == 0 {
-			edge = math.MaxInt64
-		}
-		items := page.Items
-		// Backlog may count the bound as inside.
-		for len(items) > 0 && f.id(items[0]) >= edge {
-			items = items[1:]
-		}
-		used, err := take(items)
-		if used > 0 {
-			f.before = f.id(items[used-1])
-		}
-		if err != nil || used < len(items) {
-			return true, err
-		}
-		if f.before = page.LastID; page.Fetched < backlog.MaxPageSize || page.LastID >= edge {
-			return false, nil
-		}
-	}
-	return true, nil
 }
 
 func mapped[T, U any](items []T, convert func(T) U) []U {

@@ -28,14 +28,19 @@ var getProjectList = tool.Read(tool.Spec{
 	Name:        "get_project_list",
 	Description: "List projects, with your access to each (read, ask, write).",
 }, func(ctx context.Context, call *tool.Call, in struct {
+	All    bool   `json:"all" doc:"Administrators: also those not joined"`
 	Cursor string `json:"cursor"`
 }) (list projectList, err error) {
-	projects, err := call.Backlog.Projects().Fresh().All(ctx)
+	fetch := call.Backlog.Projects().Fresh().All
+	if in.All {
+		fetch = call.Backlog.ProjectsOfSpace
+	}
+	projects, err := fetch(ctx)
 	if err != nil {
 		return list, err
 	}
 	rows := mapped(projects, func(project backlog.Project) projectRow { return newProjectRow(call, project) })
 	list.Total = len(rows)
-	list.Projects, list.Next, err = pageList(tool.PageBudget(), rows, "projects", in.Cursor)
+	list.Projects, list.Next, err = pageList(tool.PageBudget(), rows, scopeOf("projects", in.All), in.Cursor)
 	return list, err
 })

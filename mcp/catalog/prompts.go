@@ -27,5 +27,26 @@ func Prompts() []Prompt {
 		Template: "Call get_issue_context for %q. List what the issue requires, letting later comments overrule the description. " +
 			"Then check the current changes against each point, and report what is met, what is missing and what is unclear, citing comment ids. " +
 			"Say so if retrieval.partial is true. Answer in my language.",
+	}, {
+		Name:        "daily_report",
+		Description: "Write a report of what someone did in Backlog",
+		Arguments: []PromptArgument{
+			{Name: "user", Description: "A name; yourself if left out", Default: "me"},
+			{Name: "period", Description: "A date, 'last week' or A..B; today if left out", Default: "today"},
+		},
+		Template: "Call get_space_activities with user %q and period %q, following next to the end. " +
+			"Call get_issues with that person as assignee, status \"not closed\" and due_date \"..next week\". " +
+			"Write a short report with three parts: done (one line for each issue, with its key and any hours logged), next, and overdue or blocked. " +
+			"Use only what the results say. Answer in my language.",
+	}, {
+		Name:        "sprint_status",
+		Description: "Sum up where a sprint or milestone stands",
+		Arguments: []PromptArgument{
+			{Name: "project", Description: "Key or name"},
+			{Name: "milestone", Description: "Its name; the one running today if left out", Default: "current"},
+		},
+		Template: "For project %q and milestone %q, call get_issues twice: with group_by [\"milestone\",\"status\",\"assignee\"], and with status \"not closed\" and sort \"due_date\". " +
+			"Report progress in issues and hours, each person's remaining load, and what is overdue or unassigned, citing keys. " +
+			"Say so if a result is partial. Answer in my language.",
 	}}
 }

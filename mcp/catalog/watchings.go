@@ -1,0 +1,71 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/url"
+
+	"golang.org/x/sync/errgroup"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/search"
+	"backlog-mcp/mcp/tool"
+)
+
+type watchingRow struct {
+	issueRow
+	Updated string `json:"updated,omitempty"`
+	Unread  bool   `json:"unread,omitempty"`
+	Note    string `json:"note,omitempty"`
+}
+
+type watchingList struct {
+	Total     *int          `json:"total,omitempty"`
+	Watchings []watchingRow `json:"watchings"`
+	Next      string        `json:"next,omitempty"`
+}
+
+var getWatchingListItems = tool.Read(tool.Spec{
+	Name:        "get_watching_list_items",
+	Description: "Watched issues with their notes, last updated first.",
+}, func(ctx context.Context, call *tool.Call, in struct {
+	User   string `json:"user" doc:"Default: me"`
+	Unread bool   `json:"unread" doc:"Only those changed since last read"`
+	Cursor string `json:"cursor"`
+}) (list watchingList, err error) {
+	session := call.Backlog
+	session.PrefetchZone(ctx)
+	user, err := search.Person(ctx, session, nil, cmp.Or(in.User, "me"))
+	if err != nil {
+		return list, err
+	}
+	filter := url.Values{}
+	if in.Unread {
+		filter.Set("resourceAlreadyRead", "false")
+	}
+	var count errgroup.Group
+	if !session.HidesProjects() {
+		list.Total = new(0)
+		count.Go(func() (err error) { *list.Total, err = session.CountWatchings(ctx, user.ID, filter); return err })
+	}
+	list.Watchings, list.Next, err = pageSource(func(offset int) ([]watchingRow, int, error) {
+		query := offsetQuery(offset, backlog.MaxPageSize)
+		maps.Copy(query, filter)
+		page, err := session.Watchings(ctx, user.ID, query)
+		if err != nil {
+			return nil, 0, err
+		}
+		zone, err := session.Zone(ctx)
+		if err != nil {
+			return nil, 0, err
+		}
+		return mapped(page.Items, func(w backlog.Watching) watchingRow {
+			return watchingRow{newIssueRow(w.Issue, zone), backlog.FormatTime(w.Issue.Updated, zone), w.Unread(), backlog.Shorten(w.Note, longestCell)}
+		}), offsetAfter(page, offset, backlog.MaxPageSize), nil
+	}, scopeOf("watchings", user.ID, in.Unread), in.Cursor)
+	if list.Total == nil && in.Cursor+list.Next == "" {
+		list.Total = new(len(list.Watchings))
+	}
+	return list, cmp.Or(err, count.Wait())
+})
