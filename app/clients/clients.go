@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"backlog-mcp/app/clients/inplace"
 )
 
 // ServerName is the name of our entry in every client.
@@ -47,9 +49,9 @@ type Client struct {
 
 	dialect   dialect
 	places    func(system) []place
-	merged    bool     // it reads all of its places, not only the first that exists
-	strict    bool     // it refuses comments and trailing commas
-	handshake []string // words by which it names itself when it connects
+	merged    bool               // it reads all of its places, not only the first that exists
+	refuses   inplace.Extensions // what it does not take beyond plain JSON
+	handshake []string           // words by which it names itself when it connects
 	system    system
 }
 
@@ -58,9 +60,9 @@ func All() []Client { return allOn(thisSystem()) }
 
 func allOn(s system) []Client {
 	all := []Client{
-		{ID: "claude-desktop", Name: "Claude Desktop", AfterEdit: QuitAndReopen, places: claudeDesktopPlaces,
+		{ID: "claude-desktop", Name: "Claude Desktop", AfterEdit: QuitAndReopen, places: claudeDesktopPlaces, refuses: inplace.Comments | inplace.TrailingCommas,
 			handshake: []string{"claude ai", "claude desktop"}, dialect: dialect{parent: "mcpServers"}},
-		{ID: "claude-code", Name: "Claude Code", AfterEdit: NewSession, places: claudeCodePlaces, strict: true,
+		{ID: "claude-code", Name: "Claude Code", AfterEdit: NewSession, places: claudeCodePlaces, refuses: inplace.Comments | inplace.TrailingCommas,
 			handshake: []string{"claude code"}, dialect: dialect{parent: "mcpServers", stdioType: "stdio", httpType: "http", url: "url"}},
 		{ID: "codex", Name: "Codex", AfterEdit: Restart, places: codexPlaces,
 			handshake: []string{"codex"}, dialect: dialect{parent: "mcp_servers", toml: true, url: "url", headers: "http_headers", forward: codexForwards(s)}},
@@ -68,7 +70,7 @@ func allOn(s system) []Client {
 			handshake: []string{"cursor"}, dialect: dialect{parent: "mcpServers", url: "url"}},
 		{ID: "vscode", Name: "VS Code", AfterEdit: Trust, places: vsCodePlaces,
 			handshake: []string{"visual studio code"}, dialect: dialect{parent: "servers", stdioType: "stdio", httpType: "http", url: "url"}},
-		{ID: "gemini", Name: "Gemini CLI", AfterEdit: Restart, places: geminiPlaces,
+		{ID: "gemini", Name: "Gemini CLI", AfterEdit: Restart, places: geminiPlaces, refuses: inplace.TrailingCommas,
 			handshake: []string{"gemini"}, dialect: dialect{parent: "mcpServers", httpType: "http", url: "url"}},
 		{ID: "windsurf", Name: "Windsurf", AfterEdit: Refresh, places: windsurfPlaces,
 			handshake: []string{"windsurf", "devin"}, dialect: dialect{parent: "mcpServers", url: "serverUrl"}},
@@ -90,14 +92,14 @@ func allOn(s system) []Client {
 	return all
 }
 
-// codexForwards names what the keychain and a proxy need: Codex starts servers with an almost empty environment.
+// codexForwards names what the keychain, a proxy and its certificate need: Codex starts servers with an almost empty environment.
 func codexForwards(s system) []string {
 	names := []string{"HTTPS_PROXY", "NO_PROXY"}
 	if s.os != "windows" {
 		names = append(names, "https_proxy", "no_proxy")
 	}
 	if s.os == "linux" {
-		names = append(names, "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR")
+		names = append(names, "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "SSL_CERT_FILE", "SSL_CERT_DIR")
 	}
 	return names
 }

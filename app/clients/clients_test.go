@@ -114,7 +114,7 @@ func TestSnippets(t *testing.T) {
 	for _, tc := range []struct{ id, parent, stdio, http string }{
 		{"claude-desktop", "mcpServers", command, ""},
 		{"claude-code", "mcpServers", command + `,"type":"stdio"`, header + `,"type":"http","url":` + address},
-		{"codex", "mcp_servers", command + `,"env_vars":["HTTPS_PROXY","NO_PROXY","https_proxy","no_proxy","DBUS_SESSION_BUS_ADDRESS","XDG_RUNTIME_DIR"]`, `"http_` + header[1:] + `,"url":` + address},
+		{"codex", "mcp_servers", command + `,"env_vars":["HTTPS_PROXY","NO_PROXY","https_proxy","no_proxy","DBUS_SESSION_BUS_ADDRESS","XDG_RUNTIME_DIR","SSL_CERT_FILE","SSL_CERT_DIR"]`, `"http_` + header[1:] + `,"url":` + address},
 		{"cursor", "mcpServers", command, header + `,"url":` + address},
 		{"vscode", "servers", command + `,"type":"stdio"`, header + `,"type":"http","url":` + address},
 		{"gemini", "mcpServers", command, header + `,"type":"http","url":` + address},

@@ -66,7 +66,7 @@ func (c Client) Snippet(e Entry) (string, error) {
 	if err := c.validate(e); err != nil {
 		return "", err
 	}
-	text, err := c.dialect.add(nil, e)
+	text, err := c.spelling().add(nil, e)
 	return string(text), err
 }
 

@@ -113,7 +113,7 @@ func (c Client) warning(f file) error {
 	switch {
 	case f.encoding != unicode.UTF8 && f.encoding != unicode.UTF8BOM:
 		return ErrUTF16
-	case c.strict && !inplace.IsStrictJSON(f.text):
+	case c.refuses != 0 && c.refuses&inplace.ExtensionsOf(f.text) != 0:
 		return ErrNotStrict
 	}
 	return nil

@@ -131,6 +131,15 @@ func windsurfPlaces(s system) []place {
 	return []place{placeIn(filepath.Join(s.home, ".codeium", "windsurf"), "mcp_config.json"), placeIn(devin, "mcp_config.json")}
 }
 
+// spelling is the dialect of the file in use: since Windsurf became Devin, its new file spells the address differently.
+func (c Client) spelling() dialect {
+	d := c.dialect
+	if d.url == "serverUrl" && filepath.Base(filepath.Dir(c.Path())) == "devin" {
+		d.url = "url"
+	}
+	return d
+}
+
 func clinePlaces(s system) []place {
 	const name = "cline_mcp_settings.json"
 	if file := s.pathFrom("CLINE_MCP_SETTINGS_PATH", ""); file != "" {

@@ -61,9 +61,9 @@ func (c Client) planEntry(e Entry, displaced func(file) ([]string, error)) (Edit
 	}
 	switch now, present := f.entry(); {
 	case !present || slices.Contains(names, ServerName):
-		text, err = c.dialect.add(text, e)
+		text, err = c.spelling().add(text, e)
 	case now.isOurs(e):
-		text, err = c.dialect.repair(text, e, now)
+		text, err = c.spelling().repair(text, e, now)
 	default:
 		return Edit{}, fmt.Errorf("%w in %s", ErrNameTaken, f.path)
 	}

@@ -2,6 +2,7 @@ package clients
 
 import (
 	"errors"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -232,9 +233,30 @@ func TestFilesThatDoNotParseAreLeftAlone(t *testing.T) {
 }
 
 func TestWarnsOfFilesThatTheClientRefuses(t *testing.T) {
-	for text, want := range map[string]error{"{} // comment": ErrNotStrict, "\xff\xfe{\x00}\x00": ErrUTF16, "\ufeff{}": nil} {
-		if got := clientWith(t, "claude-code", text).Inspect(stdio).Warning; !errors.Is(got, want) {
-			t.Errorf("%q: got %v", text, got)
+	for _, tc := range []struct {
+		id, text string
+		want     error
+	}{
+		{"claude-code", "{} // comment", ErrNotStrict},
+		{"claude-code", `{"a": [/* comment */]}`, ErrNotStrict},
+		{"claude-code", "\xff\xfe{\x00}\x00", ErrUTF16},
+		{"claude-code", "\ufeff{}", nil},
+		{"claude-code", "\n", nil},
+		{"claude-desktop", `{"a": 1,}`, ErrNotStrict},
+		{"gemini", `{"a": [1,]}`, ErrNotStrict},
+		{"gemini", "{\"a\": [1 /* , */ ] // comment,\n}", nil},
+		{"zed", `{"a": 1, /* comment */}`, nil},
+	} {
+		if got := clientWith(t, tc.id, tc.text).Inspect(stdio).Warning; !errors.Is(got, tc.want) {
+			t.Errorf("%s, %q: got %v", tc.id, tc.text, got)
 		}
+	}
+}
+
+func TestWindsurfsTwoFilesSpellTheAddressDifferently(t *testing.T) {
+	for file, key := range map[string]string{".codeium/windsurf/mcp_config.json": `"serverUrl"`, ".config/devin/mcp_config.json": `"url"`} {
+		c := clientOn(t, fakeSystem("linux", t.TempDir(), nil), "windsurf")
+		write(t, filepath.Join(c.system.home, file), "{}")
+		wantParts(t, read(t, applied(t)(c.PlanAdd(http)).Path), true, key)
 	}
 }

@@ -51,8 +51,8 @@ func (f file) preview(after []byte) string {
 	diff := f.withoutKeys(udiff.Unified(f.path, f.path, string(f.text), string(after)), hiddenSecret)
 	var shown strings.Builder
 	for line := range strings.Lines(diff) {
-		line = anySecret().ReplaceAllString(strings.TrimRight(line, "\r\n"), "${1}"+hiddenSecret)
-		shown.WriteString(strings.Map(printable, clip(line)) + "\n")
+		line = anySecret().ReplaceAllString(clip(strings.TrimRight(line, "\r\n")), "${1}"+hiddenSecret)
+		shown.WriteString(strings.Map(printable, line) + "\n")
 	}
 	return shown.String()
 }

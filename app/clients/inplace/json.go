@@ -19,8 +19,42 @@ const maxJSONDepth = 1000
 // JSON is JSON that may have comments and trailing commas. Of two equal keys the last counts, as in JavaScript.
 type JSON struct{}
 
-// IsStrictJSON tells whether a text is blank or JSON with no extensions.
-func IsStrictJSON(text []byte) bool { return isBlank(text) || json.Valid(text) }
+// Extensions is a set of things that plain JSON does not allow.
+type Extensions int
+
+// The members of Extensions.
+const (
+	Comments Extensions = 1 << iota
+	TrailingCommas
+)
+
+// ExtensionsOf tells which a text uses. One that does not parse uses none.
+func ExtensionsOf(text []byte) (used Extensions) {
+	if json.Valid(text) {
+		return 0
+	}
+	root, err := parseJSON(withRoot(text))
+	if err != nil {
+		return 0
+	}
+	note := func(extension Extensions, found bool) {
+		if found {
+			used |= extension
+		}
+	}
+	for value := range root.All() {
+		note(Comments, !isBlank(value.BeforeExtra) || !isBlank(value.AfterExtra))
+		switch inner := value.Value.(type) {
+		case *hujson.Object:
+			note(Comments, !isBlank(inner.AfterExtra))
+			note(TrailingCommas, hasTrailingComma(inner))
+		case *hujson.Array:
+			note(Comments, !isBlank(inner.AfterExtra))
+			note(TrailingCommas, len(inner.Elements) > 0 && inner.Elements[len(inner.Elements)-1].AfterExtra != nil)
+		}
+	}
+	return used
+}
 
 // Decode gives numbers as json.Number.
 func (JSON) Decode(text []byte) (map[string]any, error) {
