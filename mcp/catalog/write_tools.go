@@ -3,5 +3,7 @@ package catalog
 import "backlog-mcp/mcp/tool"
 
 func writeTools() []tool.Tool {
-	return []tool.Tool{}
+	return []tool.Tool{
+		addIssue, updateIssue, deleteIssue, addIssueComment, updateIssueComment,
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -27,9 +28,10 @@ const (
 type Change struct {
 	Action approval.Action
 	Kind   string
-	// Project is the one that changes, or the zero Project. Linked is another
-	// one that the change shows in, whose level counts too.
-	Project, Linked backlog.Project
+	// Project is the one that changes, or the zero Project.
+	Project backlog.Project
+	// Linked are others that the change shows in, whose levels count too.
+	Linked []backlog.Project
 	// Key names the item in the report, as "APP-3" does. Title joins it in the dialog.
 	Key, Title string
 	Fields     []approval.Field
@@ -47,14 +49,18 @@ type Change struct {
 	// Undo is kept before the write leaves, so that it outlives a kill.
 	Undo Undo
 	// Apply sends the change, through a session that can write to Project only.
+	// If it fails after a part was saved, its Item has the Undo for that part.
 	Apply func(context.Context, *backlog.Session) (Item, error)
 }
 
 func (c Change) projects() []backlog.Project {
-	if c.Linked.ID == 0 || c.Linked.ID == c.Project.ID {
-		return []backlog.Project{c.Project}
+	projects := []backlog.Project{c.Project}
+	for _, linked := range c.Linked {
+		if !slices.ContainsFunc(projects, func(known backlog.Project) bool { return known.ID == linked.ID }) {
+			projects = append(projects, linked)
+		}
 	}
-	return []backlog.Project{c.Project, c.Linked}
+	return projects
 }
 
 // batch is the changes of one Commit on their way out.
@@ -137,13 +143,13 @@ func (b *batch) apply(ctx context.Context, change Change, slot int) (Item, error
 		item.Key = change.Key
 	}
 	failure, _ := errors.AsType[*backlog.Error](err)
+	if item.Undo != nil && b.call.keepUndo(slot, *item.Undo) != nil {
+		item.Notes = append(item.Notes, "The record for undo could not be completed.")
+	}
 	switch {
 	case err == nil:
 		item.Result = Done
-		if item.Undo != nil && b.call.keepUndo(slot, *item.Undo) != nil {
-			item.Notes = append(item.Notes, "The record for undo could not be completed.")
-		}
-	case failure != nil && failure.MayHaveHappened:
+	case item.Undo != nil || failure != nil && failure.MayHaveHappened:
 		item.Result, item.Error = Failed, err.Error()
 	case wasHeldBack(err):
 		item.Result = NotTried

@@ -1,0 +1,16 @@
+package cli
+
+import "fmt"
+
+type undoCmd struct {
+	ID string `arg:"" help:"The call's id, as the log shows it."`
+}
+
+func (c *undoCmd) Run(env *environment) error {
+	summary, err := env.pipeline(false).Undo(env.ctx, commandLineCaller(), c.ID)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(env.stdout, printableLines(summary))
+	return err
+}

@@ -1,0 +1,121 @@
+package catalog
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/tool"
+)
+
+// maxBatch is twice what a paid plan lets a user write in a minute.
+const maxBatch = 300
+
+func checkBatchSize(items int) error {
+	if items > maxBatch {
+		return tool.BadInput("One call changes at most %d items, and this one has %d. Split the work into several calls.", maxBatch, items)
+	}
+	return nil
+}
+
+// inBatch says which item of several failed the check.
+func inBatch(err error, items int, which string) error {
+	if items < 2 {
+		return err
+	}
+	return fmt.Errorf("Nothing was changed. %s: %w", which, err)
+}
+
+// targetIssue is an issue that the call may change.
+type targetIssue struct {
+	backlog.Issue
+	project backlog.Project
+}
+
+// issuePath goes by id, which outlasts a renamed key.
+func issuePath(id int64) string { return backlog.Path("/issues/%s", id) }
+
+// readTargets reads the issues that a call is to change, each once. prefetch,
+// if set, hears each project key that is known before they arrive.
+func readTargets(ctx context.Context, call *tool.Call, texts []string, prefetch func(projectKey string)) ([]targetIssue, error) {
+	refs, err := issueRefs(call.Backlog, texts)
+	if err != nil {
+		return nil, err
+	}
+	call.Backlog.Projects().Prefetch(ctx)
+	if key, _, isKey := strings.Cut(refs[0], "-"); isKey && prefetch != nil {
+		prefetch(key)
+	}
+	targets := make([]targetIssue, len(refs))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(8)
+	for i, ref := range refs {
+		group.Go(func() (err error) {
+			target := &targets[i]
+			if target.Issue, err = call.Backlog.Issue(ctx, ref); err == nil {
+				target.project, err = changeableProject(ctx, call, target.ProjectID)
+			}
+			if err != nil {
+				return inBatch(err, len(refs), ref)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	seen := map[int64]bool{}
+	return slices.DeleteFunc(targets, func(target targetIssue) bool {
+		repeated := seen[target.ID]
+		seen[target.ID] = true
+		return repeated
+	}), nil
+}
+
+// issueRefs also takes several keys in one text, as in "APP-1, APP-2".
+func issueRefs(session *backlog.Session, texts []string) (refs []string, err error) {
+	for _, text := range texts {
+		parts := []string{text}
+		if !backlog.IsURL(text) {
+			parts = strings.FieldsFunc(backlog.Tidy(text), func(r rune) bool { return r == ',' || r == '、' || r == '\n' })
+		}
+		for _, part := range parts {
+			ref, err := session.IssueRef(part)
+			if err != nil {
+				return nil, err
+			}
+			refs = append(refs, ref)
+		}
+	}
+	if len(refs) == 0 {
+		return nil, tool.BadInput("No issue is named. Pass a key such as APP-12.")
+	}
+	return refs, checkBatchSize(len(refs))
+}
+
+// readTarget reads the one issue that a call is to change.
+func readTarget(ctx context.Context, call *tool.Call, text string) (targetIssue, error) {
+	if _, err := call.Backlog.IssueRef(text); err != nil {
+		return targetIssue{}, err
+	}
+	targets, err := readTargets(ctx, call, []string{text}, nil)
+	if err != nil {
+		return targetIssue{}, err
+	}
+	return targets[0], nil
+}
+
+// unchanged returns the check that the issue is still as it was read.
+func (t targetIssue) unchanged(call *tool.Call) func(context.Context) error {
+	return func(ctx context.Context) error {
+		values, err := issueValues(ctx, call.Backlog, t.Issue)
+		if err != nil {
+			return err
+		}
+		return edit{kind: "issue", path: issuePath(t.ID), key: t.Key}.expect(ctx, call.Backlog, values)
+	}
+}

@@ -1,0 +1,229 @@
+package catalog
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/tool"
+)
+
+// The kinds of undo step.
+const (
+	fieldsStep   = "fields"
+	commentStep  = "comment"
+	linkStep     = "link"
+	watchingStep = "watching"
+)
+
+// undoStep is one write, as it is kept for undo. It goes by ids, which outlast a renamed key.
+type undoStep struct {
+	Kind      string `json:"kind"`
+	ProjectID int64  `json:"project_id"`
+	Key       string `json:"key"`
+	// Item is the kind of item at Path, whose fields Edits changed.
+	Item  string     `json:"item,omitempty"`
+	Path  string     `json:"path,omitempty"`
+	Edits fieldEdits `json:"edits,omitempty"`
+
+	IssueID int64 `json:"issue_id,omitempty"`
+	// OtherID is that of the comment or the related issue.
+	OtherID int64 `json:"other_id,omitempty"`
+	// Added tells a link or watching that was made from one that was removed.
+	Added bool `json:"added,omitempty"`
+	// Text is a comment's or a watching's. At finds a comment whose id Backlog did not give.
+	Text string    `json:"text,omitempty"`
+	At   time.Time `json:"at,omitzero"`
+}
+
+func undoSteps[Step any](steps ...Step) tool.Undo {
+	return tool.Undo{Steps: mapped(steps, func(step Step) json.RawMessage {
+		encoded, _ := tool.Encode(step)
+		return encoded
+	})}
+}
+
+// stays says in a sentence what cannot be taken back.
+func stays(format string, args ...any) tool.Undo {
+	return tool.Undo{Stays: []string{fmt.Sprintf(format, args...)}}
+}
+
+func joinUndo(undos ...tool.Undo) (all tool.Undo) {
+	for _, undo := range undos {
+		all.Steps, all.Stays = append(all.Steps, undo.Steps...), append(all.Stays, undo.Stays...)
+	}
+	return all
+}
+
+// undoPlan is an undo while it is checked, newest step first.
+type undoPlan struct {
+	call *tool.Call
+	// items holds, by path, the fields as the steps so far will leave them.
+	items map[string]fieldValues
+	// comments are the ids that earlier steps delete.
+	comments map[int64]bool
+	// present holds the links and watchings that earlier steps make or remove.
+	present map[string]bool
+}
+
+// PlanUndo is the tool.UndoPlanner of the built-in tools.
+func PlanUndo(ctx context.Context, call *tool.Call, steps []json.RawMessage) ([]tool.Change, error) {
+	plan := undoPlan{call: call, items: map[string]fieldValues{}, comments: map[int64]bool{}, present: map[string]bool{}}
+	changes := make([]tool.Change, len(steps))
+	for i, step := range steps {
+		var err error
+		if changes[i], err = plan.step(ctx, step); err != nil {
+			return nil, err
+		}
+	}
+	return changes, nil
+}
+
+func (p undoPlan) step(ctx context.Context, raw json.RawMessage) (tool.Change, error) {
+	var head struct {
+		Kind string `json:"kind"`
+	}
+	if err := json.Unmarshal(raw, &head); err != nil {
+		return tool.Change{}, err
+	}
+	plan, known := map[string]func(context.Context, backlog.Project, undoStep) (tool.Change, error){
+		fieldsStep: p.fields, commentStep: p.comment, linkStep: p.link,
+	}[head.Kind]
+	if !known {
+		return planPageUndo(ctx, p.call, raw)
+	}
+	var step undoStep
+	if err := json.Unmarshal(raw, &step); err != nil {
+		return tool.Change{}, err
+	}
+	project, err := changeableProject(ctx, p.call, step.ProjectID)
+	if err != nil {
+		return tool.Change{}, err
+	}
+	change, err := plan(ctx, project, step)
+	if backlog.KindOf(err) == backlog.NotFound {
+		return leftAlone(project, step.Key+" no longer exists."), nil
+	}
+	return change, err
+}
+
+func leftAlone(project backlog.Project, notes ...string) tool.Change {
+	return tool.Change{Project: project, Unchanged: true, Notes: notes}
+}
+
+func editedSince(what string) error {
+	return backlog.Errorf(backlog.Conflict, "%s was edited after that call, and undoing it would overwrite the edit. Change it by hand in Backlog.", what)
+}
+
+func (p undoPlan) fields(ctx context.Context, project backlog.Project, step undoStep) (change tool.Change, err error) {
+	current, read := p.items[step.Path]
+	if !read {
+		if current, err = itemKindOf(step.Item).read(ctx, p.call.Backlog, step.Path); err != nil {
+			return change, err
+		}
+	}
+	var earlier fieldValues
+	for _, made := range step.Edits {
+		if now := current.like(made.After); !now.same(made.After) && !now.same(made.Before) {
+			return change, editedSince(fmt.Sprintf("The field %q of %s", made.After.Name, step.Key))
+		}
+		earlier = append(earlier, made.Before)
+	}
+	p.items[step.Path] = current.with(earlier...)
+	return edit{kind: step.Item, path: step.Path, project: project, key: step.Key, current: current, wanted: earlier}.change(p.call), nil
+}
+
+func (p undoPlan) comment(ctx context.Context, project backlog.Project, step undoStep) (tool.Change, error) {
+	session := p.call.Backlog
+	if step.OtherID == 0 {
+		found, err := p.findComment(ctx, step)
+		if err != nil || found.ID == 0 {
+			return leftAlone(project, "The comment on "+step.Key+" was edited or deleted since."), err
+		}
+		step.OtherID, step.Text = found.ID, found.Content
+	}
+	p.comments[step.OtherID] = true
+	path := commentPath(step.IssueID, step.OtherID)
+	current, read := p.items[path]
+	if !read {
+		var err error
+		if current, err = itemKindOf("comment").read(ctx, session, path); backlog.KindOf(err) == backlog.NotFound {
+			return leftAlone(project), nil
+		} else if err != nil {
+			return tool.Change{}, err
+		}
+	}
+	if current.text("content") != step.Text {
+		return tool.Change{}, editedSince("The comment on " + step.Key)
+	}
+	comment := edit{kind: "comment", path: path, key: "the comment on " + step.Key}
+	return tool.Change{
+		Action: approval.Delete, Kind: "comment", Project: project, Key: comment.key,
+		Recheck: func(ctx context.Context) error { return comment.expect(ctx, session, current) },
+		Apply:   request(http.MethodDelete, path, nil),
+	}, nil
+}
+
+// findComment looks for the user's comment that came with an update of the issue.
+func (p undoPlan) findComment(ctx context.Context, step undoStep) (backlog.Comment, error) {
+	const slack = 2 * time.Second
+	me, err := p.call.Backlog.Myself(ctx)
+	for before := int64(0); err == nil; {
+		var page backlog.Page[backlog.Comment]
+		page, err = p.call.Backlog.IssueComments(ctx, fmt.Sprint(step.IssueID), backlog.Before(before, backlog.MaxPageSize))
+		for _, comment := range page.Items {
+			if comment.Created.Before(step.At.Add(-slack)) {
+				return backlog.Comment{}, nil
+			}
+			if comment.CreatedBy.ID == me.ID && !comment.Created.After(step.At.Add(slack)) && !p.comments[comment.ID] && savedAs(step.Text, comment.Content) {
+				return comment, nil
+			}
+		}
+		if before = page.LastID; page.Fetched < backlog.MaxPageSize {
+			break
+		}
+	}
+	return backlog.Comment{}, err
+}
+
+func (p undoPlan) link(ctx context.Context, project backlog.Project, step undoStep) (tool.Change, error) {
+	other, err := p.call.Backlog.Issue(ctx, fmt.Sprint(step.OtherID))
+	if err != nil {
+		return tool.Change{}, err
+	}
+	otherProject, err := changeableProject(ctx, p.call, other.ProjectID)
+	if err != nil {
+		return tool.Change{}, err
+	}
+	pair := fmt.Sprint(linkStep, min(step.IssueID, step.OtherID), max(step.IssueID, step.OtherID))
+	linked, known := p.present[pair]
+	if !known {
+		related, err := p.call.Backlog.RelatedIssues(ctx, fmt.Sprint(step.IssueID))
+		if err != nil {
+			return tool.Change{}, err
+		}
+		linked = slices.ContainsFunc(related, func(issue backlog.Issue) bool { return issue.ID == other.ID })
+	}
+	p.present[pair] = !step.Added
+	return tool.Change{
+		Action: approval.Update, Kind: "issue", Project: project, Linked: []backlog.Project{otherProject}, Key: step.Key,
+		Unchanged: linked != step.Added, Apply: issueLink{other, !step.Added}.request(step.IssueID),
+	}, nil
+}
+
+// applyFunc is the type of tool.Change.Apply.
+type applyFunc = func(context.Context, *backlog.Session) (tool.Item, error)
+
+// request is a write whose reply is of no interest.
+func request(method, path string, form url.Values) applyFunc {
+	return func(ctx context.Context, session *backlog.Session) (tool.Item, error) {
+		_, err := backlog.Send[struct{}](ctx, session, backlog.Write{Method: method, Path: path, Form: form})
+		return tool.Item{}, err
+	}
+}
