@@ -82,3 +82,8 @@ func (s *Session) DocumentTree(ctx context.Context, projectKey string) (Document
 func (s *Session) DocumentComments(ctx context.Context, id string) ([]DocumentComment, error) {
 	return getList[DocumentComment](ctx, s, Path("/documents/%s/comments", id), nil)
 }
+
+// CountDocuments counts a project's documents.
+func (s *Session) CountDocuments(ctx context.Context, projectKey string) (int, error) {
+	return getCount(ctx, s, "/documents/count", url.Values{"projectIdOrKey": {projectKey}})
+}

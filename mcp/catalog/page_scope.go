@@ -60,3 +60,11 @@ func gather[Place, Row any](ctx context.Context, places []Place, list func(conte
 
 // searchWords parts a keyword's words by plain spaces, however they were typed.
 func searchWords(keyword string) string { return strings.Join(strings.Fields(keyword), " ") }
+
+// keyUnlessNamed returns the key for a row, which needs none in a list of one named project.
+func keyUnlessNamed(project backlog.Project, named []string) string {
+	if len(named) == 1 {
+		return ""
+	}
+	return project.Key
+}

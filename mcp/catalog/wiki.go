@@ -79,10 +79,13 @@ var getWiki = tool.Read(tool.Spec{
 	budget.Spend(result)
 	part, next, err := pageText(budget, text, in.Cursor)
 	if result.Content, result.Next = &part, next; next == "" && in.Revision == 0 {
-		result.Version = pageVersion(text)
+		result.Version = WikiVersion(page)
 	}
 	return result, err
 })
+
+// WikiVersion returns the version that update_wiki needs to replace the text of page.
+func WikiVersion(page backlog.Wiki) string { return pageVersion(page.Content) }
 
 func findWiki(ctx context.Context, session *backlog.Session, ref string) (backlog.Wiki, backlog.Project, error) {
 	session.Projects().Prefetch(ctx)
@@ -178,11 +181,7 @@ var getWikiPages = tool.Read(tool.Spec{
 		pages, err := call.Backlog.Wikis(ctx, project.Key, searchWords(in.Keyword))
 		slices.SortFunc(pages, func(a, b backlog.Wiki) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
 		return mapped(pages, func(page backlog.Wiki) wikiRow {
-			row := wikiRow{ID: page.ID, Name: page.Name, Tags: backlog.Names(page.Tags), UpdatedBy: page.UpdatedBy.Name, Updated: backlog.FormatTime(page.Updated, zone)}
-			if len(in.Project) != 1 {
-				row.Project = project.Key
-			}
-			return row
+			return wikiRow{page.ID, keyUnlessNamed(project, in.Project), page.Name, backlog.Names(page.Tags), page.UpdatedBy.Name, backlog.FormatTime(page.Updated, zone)}
 		}), err
 	})
 	if err != nil {

@@ -1,0 +1,239 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/search"
+	"backlog-mcp/mcp/tool"
+)
+
+type pullRequestsInput struct {
+	Project      []string `json:"project" arg:"ref" doc:"Default: all"`
+	Repository   string   `json:"repository" arg:"ref" doc:"Name or URL. Default: all"`
+	Status       []string `json:"status" enum:"open,closed,merged"`
+	Assignee     []string `json:"assignee" doc:"Names or me"`
+	CreatedBy    []string `json:"created_by"`
+	Issue        string   `json:"issue" arg:"ref"`
+	Repositories bool     `json:"repositories" doc:"List repositories and clone URLs instead"`
+	Cursor       string   `json:"cursor"`
+}
+
+type pullRequestListRow struct {
+	pullRequestRow
+	Issue     string `json:"issue,omitempty"`
+	CreatedBy string `json:"created_by,omitempty"`
+	Updated   string `json:"updated,omitempty"`
+}
+
+type repositoryRow struct {
+	Repository  string `json:"repository"`
+	Description string `json:"description,omitempty"`
+	HTTPURL     string `json:"http_url,omitempty"`
+	SSHURL      string `json:"ssh_url,omitempty"`
+	Pushed      string `json:"pushed,omitempty"`
+}
+
+type pullRequestsResult struct {
+	Total        int                  `json:"total"`
+	PullRequests []pullRequestListRow `json:"pull_requests,omitzero"`
+	Repositories []repositoryRow      `json:"repositories,omitzero"`
+	Next         string               `json:"next,omitempty"`
+}
+
+var getPullRequests = tool.Read(tool.Spec{
+	Name:        "get_pull_requests",
+	Description: "List and count pull requests, newest first in each Git repository.",
+}, func(ctx context.Context, call *tool.Call, in pullRequestsInput) (result pullRequestsResult, err error) {
+	if in.Repositories && len(in.Status)+len(in.Assignee)+len(in.CreatedBy)+len(in.Issue) > 0 {
+		return result, tool.BadInput("status, assignee, created_by and issue filter pull requests. Leave them out, or leave out repositories.")
+	}
+	call.Backlog.PrefetchZone(ctx)
+	projects, repositories, err := findRepositories(ctx, call.Backlog, in.Project, in.Repository, in.Repositories)
+	if err != nil {
+		return result, err
+	}
+	zone, err := call.Backlog.Zone(ctx)
+	if err != nil {
+		return result, err
+	}
+	if !in.Repositories {
+		query, err := in.query(ctx, call.Backlog, projects)
+		if err != nil {
+			return result, err
+		}
+		return listPullRequests(ctx, call.Backlog, repositories, query, zone, in.Cursor)
+	}
+	rows := mapped(repositories, func(r projectRepository) repositoryRow {
+		return repositoryRow{r.path(), excerpt(r.Description, 300), r.HTTPURL, r.SSHURL, backlog.FormatTime(r.PushedAt, zone)}
+	})
+	result.Total = len(rows)
+	result.Repositories, result.Next, err = pageList(tool.PageBudget(), rows, scopeOf(mapped(repositories, projectRepository.path)), in.Cursor)
+	return result, err
+})
+
+func (in pullRequestsInput) query(ctx context.Context, session *backlog.Session, projects []backlog.Project) (url.Values, error) {
+	query := url.Values{}
+	for _, status := range in.Status {
+		query.Add("statusId[]", map[string]string{"open": "1", "closed": "2", "merged": "3"}[status])
+	}
+	for parameter, names := range map[string][]string{"assigneeId[]": in.Assignee, "createdUserId[]": in.CreatedBy} {
+		for _, name := range names {
+			person, err := search.Person(ctx, session, projects, name)
+			if err != nil {
+				return nil, err
+			}
+			query.Add(parameter, strconv.FormatInt(person.ID, 10))
+		}
+	}
+	if in.Issue != "" {
+		issue, err := issueValue(ctx, session, in.Issue)
+		if err != nil {
+			return nil, err
+		}
+		query.Set("issueId[]", issue.Sent)
+	}
+	return query, nil
+}
+
+// issueValue returns an issue's id, labelled with its key.
+func issueValue(ctx context.Context, session *backlog.Session, text string) (pageValue, error) {
+	ref, err := session.IssueRef(text)
+	if err != nil {
+		return pageValue{}, err
+	}
+	issue, err := session.Issue(ctx, ref)
+	return idValue(issue.ID, issue.Key), err
+}
+
+func idValue(id int64, label string) pageValue {
+	if id == 0 {
+		return pageValue{}
+	}
+	return pageValue{strconv.FormatInt(id, 10), label}
+}
+
+// listPullRequests pages through the repositories as if they were one list.
+func listPullRequests(ctx context.Context, session *backlog.Session, repositories []projectRepository, query url.Values, zone *time.Location, cursor string) (result pullRequestsResult, err error) {
+	counts, err := gather(ctx, repositories, func(ctx context.Context, r projectRepository) ([]int, error) {
+		count, err := session.CountPullRequests(ctx, r.project.Key, r.Name, query)
+		return []int{count}, err
+	})
+	if err != nil {
+		return result, err
+	}
+	for _, count := range counts {
+		result.Total += count
+	}
+	source := func(offset int) (rows []pullRequestListRow, next int, err error) {
+		if offset >= result.Total {
+			return nil, 0, nil
+		}
+		index, within := 0, offset
+		for ; within >= counts[index]; index++ {
+			within -= counts[index]
+		}
+		r, paged := repositories[index], offsetQuery(within, backlog.MaxPageSize)
+		maps.Copy(paged, query)
+		page, err := session.PullRequests(ctx, r.project.Key, r.Name, paged)
+		if err != nil {
+			return nil, 0, err
+		}
+		for _, pull := range page.Items {
+			issue, err := linkedIssue(ctx, session, pull)
+			if err != nil {
+				return nil, 0, err
+			}
+			rows = append(rows, pullRequestListRow{newPullRequestRow(r.pullRequest(pull.Number), pull), issue.Key, pull.CreatedBy.Name, backlog.FormatTime(pull.Updated, zone)})
+		}
+		return rows, offset + min(counts[index]-within, backlog.MaxPageSize), nil
+	}
+	// With the counts in its scope, a cursor notices that the rows have shifted.
+	result.PullRequests, result.Next, err = pageSource(source, scopeOf(mapped(repositories, projectRepository.path), query, counts), cursor)
+	return result, err
+}
+
+type projectRepository struct {
+	backlog.Repository
+	project backlog.Project
+}
+
+func (r projectRepository) path() string { return r.project.Key + "/" + r.Name }
+
+func (r projectRepository) pullRequest(number int64) backlog.PullRequestRef {
+	return backlog.PullRequestRef{Project: r.project.Key, Repository: r.Name, Number: strconv.FormatInt(number, 10)}
+}
+
+// findRepositories returns the repositories of the named projects, or of all.
+// name narrows them, and may bring its own project, as a URL or PROJECT/name does.
+func findRepositories(ctx context.Context, session *backlog.Session, projectNames []string, name string, fresh bool) ([]backlog.Project, []projectRepository, error) {
+	inProject, name, err := splitRepository(session, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(projectNames) == 0 && inProject != "" {
+		projectNames = []string{inProject}
+	}
+	projects, err := projectsUsing(ctx, session, projectNames, "Git", func(project backlog.Project) *bool { return project.UseGit })
+	if err != nil {
+		return nil, nil, err
+	}
+	if inProject != "" {
+		project, err := backlog.Match(projects, inProject, "project among those given")
+		if err != nil {
+			return nil, nil, err
+		}
+		projects = []backlog.Project{project}
+	}
+	list := func(fresh bool) ([]projectRepository, error) {
+		all, err := gather(ctx, projects, func(ctx context.Context, project backlog.Project) ([]projectRepository, error) {
+			lookup := session.Repositories(project.Key)
+			if fresh {
+				lookup = lookup.Fresh()
+			}
+			found, err := lookup.All(ctx)
+			return mapped(found, func(r backlog.Repository) projectRepository { return projectRepository{r, project} }), err
+		})
+		if err != nil || name == "" {
+			return all, err
+		}
+		if named := backlog.Matches(all, name); len(named) > 0 {
+			return named, nil
+		}
+		return nil, backlog.UnknownName(all, name, "repository")
+	}
+	// A stale list would silently leave a new repository's pull requests out.
+	found, err := list(fresh || name == "")
+	if errors.Is(err, backlog.ErrUnknownName) {
+		found, err = list(true)
+	}
+	return projects, found, err
+}
+
+func splitRepository(session *backlog.Session, text string) (project, name string, err error) {
+	if backlog.IsURL(text) {
+		link, err := backlog.ParseLink(session.URL(), text)
+		if err == nil && link.Kind != backlog.PullRequestLink {
+			link, err = session.Link(text, backlog.RepositoryLink)
+		}
+		return link.Project, link.Name, err
+	}
+	// Git's SSH remote is space@host:/PROJECT/name.git.
+	name = strings.TrimSuffix(backlog.Tidy(text), ".git")
+	if host, path, isRemote := strings.Cut(name, ":/"); isRemote {
+		if _, host, _ = strings.Cut(host, "@"); strings.Replace(host, ".git.", ".", 1) != backlog.Host(session.URL()) {
+			return "", "", tool.BadInput("That Git remote is not in the configured space, %s. Pass PROJECT/repository.", session.URL())
+		}
+		name = path
+	}
+	if project, rest, found := strings.Cut(name, "/"); found {
+		return project, rest, nil
+	}
+	return "", name, nil
+}
