@@ -5,7 +5,7 @@ import "backlog-mcp/mcp/tool"
 // pageTools are the tools for wikis, documents, pull requests and files.
 func pageTools() []tool.Tool {
 	return []tool.Tool{
-		getWikiPages, getWiki, getDocuments, getDocument, getPullRequests, getPullRequest,
+		getWikiPages, getWiki, getDocuments, getDocument, getPullRequests, getPullRequest, getAttachment,
 		updateWiki,
 	}
 }
