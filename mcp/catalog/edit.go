@@ -26,6 +26,12 @@ func itemKindOf(kind string) itemKind {
 		return patchable(issueValues)
 	case "comment":
 		return patchable(commentValues)
+	case "milestone":
+		return milestoneKind()
+	case "project":
+		return patchable(projectValues)
+	case "watching":
+		return patchable(watchingValues)
 	}
 	return itemKind{}
 }

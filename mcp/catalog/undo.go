@@ -68,7 +68,7 @@ type undoPlan struct {
 	items map[string]fieldValues
 	// comments are the ids that earlier steps delete.
 	comments map[int64]bool
-	// present holds the links and watchings that earlier steps make or remove.
+	// present holds the links that earlier steps make or remove.
 	present map[string]bool
 }
 
@@ -93,7 +93,7 @@ func (p undoPlan) step(ctx context.Context, raw json.RawMessage) (tool.Change, e
 		return tool.Change{}, err
 	}
 	plan, known := map[string]func(context.Context, backlog.Project, undoStep) (tool.Change, error){
-		fieldsStep: p.fields, commentStep: p.comment, linkStep: p.link,
+		fieldsStep: p.fields, commentStep: p.comment, linkStep: p.link, watchingStep: p.watching,
 	}[head.Kind]
 	if !known {
 		return planPageUndo(ctx, p.call, raw)

@@ -35,38 +35,24 @@ type upload struct {
 
 type uploads []upload
 
-// uploader reads the files of one call, each once.
-type uploader struct {
-	call  *tool.Call
-	read  map[string]upload
-	bytes int
-}
-
-func readUploads(call *tool.Call, paths []string) (uploads, error) {
-	return (&uploader{call: call}).files(paths)
-}
-
-func (u *uploader) files(paths []string) (files uploads, err error) {
+// readUploads reads the files of one call, each once.
+func readUploads(call *tool.Call, paths []string) (files uploads, err error) {
 	if len(paths) > maxUploads {
 		return nil, tool.BadInput("Backlog takes at most %d files on one item.", maxUploads)
 	}
-	if u.read == nil {
-		u.read = map[string]upload{}
-	}
+	total := 0
 	for _, path := range paths {
-		file, known := u.read[path]
-		if !known {
-			if file, err = readUpload(u.call, path); err != nil {
-				return nil, err
-			}
-			if u.bytes += len(file.Data); u.bytes > maxCallUploadBytes {
-				return nil, tool.BadInput("The files are over the limit of %d MB for one call. Attach them in several calls.", maxCallUploadBytes>>20)
-			}
-			u.read[path] = file
+		file, err := readUpload(call, path)
+		if err != nil {
+			return nil, err
 		}
-		if !slices.ContainsFunc(files, func(other upload) bool { return other.path == file.path }) {
-			files = append(files, file)
+		if slices.ContainsFunc(files, func(other upload) bool { return other.path == file.path }) {
+			continue
 		}
+		if total += len(file.Data); total > maxCallUploadBytes {
+			return nil, tool.BadInput("The files are over the limit of %d MB for one call. Attach them in several calls.", maxCallUploadBytes>>20)
+		}
+		files = append(files, file)
 	}
 	return files, nil
 }
