@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -39,12 +40,14 @@ type PullRequest struct {
 	MergedAt     LooseTime    `json:"mergeAt"`
 	Attachments  []Attachment `json:"attachments"`
 	Audit
+	// IssueIsHidden marks an Issue that the access settings took away.
+	IssueIsHidden bool `json:"-"`
 }
 
 func (p *PullRequest) screen(c *screen) bool {
 	// An issue that came as a bare id is screened when it is fetched.
 	if p.Issue != nil && p.Issue.ProjectID != 0 && !p.Issue.screen(c) {
-		p.Issue = nil
+		p.Issue, p.IssueIsHidden = nil, true
 	}
 	return c.showsID(p.ProjectID)
 }
@@ -99,4 +102,18 @@ func (s *Session) CountPullRequests(ctx context.Context, projectKey, repository 
 // PullRequestComments returns one page of a pull request's comments.
 func (s *Session) PullRequestComments(ctx context.Context, ref PullRequestRef, query url.Values) (Page[Comment], error) {
 	return getPage[Comment](ctx, s, ref.Path()+"/comments", query)
+}
+
+// CommentInList picks one comment from the list at a path, since a pull request's have no address to read.
+func (s *Session) CommentInList(ctx context.Context, path string, id int64) (Comment, error) {
+	comments, err := getList[Comment](ctx, s, path, url.Values{"minId": {strconv.FormatInt(id-1, 10)}, "maxId": {strconv.FormatInt(id+1, 10)}})
+	for _, comment := range comments {
+		if comment.ID == id {
+			return comment, nil
+		}
+	}
+	if err == nil {
+		err = missing(NotFound, path+Path("/%s", id))
+	}
+	return Comment{}, err
 }

@@ -134,16 +134,15 @@ func matchFile(files []remoteFile, name string) (remoteFile, error) {
 }
 
 func findSharedFile(ctx context.Context, session *backlog.Session, link backlog.Link, name string) (*remoteFile, []remoteFile, error) {
-	usesFiles := func(project backlog.Project) *bool { return project.UseFileSharing }
 	if link.Project == "" {
-		projects, err := projectsUsing(ctx, session, nil, "shared files", usesFiles)
+		projects, err := projectsUsing(ctx, session, nil, sharedFileFeature)
 		if err != nil {
 			return nil, nil, err
 		}
 		file, err := sharedFileByID(ctx, session, projects, link.ID)
 		return &file, nil, err
 	}
-	projects, err := projectsUsing(ctx, session, []string{link.Project}, "shared files", usesFiles)
+	projects, err := projectsUsing(ctx, session, []string{link.Project}, sharedFileFeature)
 	if err != nil {
 		return nil, nil, err
 	}

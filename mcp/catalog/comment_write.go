@@ -128,9 +128,13 @@ func ownComment(ctx context.Context, call *tool.Call, in updateCommentInput) (is
 	if comment, err = call.Backlog.IssueComment(ctx, fmt.Sprint(issue.ID), id); err != nil {
 		return issue, comment, err
 	}
-	me, err := call.Backlog.Myself(ctx)
+	return issue, comment, checkAuthor(ctx, call.Backlog, comment)
+}
+
+func checkAuthor(ctx context.Context, session *backlog.Session, comment backlog.Comment) error {
+	me, err := session.Myself(ctx)
 	if err == nil && comment.CreatedBy.ID != me.ID {
 		err = backlog.Errorf(backlog.Forbidden, "%s wrote that comment, and Backlog lets only its author change it. Add a new comment instead.", comment.CreatedBy.Name)
 	}
-	return issue, comment, err
+	return err
 }

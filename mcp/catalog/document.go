@@ -143,7 +143,7 @@ var getDocuments = tool.Read(tool.Spec{
 		return documentsResult{}, tool.BadInput("The tree cannot be filtered. Pass keyword or tree, not both.")
 	}
 	call.Backlog.PrefetchZone(ctx)
-	projects, err := projectsUsing(ctx, call.Backlog, in.Project, "documents", func(project backlog.Project) *bool { return project.UseDocuments })
+	projects, err := projectsUsing(ctx, call.Backlog, in.Project, documentFeature)
 	if err != nil {
 		return documentsResult{}, err
 	}

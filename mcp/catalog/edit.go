@@ -26,6 +26,14 @@ func itemKindOf(kind string) itemKind {
 		return patchable(issueValues)
 	case "comment":
 		return patchable(commentValues)
+	case "wiki":
+		return patchable(wikiValues)
+	case "document":
+		return itemKind{readDocument, saveDocument}
+	case "pull_request":
+		return patchable(pullRequestValues)
+	case "pull_request_comment":
+		return itemKind{readPullRequestComment, patchable(commentValues).save}
 	case "milestone":
 		return milestoneKind()
 	case "project":

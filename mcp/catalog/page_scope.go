@@ -17,9 +17,22 @@ const (
 	parallelGathers = 4
 )
 
+// feature is a part of Backlog that a project can switch off.
+type feature struct {
+	name string
+	flag func(backlog.Project) *bool
+}
+
+var (
+	wikiFeature       = feature{"wikis", func(project backlog.Project) *bool { return project.UseWiki }}
+	documentFeature   = feature{"documents", func(project backlog.Project) *bool { return project.UseDocuments }}
+	gitFeature        = feature{"Git", func(project backlog.Project) *bool { return project.UseGit }}
+	sharedFileFeature = feature{"shared files", func(project backlog.Project) *bool { return project.UseFileSharing }}
+)
+
 // projectsUsing returns the named projects or, with no names, all that have a feature switched on.
-func projectsUsing(ctx context.Context, session *backlog.Session, names []string, feature string, flag func(backlog.Project) *bool) ([]backlog.Project, error) {
-	isOff := func(project backlog.Project) bool { return flag(project) != nil && !*flag(project) }
+func projectsUsing(ctx context.Context, session *backlog.Session, names []string, needed feature) ([]backlog.Project, error) {
+	isOff := func(project backlog.Project) bool { return needed.flag(project) != nil && !*needed.flag(project) }
 	if len(names) == 0 {
 		projects, err := session.Projects().All(ctx)
 		return slices.DeleteFunc(slices.Clone(projects), isOff), err
@@ -34,7 +47,7 @@ func projectsUsing(ctx context.Context, session *backlog.Session, names []string
 			return nil, err
 		}
 		if isOff(project) {
-			return nil, tool.BadInput("Project %s does not use %s. An administrator can switch that on in the project's settings.", project.Key, feature)
+			return nil, tool.BadInput("Project %s does not use %s. An administrator can switch that on in the project's settings.", project.Key, needed.name)
 		}
 		if !slices.ContainsFunc(projects, func(other backlog.Project) bool { return other.ID == project.ID }) {
 			projects = append(projects, project)

@@ -6,6 +6,7 @@ import "backlog-mcp/mcp/tool"
 func pageTools() []tool.Tool {
 	return []tool.Tool{
 		getWikiPages, getWiki, getDocuments, getDocument, getPullRequests, getPullRequest, getAttachment,
-		updateWiki,
+		addWiki, updateWiki, addDocument, updateDocument,
+		addPullRequest, updatePullRequest, addPullRequestComment, updatePullRequestComment,
 	}
 }

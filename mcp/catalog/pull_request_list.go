@@ -93,30 +93,17 @@ func (in pullRequestsInput) query(ctx context.Context, session *backlog.Session,
 		}
 	}
 	if in.Issue != "" {
-		issue, err := issueValue(ctx, session, in.Issue)
+		ref, err := session.IssueRef(in.Issue)
 		if err != nil {
 			return nil, err
 		}
-		query.Set("issueId[]", issue.Sent)
+		issue, err := session.Issue(ctx, ref)
+		if err != nil {
+			return nil, err
+		}
+		query.Set("issueId[]", strconv.FormatInt(issue.ID, 10))
 	}
 	return query, nil
-}
-
-// issueValue returns an issue's id, labelled with its key.
-func issueValue(ctx context.Context, session *backlog.Session, text string) (pageValue, error) {
-	ref, err := session.IssueRef(text)
-	if err != nil {
-		return pageValue{}, err
-	}
-	issue, err := session.Issue(ctx, ref)
-	return idValue(issue.ID, issue.Key), err
-}
-
-func idValue(id int64, label string) pageValue {
-	if id == 0 {
-		return pageValue{}
-	}
-	return pageValue{strconv.FormatInt(id, 10), label}
 }
 
 // listPullRequests pages through the repositories as if they were one list.
@@ -180,7 +167,7 @@ func findRepositories(ctx context.Context, session *backlog.Session, projectName
 	if len(projectNames) == 0 && inProject != "" {
 		projectNames = []string{inProject}
 	}
-	projects, err := projectsUsing(ctx, session, projectNames, "Git", func(project backlog.Project) *bool { return project.UseGit })
+	projects, err := projectsUsing(ctx, session, projectNames, gitFeature)
 	if err != nil {
 		return nil, nil, err
 	}

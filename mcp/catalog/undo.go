@@ -86,21 +86,15 @@ func PlanUndo(ctx context.Context, call *tool.Call, steps []json.RawMessage) ([]
 }
 
 func (p undoPlan) step(ctx context.Context, raw json.RawMessage) (tool.Change, error) {
-	var head struct {
-		Kind string `json:"kind"`
-	}
-	if err := json.Unmarshal(raw, &head); err != nil {
+	var step undoStep
+	if err := json.Unmarshal(raw, &step); err != nil {
 		return tool.Change{}, err
 	}
 	plan, known := map[string]func(context.Context, backlog.Project, undoStep) (tool.Change, error){
 		fieldsStep: p.fields, commentStep: p.comment, linkStep: p.link, watchingStep: p.watching,
-	}[head.Kind]
+	}[step.Kind]
 	if !known {
-		return planPageUndo(ctx, p.call, raw)
-	}
-	var step undoStep
-	if err := json.Unmarshal(raw, &step); err != nil {
-		return tool.Change{}, err
+		return tool.Change{}, fmt.Errorf("the record has a step of the unknown kind %q", step.Kind)
 	}
 	project, err := changeableProject(ctx, p.call, step.ProjectID)
 	if err != nil {

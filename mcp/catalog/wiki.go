@@ -169,7 +169,7 @@ var getWikiPages = tool.Read(tool.Spec{
 	Cursor  string   `json:"cursor"`
 }) (result wikiPagesResult, err error) {
 	call.Backlog.PrefetchZone(ctx)
-	projects, err := projectsUsing(ctx, call.Backlog, in.Project, "wikis", func(project backlog.Project) *bool { return project.UseWiki })
+	projects, err := projectsUsing(ctx, call.Backlog, in.Project, wikiFeature)
 	if err != nil {
 		return result, err
 	}
