@@ -19,6 +19,7 @@ type Bridge struct {
 	call    *tool.Call
 	session *backlog.Session
 	methods map[string]method
+	people  []backlog.User
 	// sent words each change that has, or may have, reached Backlog.
 	sent []string
 	// denial ends all writing, so that a script cannot ask until the user gives in.
@@ -41,7 +42,11 @@ func typed[In, Out any](answer func(context.Context, In) (Out, error)) method {
 func New(call *tool.Call) *Bridge {
 	b := &Bridge{call: call, session: call.Backlog}
 	b.methods = map[string]method{
-		"read": typed(b.read), "write": typed(b.write), "mayChange": typed(b.mayChange),
+		"read": typed(b.read), "write": typed(b.write), "send": typed(b.send), "mayChange": typed(b.mayChange),
+		"issue": typed(b.issue), "issues": typed(b.issues), "countIssues": typed(b.countIssues), "related": typed(b.related), "comments": typed(b.comments),
+		"article": typed(b.article), "articles": typed(b.articles),
+		"project": typed(b.project), "projects": typed(b.projects), "values": typed(b.values), "value": typed(b.value), "customFields": typed(b.customFields),
+		"myself": typed(b.myself), "language": typed(b.language), "users": typed(b.users), "members": typed(b.members), "member": typed(b.member), "zone": typed(b.zone),
 	}
 	return b
 }
@@ -53,6 +58,39 @@ func (b *Bridge) Answer(ctx context.Context, name string, params json.RawMessage
 		return nil, fmt.Errorf("the script asked for %q, which does not exist", backlog.Shorten(name, 40))
 	}
 	return answer(ctx, params)
+}
+
+// query is what the look-ups take. Each reads the parts that it needs.
+type query struct {
+	ID        int64  `json:"id"`
+	ProjectID int64  `json:"projectId"`
+	Name      string `json:"name"`
+	// Kind picks a list of values, and ID then the custom field.
+	Kind string `json:"kind"`
+	// From is an offset, or the id to continue after.
+	From int64 `json:"from"`
+}
+
+// page is a part of a list. Next is 0 after the last.
+type page[T any] struct {
+	Items []T   `json:"items"`
+	Next  int64 `json:"next"`
+}
+
+func mapped[T, View any](items []T, view func(T) View) []View {
+	views := make([]View, len(items))
+	for i, item := range items {
+		views[i] = view(item)
+	}
+	return views
+}
+
+// unlessMissing lets a look-up answer null, as YouTrack's do. What is hidden is missing too.
+func unlessMissing(err error) error {
+	if backlog.IsMissing(err) {
+		return nil
+	}
+	return err
 }
 
 // toolCall is a call of a built-in tool.

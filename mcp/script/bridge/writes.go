@@ -17,8 +17,8 @@ const (
 )
 
 // mayChange lets a script's assignment fail at its own line, not at the end.
-func (b *Bridge) mayChange(ctx context.Context, in byID) (bool, error) {
-	project, err := b.session.ProjectByID(ctx, in.ID)
+func (b *Bridge) mayChange(ctx context.Context, in query) (bool, error) {
+	project, err := b.session.ProjectByID(ctx, in.ProjectID)
 	if err == nil {
 		err = b.call.MayChange(project)
 	}
@@ -68,8 +68,4 @@ func (b *Bridge) WithWhatWasSent(err error) error {
 	}
 	return fmt.Errorf("%w\nThese changes (%d) had already reached Backlog and were not taken back, so do not repeat them: %s.",
 		err, len(b.sent), backlog.Shorten(strings.Join(b.sent, "; "), maxSentLength))
-}
-
-type byID struct {
-	ID int64 `json:"id"`
 }

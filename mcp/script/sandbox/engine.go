@@ -110,7 +110,12 @@ func (e *engine) call(name string, arguments ...goja.Value) (result goja.Value, 
 // requireAPI is the require of our own files. Scripts get another, from api/modules.js.
 func (e *engine) requireAPI(name string) (goja.Value, error) {
 	if name == "native" {
-		return e.vm.ToValue(map[string]any{"task": e.taskJSON, "ask": e.ask, "print": e.worker.print, "compile": e.compileScript}), nil
+		known := zones{}
+		return e.vm.ToValue(map[string]any{
+			"task": e.taskJSON, "ask": e.ask, "print": e.worker.print, "compile": e.compileScript,
+			"fold": backlog.Fold, "byteLength": func(text string) int { return len(text) },
+			"formatTime": known.formatTime, "parseTime": known.parseTime,
+		}), nil
 	}
 	file := strings.TrimPrefix(name, "./") + ".js"
 	if e.modules[file] == nil {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/tool"
 )
 
 const (
@@ -161,8 +162,13 @@ func (c *child) reply(value any, err error) fromParent {
 	}
 	c.errors = append(c.errors, err)
 	kind := backlog.KindOf(err)
-	if kind == backlog.Hidden {
+	switch refusal, refused := errors.AsType[*tool.Refusal](err); {
+	case kind == backlog.Hidden:
 		kind = backlog.NotFound
+	case errors.Is(err, backlog.ErrUnknownName):
+		kind = "unknown_name"
+	case refused:
+		kind = backlog.Kind(refusal.Reason)
 	}
 	return fromParent{Error: &replyError{Message: err.Error(), Kind: string(kind), Number: len(c.errors)}}
 }

@@ -49,3 +49,5 @@ exports.once = (make) => {
 // Steps for the end of a successful run, set by the modules that a script has used:
 // check may still refuse, send writes to Backlog, properties returns what to save.
 exports.atEnd = {};
+
+exports.zone = exports.once(() => exports.query('zone'));

@@ -1,0 +1,192 @@
+// Package datetime formats and parses times by the Java-style patterns that
+// YouTrack's scripts use, such as "yyyy-MM-dd HH:mm".
+package datetime
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"backlog-mcp/backlog"
+)
+
+// token is a run of one pattern letter, or literal text.
+type token struct {
+	letter  byte
+	count   int
+	literal string
+}
+
+const letters = "yYMdEHhmsSaZXz"
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+func tokenize(pattern string) (tokens []token, err error) {
+	quoted := false
+	for rest := pattern; rest != ""; {
+		c, size := rest[0], 1
+		switch {
+		case strings.HasPrefix(rest, "''"):
+			tokens, size = append(tokens, token{literal: "'"}), 2
+		case c == '\'':
+			quoted = !quoted
+		case quoted || !isLetter(c):
+			if size = strings.IndexFunc(rest, func(r rune) bool { return r == '\'' || !quoted && r < 128 && isLetter(byte(r)) }); size < 0 {
+				size = len(rest)
+			}
+			tokens = append(tokens, token{literal: rest[:size]})
+		case strings.IndexByte(letters, c) < 0:
+			return nil, fmt.Errorf("the letter %c in the date pattern %q is not supported. Use those of %s, and put other text in single quotes", c, pattern, letters)
+		default:
+			size = len(rest) - len(strings.TrimLeft(rest, string(c)))
+			tokens = append(tokens, token{letter: c, count: size})
+		}
+		rest = rest[size:]
+	}
+	return tokens, nil
+}
+
+// layout returns the token in Go's notation, unless it is a plain number.
+func (t token) layout() string {
+	switch {
+	case t.letter == 'M' && t.count == 3:
+		return "Jan"
+	case t.letter == 'M' && t.count > 3:
+		return "January"
+	case t.letter == 'E' && t.count <= 3:
+		return "Mon"
+	case t.letter == 'E':
+		return "Monday"
+	case t.letter == 'a':
+		return "PM"
+	case t.letter == 'z':
+		return "MST"
+	case t.letter == 'Z' && t.count == 1:
+		return "-0700"
+	case t.letter == 'Z':
+		return "-07:00"
+	case t.letter == 'X':
+		return []string{"Z07", "Z0700", "Z07:00"}[min(t.count, 3)-1]
+	case t.letter|0x20 == 'y' && t.count == 2:
+		return "06"
+	}
+	return ""
+}
+
+// Format writes a moment in its own zone.
+func Format(moment time.Time, pattern string) (string, error) {
+	tokens, err := tokenize(pattern)
+	numbers := map[byte]int{
+		'y': moment.Year(), 'Y': moment.Year(), 'M': int(moment.Month()), 'd': moment.Day(),
+		'H': moment.Hour(), 'h': (moment.Hour()+11)%12 + 1, 'm': moment.Minute(), 's': moment.Second(),
+	}
+	var text strings.Builder
+	for _, t := range tokens {
+		switch {
+		case t.letter == 0:
+			text.WriteString(t.literal)
+		case t.layout() != "":
+			text.WriteString(moment.Format(t.layout()))
+		case t.letter == 'S':
+			text.WriteString(fmt.Sprintf("%09d", moment.Nanosecond())[:min(t.count, 9)])
+		default:
+			fmt.Fprintf(&text, "%0*d", t.count, numbers[t.letter])
+		}
+	}
+	return text.String(), err
+}
+
+// Parse reads text by the first pattern that fits. With no pattern it takes
+// ISO 8601, and a date as people write it. now gives the zone.
+func Parse(text string, patterns []string, now time.Time) (time.Time, error) {
+	tidy, given := backlog.Tidy(text), patterns
+	if len(patterns) == 0 {
+		for _, day := range []string{"yyyy-MM-dd'T'", "yyyy-MM-dd ", "yyyy/MM/dd "} {
+			for _, clock := range []string{"HH:mm", "HH:mm:ss", "HH:mm:ss.S"} {
+				patterns = append(patterns, day+clock, day+clock+"X")
+			}
+		}
+	}
+	for _, pattern := range patterns {
+		tokens, err := tokenize(norm.NFKC.String(pattern))
+		if err != nil {
+			return time.Time{}, err
+		}
+		if moment, ok := parse(tidy, tokens, now.Location()); ok {
+			return moment, nil
+		}
+	}
+	if len(given) == 0 {
+		return backlog.ParseDate(text, now)
+	}
+	return time.Time{}, fmt.Errorf("%q is not a date of the form %s", backlog.Shorten(text, 60), strings.Join(given, " or "))
+}
+
+// parse hands Go the values alone, since its layouts cannot quote literal text.
+func parse(text string, tokens []token, zone *time.Location) (time.Time, bool) {
+	expression := "(?i)^"
+	for i, t := range tokens {
+		expression += t.expression(i+1 < len(tokens) && tokens[i+1].letter != 0)
+	}
+	compiled, err := regexp.Compile(expression + "$")
+	if err != nil {
+		return time.Time{}, false
+	}
+	values := compiled.FindStringSubmatch(text)
+	if values == nil {
+		return time.Time{}, false
+	}
+	// A pattern without a year counts from 1970, as in Java.
+	layouts, parts, fraction := []string{"2006"}, []string{"1970"}, 0.0
+	for _, t := range tokens {
+		if t.letter == 0 {
+			continue
+		}
+		values = values[1:]
+		if t.letter == 'S' {
+			fraction, _ = strconv.ParseFloat("0."+values[0], 64)
+			continue
+		}
+		layouts, parts = append(layouts, t.layoutFor(values[0])), append(parts, strings.ToUpper(values[0]))
+	}
+	moment, err := time.ParseInLocation(strings.Join(layouts, "|"), strings.Join(parts, "|"), zone)
+	// Go takes a zone's name that it does not know for UTC.
+	if name, offset := moment.Zone(); offset == 0 && moment.Location() != zone && name != "" && name != "UTC" && name != "GMT" {
+		return time.Time{}, false
+	}
+	return moment.Add(time.Duration(fraction * float64(time.Second)).Round(time.Microsecond)), err == nil
+}
+
+func (t token) expression(abutsNext bool) string {
+	switch {
+	case t.letter == 0:
+		return regexp.QuoteMeta(t.literal)
+	case t.letter == 'Z' || t.letter == 'X':
+		return `(Z|[+-]\d\d(?::?\d\d)?)`
+	case t.layout() == "06":
+		return `(\d\d)`
+	case t.layout() != "":
+		return `([a-z]+)`
+	case t.letter|0x20 == 'y':
+		return `(\d{4})`
+	case t.letter == 'S':
+		return `(\d{1,9})`
+	case abutsNext && t.count == 2:
+		return `(\d\d)`
+	}
+	return `(\d\d?)`
+}
+
+func (t token) layoutFor(value string) string {
+	switch {
+	case t.letter == 'Z' || t.letter == 'X':
+		return map[int]string{1: "Z07", 3: "Z07", 5: "Z0700", 6: "Z07:00"}[len(value)]
+	case t.layout() != "":
+		return t.layout()
+	}
+	return map[byte]string{'y': "2006", 'Y': "2006", 'M': "1", 'd': "2", 'H': "15", 'h': "3", 'm': "4", 's': "5"}[t.letter]
+}

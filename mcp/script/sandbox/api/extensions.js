@@ -1,0 +1,129 @@
+// Extension properties, which Backlog has no place for. They are kept on this computer.
+'use strict';
+
+const { byteLength } = require('native');
+const host = require('./host');
+const { ID } = require('./entity');
+const { EntitySet, setOf } = require('./set');
+const references = require('./references');
+
+const GLOBAL = 'AppGlobalStorage';
+const REFERENCE_LENGTH = 50;
+
+const store = host.once(() => {
+  const opened = host.query('properties');
+  return { ...opened, values: opened.values ?? {} };
+});
+
+// The changed values of each entity, which may be a new one without an id yet.
+const changes = new Map();
+
+const PLAIN_TYPES = {
+  string: (value) => typeof value === 'string',
+  integer: Number.isSafeInteger,
+  float: Number.isFinite,
+  boolean: (value) => typeof value === 'boolean',
+};
+
+const declaredOf = (type) => store().declared[type] ?? {};
+
+function declaration(type, name) {
+  if (!Object.hasOwn(declaredOf(type), name)) throw new Error(`entity-extensions.json declares no property ${String(name)} for ${type}.`);
+  const declared = declaredOf(type)[name];
+  if (!PLAIN_TYPES[declared.type] && !references.isEntityType(declared.type)) {
+    throw host.notSupported(`The extension property ${name} of type ${declared.type}`, 'Use string, integer, float, boolean, Issue, Project, User or Article.');
+  }
+  return declared;
+}
+
+function checked(name, declared, value) {
+  if (PLAIN_TYPES[declared.type]?.(value) ?? references.typeOf(value) === declared.type) return value;
+  throw new TypeError(`The extension property ${name} takes a value of type ${declared.type}.${declared.type === 'string' ? ' Use JSON.stringify for anything else.' : ''}`);
+}
+
+const idOf = (type, owner) => (type === GLOBAL ? 'global' : owner[ID]);
+
+// A value that was saved under another type reads as unset.
+function read(type, owner, name) {
+  const declared = declaration(type, name);
+  if (changes.get(owner)?.values.has(name)) return changes.get(owner).values.get(name);
+  const saved = owner.isNew ? undefined : store().values[type]?.[idOf(type, owner)]?.[name];
+  const fits = (value) => PLAIN_TYPES[declared.type]?.(value) ?? value?.type === declared.type;
+  if (declared.multi) return (Array.isArray(saved) ? saved : []).filter(fits).map(references.decode).filter((value) => value !== null);
+  return fits(saved) ? references.decode(saved) : null;
+}
+
+function write(type, owner, name, value) {
+  if (!changes.has(owner)) changes.set(owner, { type, values: new Map() });
+  changes.get(owner).values.set(name, value);
+}
+
+function multiple(type, owner, name) {
+  // Reading each saved entity costs a request, so that is done once.
+  const first = read(type, owner, name);
+  const held = () => changes.get(owner)?.values.get(name) ?? first;
+  return new EntitySet(held, {
+    name,
+    accept: (value) => checked(name, declaration(type, name), value),
+    add: (value) => write(type, owner, name, [...held(), value]),
+    remove: (value) => write(type, owner, name, held().filter((item) => item !== value)),
+  });
+}
+
+function propertiesOf(type, owner) {
+  const isDeclared = (name) => Object.hasOwn(declaredOf(type), name);
+  const get = (name) => (declaration(type, name).multi ? multiple(type, owner, name) : read(type, owner, name));
+  return new Proxy({}, {
+    get: (target, name) => (isDeclared(name) ? get(name) : target[name]),
+    set(target, name, value) {
+      const declared = declaration(type, name);
+      if (declared.multi) write(type, owner, name, [...new Set(value ?? [])].map((item) => checked(name, declared, item)));
+      else write(type, owner, name, value == null ? null : checked(name, declared, value));
+      return true;
+    },
+    deleteProperty(target, name) { return this.set(target, name, null); },
+    has: (target, name) => isDeclared(name),
+    ownKeys: () => Object.keys(declaredOf(type)),
+    getOwnPropertyDescriptor: (target, name) => (isDeclared(name) ? { enumerable: true, configurable: true, writable: true, value: get(name) } : undefined),
+  });
+}
+
+function find(type, wanted) {
+  const entries = Object.entries(wanted);
+  entries.forEach(([name]) => declaration(type, name));
+  // Comparing what is saved first spares a request for each entity that does not match.
+  const savedAs = (saved, value) => [saved ?? null].flat().some((item) => (item?.type ? !value?.isNew && item.id === value?.[ID] : item === value));
+  const saved = Object.entries(store().values[type] ?? {})
+    .filter(([, values]) => entries.every(([name, value]) => savedAs(values[name], value)))
+    .map(([id]) => references.decode({ type, id: Number(id) }));
+  const changed = [...changes].filter(([, change]) => change.type === type).map(([owner]) => owner);
+  const matches = (owner) => owner !== null && entries.every(([name, value]) => [read(type, owner, name)].flat().includes(value));
+  const found = [...new Set([...saved, ...changed])].filter(matches);
+  return setOf('The result of findByExtensionProperties', () => found);
+}
+
+function merged(encode, idOfOwner) {
+  const values = JSON.parse(JSON.stringify(store().values));
+  for (const [owner, change] of changes) {
+    const [ofType, id] = [(values[change.type] ??= {}), idOfOwner(change.type, owner)];
+    for (const [name, value] of change.values) {
+      if (value === null || value.length === 0 && Array.isArray(value)) delete ofType[id]?.[name];
+      else (ofType[id] ??= {})[name] = Array.isArray(value) ? value.map(encode) : encode(value);
+    }
+    if (Object.keys(ofType[id] ?? {}).length === 0) delete ofType[id];
+  }
+  return values;
+}
+
+// The size is checked before anything is sent, when new issues have no id yet.
+host.atEnd.check = () => {
+  if (changes.size === 0) return;
+  let unsent = 0;
+  const estimate = merged((value) => (typeof value === 'object' ? ' '.repeat(REFERENCE_LENGTH) : value), (type, owner) => (owner.isNew ? `new issue ${unsent++}` : idOf(type, owner)));
+  if (byteLength(JSON.stringify(estimate)) > store().maxBytes) {
+    throw new Error(`The package's extension properties would pass the limit of ${store().maxBytes >> 20} MB. Set old ones to null.`);
+  }
+};
+host.atEnd.properties = () => (changes.size > 0 ? merged(references.encode, idOf) : undefined);
+
+module.exports = { propertiesOf, find, globalStorage: Object.freeze({ extensionProperties: propertiesOf(GLOBAL, {}) }) };

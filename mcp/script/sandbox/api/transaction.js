@@ -1,0 +1,118 @@
+// Backlog has no transactions, so writes wait here, and reads see them.
+'use strict';
+
+const host = require('./host');
+
+const pending = new Set();
+const changeable = new Set();
+// What was read before one of these counts rose may be out of date.
+let sends = 0;
+let directWrites = 0;
+let isQuiet = false;
+
+// An issue or article as Backlog gave it, with the script's changes on top.
+// A subclass gives blank(), the view of a new one, and the writes: creation() and updates().
+exports.Record = class Record {
+  changes = new Map();
+  #view;
+  #asOf = directWrites;
+
+  // ref is the key or id that method looks it up by. A new record has none.
+  constructor(method, projectId, ref, view) {
+    Object.assign(this, { method, projectId, ref });
+    this.#view = view;
+  }
+
+  get isNew() { return this.ref === undefined; }
+
+  get view() {
+    if (this.isNew) return (this.#view ??= this.blank());
+    if (!this.#view || this.#asOf !== directWrites) this.reload();
+    return this.#view;
+  }
+
+  reload() {
+    const view = host.query(this.method, { name: this.ref });
+    if (!view) throw new Error(`The ${this.method} ${this.ref} is no longer there.`);
+    [this.#view, this.#asOf] = [view, directWrites];
+  }
+
+  // Takes a view that came with a list, unless the script has already seen a current one.
+  offer(view) {
+    if (!this.#view || this.#asOf !== directWrites) [this.#view, this.#asOf] = [view, directWrites];
+  }
+
+  // Asks first, so that a change that is not allowed fails at its own line.
+  touch() {
+    this.#checkAlive();
+    if (!changeable.has(this.projectId)) host.query('mayChange', { projectId: this.projectId });
+    changeable.add(this.projectId);
+    pending.add(this);
+  }
+
+  // Returns ref, which for a new record means sending now.
+  sentRef() {
+    if (this.isNew && isQuiet) return `(new ${this.method})`;
+    if (this.isNew && pending.has(this)) exports.send();
+    this.#checkAlive();
+    return this.ref;
+  }
+
+  #checkAlive() {
+    if (this.isLost) throw new Error(`The new ${this.method} cannot be used, because sending it failed.`);
+  }
+
+  settle() {
+    this.isLost = this.isNew;
+    this.changes.clear();
+    this.#view = undefined;
+  }
+};
+
+exports.pending = pending;
+
+// Sends all that waits, as one approval. What is new goes first, since the rest may name it.
+exports.send = () => {
+  const records = [...pending];
+  try {
+    const fresh = records.filter((record) => record.isNew);
+    fresh.forEach((record, index) => { record.placeholder = { new: index }; });
+    const writes = [...fresh.map((record) => record.creation()), ...records.flatMap((record) => record.updates())];
+    if (writes.length > 0) host.query('send', writes).forEach((made, index) => writes[index].done?.(made));
+  } finally {
+    pending.clear();
+    sends++;
+    records.forEach((record) => record.settle());
+  }
+};
+host.atEnd.send = exports.send;
+
+// A write through require('backlog') keeps its place after those that wait.
+exports.writeNow = (write) => {
+  exports.send();
+  try {
+    return write();
+  } finally {
+    directWrites++;
+  }
+};
+
+// Printing a new issue must not create it.
+exports.withoutSending = (work) => {
+  const before = isQuiet;
+  isQuiet = true;
+  try {
+    return work();
+  } finally {
+    isQuiet = before;
+  }
+};
+
+// Keeps what load returns until the next write.
+exports.cached = (load) => {
+  let held;
+  return () => {
+    if (held?.asOf !== sends) held = { value: load(), asOf: sends };
+    return held.value;
+  };
+};

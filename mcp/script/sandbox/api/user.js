@@ -1,0 +1,72 @@
+'use strict';
+
+const host = require('./host');
+const { Entity, ID, finish, interning, needText } = require('./entity');
+
+const ADMINISTRATOR = 1;
+const MEMBER = 2;
+const REPORTERS = [3, 5];
+
+const current = host.once(() => wrapUser(host.query('myself')));
+const language = host.once(() => host.query('language'));
+
+function only(views, text) {
+  if (views.length > 1) throw new Error(`'${text}' fits ${views.length} users. Use a login: ${views.map((view) => view.login).join(', ')}.`);
+  return wrapUser(views[0]);
+}
+
+class User extends Entity {
+  #view;
+
+  constructor(view) {
+    super();
+    if (!view?.id) throw host.notSupported('new User()', 'An administrator adds users in Backlog.');
+    this.#view = view;
+  }
+
+  static get current() { return current(); }
+  static findByLogin(login) { return only(host.query('users', { name: needText(login, 'A login') }), login); }
+  static findUniqueByEmail(email) { return User.findByLogin(email); }
+  static findByExtensionProperties(values) { return require('./extensions').find('User', values); }
+
+  get [ID]() { return this.#view.id; }
+  // Backlog leaves the login out of some replies.
+  get login() { return this.#view.login || String(this.#view.id); }
+  get fullName() { return this.#view.name; }
+  get visibleName() { return this.#view.name; }
+  get name() { return this.#view.name; }
+  get email() { return this.#view.email || null; }
+  get avatarUrl() { return null; }
+  get language() { return this === current() ? language() : null; }
+  get timeZoneId() { return host.zone(); }
+  get extensionProperties() { return require('./extensions').propertiesOf('User', this); }
+
+  // An estimate from membership and role. Backlog itself has the last word on each request.
+  hasPermission(key, project) {
+    const { role } = this.#view;
+    if (project && !project.users.has(this)) return false;
+    if (role === ADMINISTRATOR || /^(READ|VIEW)_/.test(key)) return true;
+    if (/^CREATE_(ISSUE|COMMENT|ATTACHMENT_ISSUE)$/.test(key)) return role === MEMBER || REPORTERS.includes(role);
+    return role === MEMBER && /ISSUE|COMMENT|ARTICLE|WORK_ITEM/.test(key);
+  }
+
+  toJSON() { return this.login; }
+  toString() { return this.login; }
+}
+finish(User, {
+  'groups isInGroup hasRole': 'Use user.hasPermission(key, project) or project.users.',
+  'notify sendMail sendJabber': "Mention the user in a comment, or pass notify to require('backlog').add_issue_comment.",
+  'watchIssue unwatchIssue voteIssue unvoteIssue': "Use the watching tools of require('backlog').",
+  'getTag getSharedTag tags': 'Tags are categories of a project: use issue.addTag(name).',
+  'isBanned isOnline registered ringId attributes firstDayOfWeeks pinnedSavedQueries': 'Backlog gives a login, a name and an e-mail address.',
+});
+
+const intern = interning((view) => new User(view));
+const wrapUser = (view) => (view ? intern(view.id, view) : null);
+
+// Backlog always names the key's owner as the author.
+function checkAuthor(author, what) {
+  if (author != null && author !== current()) throw host.notSupported(`${what} as another user`, 'Pass ctx.currentUser, and name the person in the text.');
+}
+
+module.exports = { User, wrapUser, checkAuthor, userById: (id) => wrapUser(host.query('users', { id })[0]) };
