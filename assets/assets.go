@@ -25,6 +25,9 @@ var (
 var (
 	//go:embed translations/ja.json
 	Japanese []byte
+	// FindingsJapanese has the doctor's findings, by their codes.
+	//go:embed translations/doctor.ja.json
+	FindingsJapanese []byte
 	// ToolkitJapanese covers Fyne's own menus and file dialog.
 	//go:embed translations/toolkit.ja.json
 	ToolkitJapanese []byte

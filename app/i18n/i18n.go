@@ -5,6 +5,8 @@ package i18n
 import (
 	"encoding/json"
 	"fmt"
+	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -41,4 +43,45 @@ func T(english string, values ...any) string {
 		return text
 	}
 	return fmt.Sprintf(text, values...)
+}
+
+type finding struct{ Detail, Fix string }
+
+var japaneseFindings = sync.OnceValue(func() (findings map[string]finding) {
+	_ = json.Unmarshal(assets.FindingsJapanese, &findings)
+	return findings
+})
+
+// Finding translates one of the doctor's findings by its code. In English, ok is false.
+func Finding(code, subject string) (detail, fix string, ok bool) {
+	if !Japanese() {
+		return "", "", false
+	}
+	found, ok := japaneseFindings()[code]
+	fill := strings.NewReplacer("{subject}", subject).Replace
+	return fill(found.Detail), fill(found.Fix), ok
+}
+
+// ToolkitTexts returns Fyne's own texts in the current language, as JSON.
+func ToolkitTexts() []byte {
+	if Japanese() {
+		return assets.ToolkitJapanese
+	}
+	var texts map[string]string
+	_ = json.Unmarshal(assets.ToolkitJapanese, &texts)
+	for english := range texts {
+		texts[english] = english
+	}
+	texts["file.name"], texts["file.parent"] = "Name", "Parent"
+	encoded, _ := json.Marshal(texts)
+	return encoded
+}
+
+// Number writes a count with thousands separators, which both languages use.
+func Number(count int) string {
+	digits := strconv.Itoa(count)
+	for end := len(digits) - 3; end > 0; end -= 3 {
+		digits = digits[:end] + "," + digits[end:]
+	}
+	return digits
 }

@@ -60,8 +60,8 @@ func (b *Button) WithIcon(icon fyne.Resource) *Button { b.icon = icon; return b 
 // while it was disabled. From the keyboard it takes Ctrl+Enter (Cmd+Enter on macOS).
 func (b *Button) Guarded() *Button { b.guarded = true; return b }
 
-// Label returns the button's text.
-func (b *Button) Label() string { return b.label }
+// String returns the button's text.
+func (b *Button) String() string { return b.label }
 
 // SetLabel replaces the button's text.
 func (b *Button) SetLabel(label string) { b.label = Reveal(label); b.Refresh() }

@@ -34,6 +34,12 @@ func walk(object Object, parents []Object, visit func(Object, []Object)) {
 	}
 }
 
+// Contents lists what Walk visits.
+func Contents(root Object) (found []Object) {
+	Walk(root, func(object Object, _ []Object) { found = append(found, object) })
+	return found
+}
+
 func focusables(root Object) (found []fyne.Focusable) {
 	Walk(root, func(object Object, _ []Object) {
 		if focusable, ok := object.(fyne.Focusable); ok {

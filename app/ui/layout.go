@@ -62,6 +62,9 @@ func Grow(child Object) *fyne.Container { return container.New(frame{grow: true}
 // Spacer takes the space that is left.
 func Spacer() Object { return container.New(frame{grow: true}) }
 
+// Gap sets two sections of a Column further apart.
+func Gap() Object { return container.New(frame{height: 1}) }
+
 // Pad leaves space around a child.
 func Pad(vertical, horizontal float32, child Object) *fyne.Container {
 	return container.New(frame{x: horizontal, y: vertical}, child)

@@ -90,12 +90,16 @@ func Badge(tone Tone, text string) *fyne.Container {
 
 // Notice is a tinted message with what can be done about it.
 func Notice(tone Tone, title, detail string, actions ...Object) *fyne.Container {
-	symbol := [...]func() fyne.Resource{theme.InfoIcon, theme.InfoIcon, theme.ConfirmIcon, theme.WarningIcon, theme.ErrorIcon}[tone]()
 	explanation := Note(detail)
 	explanation.color = theme.ColorNameForeground
 	words := Grow(Column(1, When(title != "", Strong(title)), When(detail != "", explanation)))
-	content := Row(10, append([]Object{Icon(symbol, tone, 20), words}, actions...)...)
+	content := Row(10, append([]Object{ToneIcon(tone), words}, actions...)...)
 	return Layers(newFill(tone.tint(), colorNone, controlRadius), Pad(9, 12, content))
+}
+
+// ToneIcon is the sign of a tone, for those who do not tell the colours apart.
+func ToneIcon(tone Tone) Object {
+	return Icon([...]func() fyne.Resource{theme.InfoIcon, theme.InfoIcon, theme.ConfirmIcon, theme.WarningIcon, theme.ErrorIcon}[tone](), tone, 20)
 }
 
 // Icon is one of the theme's icons in a tone.
@@ -129,4 +133,10 @@ func Empty(symbol fyne.Resource, title, detail string, action Object) *fyne.Cont
 // Page is a scrolling column of readable width.
 func Page(children ...Object) *container.Scroll {
 	return container.NewVScroll(container.New(frame{x: 24, y: 20, maxWidth: 880}, Column(14, children...)))
+}
+
+// Toast is a short message that floats at the foot of its area.
+func Toast(message string) *fyne.Container {
+	pill := Layers(newFill(Accent.tint(), theme.ColorNamePrimary, cardRadius), Pad(10, 16, Body(message).Aligned(fyne.TextAlignCenter)))
+	return container.New(frame{x: 24, y: 20, maxWidth: 520}, Column(0, Spacer(), pill))
 }

@@ -122,7 +122,7 @@ func (r *lineRow) CreateRenderer() fyne.WidgetRenderer {
 	back, mark, sign, text := &canvas.Rectangle{}, &canvas.Rectangle{}, &canvas.Text{}, &canvas.Text{}
 	return (&drawing{widget: r, objects: []Object{back, mark, sign, text}, draw: func(size fyne.Size) {
 		line, face := r.line, r.view.font(r.line.Kind)
-		tint, ink, tone, symbol := colorNone, theme.ColorNameForeground, Neutral, ""
+		tint, ink, tone, symbol := colorNone, theme.ColorNameForeground, Accent, ""
 		switch line.Kind {
 		case HeadingLine:
 			tint = Neutral.tint()

@@ -1,0 +1,81 @@
+//go:build !headless
+
+package app
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2/theme"
+
+	"backlog-mcp/app/feed"
+	"backlog-mcp/app/i18n"
+	"backlog-mcp/app/ui"
+	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/tool"
+)
+
+func (v *activityView) details(call feed.Call) ui.Object {
+	if call.ID == "" {
+		return nil
+	}
+	fact := func(label, value string) ui.Object {
+		return ui.Grow(ui.Column(0, ui.Note(label).OneLine(), ui.Body(cmp.Or(value, "–")).OneLine()))
+	}
+	space := call.Space
+	if call.Demo {
+		space = i18n.T("demo space")
+	}
+	client := clientName(call.Client)
+	if call.Transport != "" && call.Client != windowClient {
+		client += " (" + call.Transport + ")"
+	}
+	word, tone := callOutcome(call)
+	title := ui.Row(10, ui.Badge(tone, word), ui.Grow(ui.Strong(strings.TrimSpace(call.Tool+"  "+call.Target)).OneLine()),
+		ui.When(canUndo(call), ui.NewButton(i18n.T("Undo…"), func() { v.undo(call) }).WithIcon(theme.ContentUndoIcon())),
+		ui.NewButton("", func() { v.selected = ""; v.redraw() }).Quiet().WithIcon(theme.CancelIcon()))
+	note := callNote(call)
+	return ui.Sheet(ui.Pad(10, 16, ui.Column(6, title, ui.When(note != "", ui.Note(note)),
+		ui.Row(12, fact(i18n.T("Time"), call.Time.Local().Format(time.DateTime)), fact(i18n.T("Client"), client),
+			fact(i18n.T("Space"), space), fact(i18n.T("Call ID"), call.ID)),
+		ui.Row(12, fact(i18n.T("Took"), durationText(call.Duration)), fact(i18n.T("Requests to Backlog"), i18n.Number(call.Requests)),
+			fact(i18n.T("Of those, writes"), i18n.Number(call.Writes)), fact(i18n.T("Result size"), sizeText(call.Bytes))))))
+}
+
+func canUndo(call feed.Call) bool {
+	return call.Undoable && !call.Undone && time.Since(call.Time) < activity.UndoLifetime
+}
+
+func callNote(call feed.Call) string {
+	switch {
+	case call.Reason != "":
+		return reasonAdvice(call.Reason)
+	case call.Undoes != "":
+		return i18n.T("This took back call %s.", call.Undoes)
+	case call.Writes == 0 || call.Undone || canUndo(call):
+		return ""
+	case call.Undoable:
+		return i18n.T("Changes can be undone for seven days only.")
+	}
+	return i18n.T("This kind of change cannot be undone.")
+}
+
+func windowCaller() tool.Caller {
+	return tool.Caller{Client: windowClient, Transport: "window", Filter: tool.Filter{Packages: []string{tool.AllPackages}}}
+}
+
+func (a *app) undo(call feed.Call) {
+	a.confirm(i18n.T("Undo this change?"), ui.Column(8, ui.Strong(strings.TrimSpace(call.Tool+"  "+call.Target)),
+		ui.Body(i18n.T("The earlier values are written back to Backlog. If someone has edited them since, nothing is overwritten."))),
+		i18n.T("Undo"), func() {
+			background(a, func(ctx context.Context) (string, error) { return a.pipeline.Undo(ctx, windowCaller(), call.ID) }, func(summary string, err error) {
+				if err != nil {
+					a.showError(i18n.T("The change was not undone"), err)
+					return
+				}
+				a.inform(i18n.T("The change was undone"), ui.Body(summary))
+			})
+		})
+}

@@ -1,0 +1,132 @@
+//go:build !headless
+
+package app
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2/theme"
+
+	"backlog-mcp/app/clients"
+	"backlog-mcp/app/feed"
+	"backlog-mcp/app/i18n"
+	"backlog-mcp/app/ui"
+	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/tool"
+	"backlog-mcp/settings"
+)
+
+// setupPage leads from first start to a working AI client in three steps.
+func (a *app) setupPage(s *scope) ui.Object {
+	a.window.offerSetup = true
+	type connection struct {
+		space tool.ActiveSpace
+		user  string
+	}
+	connect := live(s, func() (now connection) {
+		if len(a.state.Spaces) > 0 {
+			now.space = a.state.Spaces[0]
+			now.user = a.account(now.space).User
+		}
+		return now
+	}, func(now connection) ui.Object { return a.connectStep(now.space, now.user) })
+
+	type choice struct {
+		clients   []clientView
+		connected bool
+	}
+	pick := live(s, func() choice { return choice{a.clientViews(), len(a.state.Spaces) > 0} },
+		func(now choice) ui.Object { return a.clientStep(now.connected) })
+
+	type arrival struct {
+		call  feed.Call
+		ready bool
+	}
+	arrive := live(s, func() arrival { return arrival{a.lastClientCall(), a.anyClientReady()} },
+		func(now arrival) ui.Object { return a.firstCallStep(now.call, now.ready) })
+
+	return ui.Page(ui.Column(2, ui.Title(i18n.T("Let your AI assistant use Backlog")),
+		ui.Note(i18n.T("Three steps, about a minute. It starts read-only, and your API key stays in this computer's keychain."))),
+		connect, pick, arrive)
+}
+
+func step(number string, done bool, title string, content ...ui.Object) ui.Object {
+	heading := ui.Pad(2, 0, ui.Heading(title))
+	return ui.Card(ui.TopRow(14, ui.Step(number, done), ui.Grow(ui.Column(8, append([]ui.Object{heading}, content...)...))))
+}
+
+func (a *app) account(space tool.ActiveSpace) tool.Account {
+	if stored := a.state.Settings.Space(space.URL); stored != nil && !space.FromEnv {
+		return tool.Account{URL: space.URL, Space: stored.Name, User: stored.User}
+	}
+	return a.keys[space.URL].account
+}
+
+func (a *app) connectStep(space tool.ActiveSpace, user string) ui.Object {
+	title := i18n.T("Connect your Backlog space")
+	switch {
+	case space.Demo:
+		own := ui.NewButton(i18n.T("Connect my own space…"), func() { a.askForSpace("") })
+		return step("1", true, title, ui.Row(12, ui.Grow(ui.Body(i18n.T("You are using the demo space: sample projects, with no account and no network."))),
+			ui.When(!a.options.Demo, own)))
+	case user != "":
+		return step("1", true, title, ui.Body(i18n.T("Hello, %s. You are connected to %s.", user, spaceName(space))))
+	case space.URL != "":
+		return step("1", true, title, ui.Body(i18n.T("You are connected to %s.", spaceName(space))))
+	}
+	form := a.newSpaceForm("")
+	demo := ui.NewButton(i18n.T("Try the demo without an account"), func() {
+		a.change(func(s *settings.Settings) { s.UseDemo, s.On = true, true })
+	}).Quiet()
+	return step("1", false, title, form.fields, ui.Row(8, form.connect, demo))
+}
+
+func (a *app) anyClientReady() bool {
+	return len(a.lastSeen) > 0 || slices.ContainsFunc(a.clients, func(client clientInfo) bool { return client.status.State == clients.Added })
+}
+
+func (a *app) clientStep(connected bool) ui.Object {
+	var rows []ui.Object
+	for _, client := range a.clients {
+		// A key that Nulab's server holds can stand in for step 1.
+		if client.status.Found && (connected || client.status.Nulab != nil) {
+			rows = append(rows, a.clientRow(client, false))
+		}
+	}
+	intro := i18n.T("An AI client is the app that you chat in, such as Claude Desktop, Cursor or VS Code.")
+	if connected && len(rows) == 0 && a.clients != nil {
+		intro = i18n.T("No AI client was found on this computer. Install one, such as Claude Desktop, or pick yours from the full list.")
+	}
+	all := ui.Row(0, ui.NewButton(i18n.T("Show all clients"), func() { a.window.open(clientsPage) }))
+	return step("2", connected && a.anyClientReady(), i18n.T("Add it to your AI client"), ui.Note(intro),
+		ui.When(len(rows) > 0, ui.Table(rows...)), ui.When(connected, all))
+}
+
+// lastClientCall is the newest finished call that the window did not make itself.
+func (a *app) lastClientCall() feed.Call {
+	const lookBack = 50
+	for _, call := range a.calls.Newest(lookBack) {
+		if call.Client != windowClient && call.Outcome != activity.Running {
+			return call
+		}
+	}
+	return feed.Call{}
+}
+
+func (a *app) firstCallStep(call feed.Call, ready bool) ui.Object {
+	title := i18n.T("Ask your assistant")
+	if call.Outcome == activity.OK {
+		return step("3", true, title, ui.Notice(ui.Good, i18n.T("It works"), i18n.T("%s called %s at %s.", clientName(call.Client), call.Tool, clock(call.Time)),
+			ui.NewButton(i18n.T("See the activity"), func() { a.window.open(activityPage) }).Primary()))
+	}
+	if !ready && call.ID == "" {
+		return step("3", false, title, ui.Note(i18n.T("Its first call will show here.")))
+	}
+	prompt := i18n.T("Which Backlog projects can you see?")
+	waiting := ui.Notice(ui.Accent, "", i18n.T("Waiting for the first call…"))
+	if call.ID != "" {
+		waiting = ui.Notice(ui.Warn, i18n.T("A call arrived but did not go through: %s", outcomeText(call.Entry)), reasonAdvice(call.Reason))
+	}
+	return step("3", false, title, ui.Row(12, ui.Grow(ui.Body(i18n.T("Send it this: “%s”", prompt))),
+		ui.NewButton(i18n.T("Copy"), func() { a.copyText(prompt, i18n.T("Copied.")) }).WithIcon(theme.ContentCopyIcon())), waiting)
+}

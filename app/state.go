@@ -1,0 +1,190 @@
+//go:build !headless
+
+package app
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2/lang"
+
+	"backlog-mcp/app/feed"
+	"backlog-mcp/app/i18n"
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/tool"
+	"backlog-mcp/settings"
+)
+
+const (
+	maxCalls = 100_000
+	// logPause lets a burst of calls gather into one redraw.
+	logPause = 250 * time.Millisecond
+)
+
+func (a *app) watchSettings() {
+	// Without a watch, changes from other processes show at the next reload.
+	_ = a.pipeline.Watch(a.ctx, func() { a.post(func() { a.reload(); a.scanPackages() }) })
+}
+
+func (a *app) reload() {
+	inOrder(a, func(context.Context) (tool.State, error) { return a.pipeline.State() }, a.setState)
+}
+
+func (a *app) setState(state tool.State, err error) {
+	before := a.state.Settings
+	if state.Settings.Version == 0 { // unreadable: keep the language and the port
+		state.Settings = before
+	}
+	a.state, a.stateErr = state, err
+	if !state.On {
+		a.approvals.endGrants()
+		a.approvals.denyAll()
+	}
+	if a.applyLanguage() {
+		a.calls.Redescribe()
+		a.window.rebuild()
+	}
+	now := state.Settings
+	if now.Port != before.Port {
+		a.serveHTTP()
+	}
+	if now.Port != before.Port || now.KeychainRevision != before.KeychainRevision || !slices.Equal(now.ClientPackages, before.ClientPackages) {
+		a.scanClients()
+	}
+	a.checkKeys()
+}
+
+// change saves a setting. If that fails, the controls go back to what is stored.
+func (a *app) change(edit func(*settings.Settings)) {
+	inOrder(a, func(context.Context) (struct{}, error) {
+		return struct{}{}, a.pipeline.Store().Update(func(current *settings.Settings) error {
+			edit(current)
+			return nil
+		})
+	}, func(_ struct{}, err error) {
+		if err != nil {
+			a.window.rebuild()
+			a.showError(i18n.T("The setting was not saved"), err)
+		}
+	})
+	a.reload()
+}
+
+func (a *app) switchTo(on bool) { a.change(func(s *settings.Settings) { s.On = on }) }
+
+// withMember returns a list that holds name or does not.
+func withMember(list []string, name string, member bool) []string {
+	list = slices.DeleteFunc(slices.Clone(list), func(other string) bool { return other == name })
+	if member {
+		list = append(list, name)
+	}
+	return list
+}
+
+func (a *app) applyLanguage() (changed bool) {
+	language := a.state.Settings.Language
+	if language == "" {
+		language = lang.SystemLocale().LanguageString()
+	}
+	if changed = i18n.UseJapanese(strings.HasPrefix(language, "ja")); changed {
+		// Fyne words its own menus for the system's locale, so the chosen language is filed under that.
+		_ = lang.AddTranslationsForLocale(i18n.ToolkitTexts(), lang.SystemLocale())
+	}
+	return changed
+}
+
+func newFeed() *feed.Feed {
+	return feed.New(maxCalls, func(entry activity.Entry) string { return clientName(entry.Client) + " " + outcomeText(entry) })
+}
+
+func (a *app) followLog() {
+	first := true
+	err := a.pipeline.Log().FollowLast(a.ctx, maxCalls, func(batch []activity.Entry) {
+		switch {
+		case first:
+			first = false
+			history := newFeed()
+			history.Add(batch)
+			a.post(func() {
+				history.SetFilter(a.calls.Filter())
+				a.calls, a.callsLoaded = history, true
+				a.redraw()
+			})
+		case len(batch) == 0:
+			seen, _ := a.pipeline.Log().LastSeen()
+			a.post(func() { a.lastSeen = seen; a.redraw() })
+		default:
+			a.post(func() { a.addCalls(batch) })
+			time.Sleep(logPause)
+		}
+	})
+	a.post(func() { a.logErr, a.callsLoaded = err, true; a.redraw() })
+}
+
+func (a *app) addCalls(batch []activity.Entry) {
+	a.calls.Add(batch)
+	for _, entry := range batch {
+		keyFault := entry.Reason == string(backlog.BadKey) || entry.Reason == reasonNoKey || entry.Reason == reasonKeychain
+		if !keyFault && (entry.Outcome != activity.OK || entry.Requests == 0) {
+			continue
+		}
+		// A call whose outcome contradicts the last check prompts another.
+		for _, space := range a.state.Spaces {
+			if check := a.keys[space.URL]; backlog.Host(space.URL) == entry.Space &&
+				keyFault != (check.err != nil) && time.Since(check.at) > recheckPause {
+				a.checkKey(space)
+			}
+		}
+	}
+	a.redraw()
+}
+
+// keyCheck is the last test of a space's key.
+type keyCheck struct {
+	// basis is what the result depends on; a change of it calls for another test.
+	basis   string
+	at      time.Time
+	account tool.Account
+	err     error
+}
+
+const recheckPause = 20 * time.Second
+
+func (a *app) keyBasis() string {
+	return fmt.Sprint(a.state.Settings.KeychainRevision, " ", a.state.Settings.Proxy)
+}
+
+// checkKeys tests untested keys, but only for a user who is looking or has a problem to clear.
+func (a *app) checkKeys() {
+	for _, space := range a.state.Spaces {
+		if check := a.keys[space.URL]; a.state.On && check.basis != a.keyBasis() && (a.window.visible || check.err != nil) {
+			a.checkKey(space)
+		}
+	}
+}
+
+func (a *app) checkKey(space tool.ActiveSpace) {
+	if space.Demo {
+		return
+	}
+	check := a.keys[space.URL]
+	check.basis, check.at = a.keyBasis(), time.Now()
+	a.keys[space.URL] = check
+	background(a, func(ctx context.Context) (tool.Account, error) {
+		ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
+		defer cancel()
+		return a.pipeline.Check(ctx, space.URL)
+	}, func(account tool.Account, err error) {
+		if a.keys[space.URL].at.Equal(check.at) {
+			check.account, check.err = account, err
+			a.keys[space.URL] = check
+		}
+	})
+}
+
+// backlogTimeout bounds the window's own requests, which no tool call's deadline covers.
+const backlogTimeout = 20 * time.Second

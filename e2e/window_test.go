@@ -1,0 +1,220 @@
+//go:build !headless
+
+package e2e
+
+import (
+	"bytes"
+	"encoding/json"
+	"image"
+	"image/draw"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"backlog-mcp/backlog/demo"
+	"backlog-mcp/backlog/demo/demotest"
+	"backlog-mcp/e2e/harness"
+	"backlog-mcp/mcp/activity"
+	"backlog-mcp/settings"
+)
+
+const (
+	mainWindow     = "^backlog-mcp$"
+	approvalWindow = "^Approve a change"
+)
+
+// Places in the windows as they open.
+var (
+	firstLogRow = image.Rect(215, 160, 1015, 190)
+	allowButton = image.Pt(620, 525)
+)
+
+func windowPixels(window harness.Window, area image.Rectangle) []byte {
+	part := image.NewRGBA(area)
+	draw.Draw(part, area, window.Screenshot(), area.Min, draw.Src)
+	return part.Pix
+}
+
+// awaitAccent waits until a point has the colour of a main button or of a switch that is on.
+func awaitAccent(t *testing.T, window harness.Window, what string, point image.Point) {
+	t.Helper()
+	harness.Eventually(t, what, func() bool {
+		pixel := windowPixels(window, image.Rectangle{point, point.Add(image.Pt(1, 1))})
+		return int(pixel[1])-int(pixel[0]) > 60
+	})
+}
+
+// drawnWindow waits for the main window to show its switch, on.
+func drawnWindow(t *testing.T, desktop *harness.Desktop) harness.Window {
+	t.Helper()
+	window := desktop.Window(mainWindow)
+	awaitAccent(t, window, "the first frame", image.Pt(228, 34))
+	return window
+}
+
+func TestWindowFromKeyToLoggedCall(t *testing.T) {
+	desktop, stand := harness.NewDesktop(t), demotest.Start(t, demo.Options{})
+	tray := desktop.StartTray()
+	home := harness.NewHome(t, append(desktop.Env(), "SSL_CERT_FILE="+stand.CertFile)...)
+	app := home.OpenApp()
+	window := drawnWindow(t, desktop)
+	window.Type(stand.URL + "\n" + demo.APIKey + "\n")
+	tray.Item("On, read-only, " + stand.Host)
+	onIcon := tray.Property("IconPixmap")
+
+	window.Press("ctrl+1")
+	harness.Eventually(t, "the empty log", func() bool {
+		return bytes.Count(windowPixels(window, firstLogRow), []byte{0xff}) == 4*firstLogRow.Dx()*firstLogRow.Dy()
+	})
+	empty := windowPixels(window, firstLogRow)
+	client := home.Without("DISPLAY").Stdio()
+	issue := harness.Args{"backlog_url": stand.URL + "/view/" + demo.ReviewIssue}
+	results := client.MustCall("get_issue_context", issue).Text
+	tray.Item("get_issue_context APP-3  Done")
+	harness.Eventually(t, "the call's row", func() bool { return !bytes.Equal(windowPixels(window, firstLogRow), empty) })
+
+	tray.Click("Switch off")
+	tray.Item("Switch on")
+	stand.ResetRequests()
+	refused := client.Call("get_issue_context", issue)
+	if !refused.IsError || !strings.Contains(refused.Text, "switched off") || len(stand.Requests()) > 0 {
+		t.Errorf("while off: %d requests, and %.200s", len(stand.Requests()), refused.Text)
+	}
+	harness.Eventually(t, "the icon for off", func() bool { return tray.Property("IconPixmap") != onIcon })
+	tray.Click("Switch on")
+	tray.Item("Switch off")
+	results += client.MustCall("get_issue_context", issue).Text
+
+	overHTTP := harness.HTTP(t, harness.Endpoint(home.Settings().Port), windowToken(t, home), harness.Identity{})
+	results += overHTTP.MustCall("get_issue_context", issue).Text
+
+	tray.Click("Quit")
+	output := app.Wait()
+	results += client.MustCall("get_issue_context", issue).Text
+	if files := home.FilesContaining(demo.APIKey); output.ExitCode != 0 || len(files) > 0 ||
+		strings.Contains(results+output.Text()+client.Process.Stderr()+home.MustRun("log"), demo.APIKey) {
+		t.Errorf("exit %d, or the key is in some output or in %v", output.ExitCode, files)
+	}
+}
+
+func windowToken(t *testing.T, home *harness.Home) string {
+	t.Helper()
+	_, after, found := strings.Cut(home.MustRun("config", "cursor", "--http"), "Bearer ")
+	if !found {
+		t.Fatal("the snippet has no token")
+	}
+	token, _, _ := strings.Cut(after, `"`)
+	return token
+}
+
+func TestWindowApprovesDeniesAndUndoes(t *testing.T) {
+	desktop, stand := harness.NewDesktop(t), demotest.Start(t, demo.Options{})
+	tray, notifications := desktop.StartTray(), desktop.RecordNotifications()
+	home := harness.NewHome(t, append(desktop.Env(), "SSL_CERT_FILE="+stand.CertFile)...)
+	home.Login(stand.URL, demo.APIKey)
+	home.Update(func(s *settings.Settings) { s.Spaces[0].Access.Level = settings.Ask })
+	home.OpenApp("--hidden")
+	summary := func() string {
+		var issue struct{ Summary string }
+		_, body := stand.Do(demo.APIKey, "GET", "/issues/"+demo.ReviewIssue, nil)
+		if err := json.Unmarshal(body, &issue); err != nil {
+			t.Fatal(err)
+		}
+		return issue.Summary
+	}
+	original, client := summary(), home.Stdio()
+	propose := func(summary string) (harness.Window, func() harness.Result) {
+		result := client.Begin("update_issue", harness.Args{"issues": demo.ReviewIssue, "summary": summary})
+		dialog := desktop.Window(approvalWindow)
+		awaitAccent(t, dialog, "the Allow button", allowButton)
+		return dialog, result
+	}
+
+	dialog, result := propose("Approved")
+	dialog.Click(allowButton.X, allowButton.Y)
+	if got := result(); got.IsError || summary() != "Approved" {
+		t.Fatalf("after Allow the summary is %q: %s", summary(), got.Text)
+	}
+	harness.Eventually(t, "the notification, and the dialog to close", func() bool {
+		return len(notifications()) == 1 && len(desktop.Windows(approvalWindow)) == 0
+	})
+
+	dialog, result = propose("Denied")
+	dialog.Press("Return", "space", "y", "shift+Tab", "Return", "space", "Escape") // only the last answers
+	if got := result(); !got.IsError || summary() != "Approved" {
+		t.Fatalf("after Deny the summary is %q: %s", summary(), got.Text)
+	}
+
+	tray.Item("APP-3  Denied")
+	tray.Click("Open the window")
+	window := drawnWindow(t, desktop)
+	window.Press("ctrl+1", "ctrl+f", "Return", "End") // the oldest call
+	window.Press("Tab", "space")                      // Undo…
+	window.Press("Tab", "space")                      // from Cancel to Undo
+	harness.Eventually(t, "the undo", func() bool {
+		return slices.ContainsFunc(home.Entries(), func(entry activity.Entry) bool { return entry.Undoes != "" })
+	})
+	if summary() != original {
+		t.Errorf("after the undo the summary is %q", summary())
+	}
+}
+
+func TestWindowClosesToTheTrayAndComesBack(t *testing.T) {
+	desktop := harness.NewDesktop(t)
+	tray := desktop.StartTray()
+	home := harness.NewHome(t, desktop.Env()...)
+	app := home.OpenApp("--demo")
+	closeWindow := func() {
+		drawnWindow(t, desktop).Close()
+		app.Await("the window to close", func() bool { return len(desktop.Windows(mainWindow)) == 0 })
+	}
+	closeWindow()
+	tray.Item("On, read-only, demo space")
+
+	home.Using(harness.Binary(t)).MustRun() // a second start
+	closeWindow()
+
+	tray.Stop()
+	drawnWindow(t, desktop)
+}
+
+func TestWindowStaysReachableWithoutATray(t *testing.T) {
+	desktop := harness.NewDesktop(t)
+	for name, env := range map[string][]string{"no tray host": desktop.Env(), "no D-Bus": {"DISPLAY=" + desktop.Display}} {
+		t.Log(name)
+		app := harness.NewHome(t, env...).OpenApp("--demo", "--hidden")
+		window := drawnWindow(t, desktop)
+		window.Close()
+		harness.Eventually(t, "the question whether to quit", func() bool { return windowPixels(window, image.Rect(4, 400, 5, 401))[0] < 200 })
+		window.Press("Tab", "space")
+		if output := app.Wait(); output.ExitCode != 0 {
+			t.Errorf("%s: exit %d\n%s", name, output.ExitCode, output.Text())
+		}
+	}
+}
+
+func TestWindowSaysThatThePortIsBusyInJapanese(t *testing.T) {
+	desktop := harness.NewDesktop(t)
+	tray := desktop.StartTray()
+	home := harness.NewHome(t, append(desktop.Env(), "LANG=ja_JP.UTF-8")...)
+	_, port := harness.BusyPort(t)
+	home.Update(func(s *settings.Settings) { s.Port = port })
+	home.OpenApp("--demo")
+	tray.Item("別のプログラムが使用中です")
+	drawnWindow(t, desktop)
+	home.Stdio("--demo").MustCall("get_project_list", nil)
+	tray.Item("get_project_list  完了")
+}
+
+func TestWindowWithoutADisplay(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux can lack a display")
+	}
+	for _, display := range []string{"DISPLAY=", "DISPLAY=none"} {
+		output := harness.NewHome(t, display).Using(harness.Binary(t)).Run()
+		if output.ExitCode != 1 || !strings.Contains(output.Stderr, "no display") || !strings.Contains(output.Stderr, "backlog-mcp --help") {
+			t.Errorf("%s: exit %d\n%s", display, output.ExitCode, output.Text())
+		}
+	}
+}
