@@ -44,7 +44,7 @@ var getSpaceActivities = tool.Read(tool.Spec{
 		report.By = filter.people[0].Name
 	}
 	events := &feed[backlog.Activity]{fetch: filter.fetch, id: func(a backlog.Activity) int64 { return a.ID }}
-	scope := scopeOf(report.From, report.To, in.User, in.Project, in.Kind)
+	scope := typedScope(report.From, report.To, in.User, in.Project, in.Kind)
 	if err := tool.ReadCursor(in.Cursor, scope, &events.before); err != nil {
 		return report, err
 	}

@@ -178,7 +178,7 @@ func activityDetail(subject string, content backlog.ActivityContent) string {
 	case subject == "project":
 		parts = slices.Concat(backlog.Names(content.Users), backlog.Names(content.Teams), []string{cmp.Or(content.Name, content.Summary, content.Title)})
 	case content.Ref != "":
-		parts = []string{fmt.Sprintf("%s (%d commits)", strings.TrimPrefix(content.Ref, "refs/heads/"), max(content.Commits, len(content.Revisions)))}
+		parts = []string{fmt.Sprintf("%s (commits: %d)", strings.TrimPrefix(content.Ref, "refs/heads/"), max(content.Commits, len(content.Revisions)))}
 		for _, revision := range content.Revisions {
 			title, _, _ := strings.Cut(string(revision.Comment), "\n")
 			parts = append(parts, title)

@@ -90,7 +90,7 @@ var getIssues = tool.Read(tool.Spec{
 	if err != nil {
 		return nil, err
 	}
-	scope := scopeOf(filter, in.GroupBy)
+	scope := typedScope(filter, in.GroupBy)
 	if len(in.GroupBy) > 0 {
 		return groupIssues(ctx, query, columns, scope, in.Cursor)
 	}

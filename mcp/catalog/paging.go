@@ -102,13 +102,8 @@ func scopeOf(arguments ...any) string {
 	return string(encoded)
 }
 
-// listBudget is a default page, unless the caller has chosen a limit.
-func listBudget(limit int) *tool.Budget {
-	if limit > 0 {
-		return tool.FullBudget()
-	}
-	return tool.PageBudget()
-}
+// typedScope is scopeOf for what people type, where case, width and spaces mean nothing.
+func typedScope(arguments ...any) string { return backlog.Fold(scopeOf(arguments...)) }
 
 // offsetSource returns the rows at an offset of one of Backlog's lists, and
 // the offset after them, which is 0 at the end.

@@ -94,7 +94,7 @@ var getUsers = tool.Read(tool.Spec{
 		return row
 	})
 	list.Total = len(rows)
-	list.Users, list.Next, err = pageList(tool.PageBudget(), rows, scopeOf("users", in.Project, in.Keyword), in.Cursor)
+	list.Users, list.Next, err = pageList(tool.PageBudget(), rows, typedScope("users", in.Project, in.Keyword), in.Cursor)
 	if err == nil && in.Stars != "" {
 		err = countStars(ctx, call, list.Users, in.Stars)
 	}

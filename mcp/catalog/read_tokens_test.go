@@ -1,0 +1,65 @@
+package catalog_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"backlog-mcp/backlog/demo"
+	"backlog-mcp/mcp/catalog/catalogtest"
+	"backlog-mcp/mcp/tool"
+	"backlog-mcp/settings"
+)
+
+func TestToolListTokens(t *testing.T) {
+	rig := catalogtest.Start(t, demo.Options{})
+	for level, most := range map[settings.Level]int{settings.Read: 3200, settings.Write: 5700} {
+		rig.Allow(level)
+		type listed struct {
+			Name        string          `json:"name"`
+			Description string          `json:"description"`
+			InputSchema json.RawMessage `json:"inputSchema"`
+		}
+		var list []listed
+		for _, offered := range rig.Pipeline.List(t.Context(), tool.Filter{}) {
+			list = append(list, listed{offered.Name, offered.Description, offered.InputSchema()})
+		}
+		text, err := tool.Encode(list)
+		tokens := catalogtest.Tokens(t, string(text))
+		if t.Logf("%s: %d tools, %d tokens", level, len(list), tokens); err != nil || tokens > most || len(list) > 40 {
+			t.Errorf("want at most 40 tools and %d tokens (%v)", most, err)
+		}
+	}
+}
+
+// The limits are a third of what Nulab's server 0.20.4 gives in its leanest mode, on data of the same shape.
+func TestResultTokens(t *testing.T) {
+	rig := catalogtest.Start(t, demo.Options{Bulk: 600})
+	for _, job := range []struct {
+		readCall
+		most, rows int
+	}{
+		{readCall{"get_issue_context", `{"backlog_url":"BULK-2"}`}, 7738 / 3, 5},
+		{readCall{"get_issues", `{"project":"BULK","assignee":"me","status":"not closed"}`}, 14804 / 3, demo.BulkMyOpen},
+		{readCall{"get_issues", `{"project":"BULK","milestone":"リリース 2.0","group_by":"assignee"}`}, 1643 / 3, 0},
+	} {
+		text := rig.OK(job.tool, job.arguments)
+		tokens := catalogtest.Tokens(t, text)
+		if t.Logf("%v: %d tokens", job.readCall, tokens); tokens > job.most || strings.Count(text, `"BULK-`) < job.rows {
+			t.Errorf("want at most %d tokens and %d issues: %s", job.most, job.rows, text)
+		}
+	}
+}
+
+func TestTokensOfFiftyDefaultRows(t *testing.T) {
+	rig := catalogtest.Start(t, demo.Options{Bulk: 600})
+	// The goal is 2,000. BULK's Japanese rows miss it: their values alone are 1,840 tokens.
+	for project, most := range map[string]int{demo.AppProject: 2000, demo.BulkProject: 2300} {
+		text := rig.OK("get_issues", catalogtest.Args{"project": project})
+		table := decodeAs[issueTable](t, []byte(text))
+		tokens := catalogtest.Tokens(t, text) * 50 / len(table.Issues)
+		if t.Logf("%s: %d tokens for 50 rows", project, tokens); tokens > most || len(table.Issues) != min(*table.Total, 50) {
+			t.Errorf("want at most %d tokens: %s", most, text)
+		}
+	}
+}
