@@ -15,6 +15,9 @@ import (
 // maxBatch is twice what a paid plan lets a user write in a minute.
 const maxBatch = 300
 
+// parallelReads keeps the client's own slots for reads busy.
+const parallelReads = 8
+
 func checkBatchSize(items int) error {
 	if items > maxBatch {
 		return tool.BadInput("One call changes at most %d items, and this one has %d. Split the work into several calls.", maxBatch, items)
@@ -52,7 +55,7 @@ func readTargets(ctx context.Context, call *tool.Call, texts []string, prefetch 
 	}
 	targets := make([]targetIssue, len(refs))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(8)
+	group.SetLimit(parallelReads)
 	for i, ref := range refs {
 		group.Go(func() (err error) {
 			target := &targets[i]

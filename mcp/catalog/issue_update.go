@@ -97,7 +97,7 @@ func (u issueUpdate) fill(ctx context.Context, d *issueDraft, links *linkPlan) e
 		}
 	}
 	if len(d.wanted)+len(links.links)+len(u.files) == 0 && !links.removeAll && u.Comment == "" {
-		return tool.BadInput("Nothing to change was given. An empty value means not given: to empty a field, name it in clear.")
+		return &hinted{errNothingGiven(), "To empty a field, name it in clear."}
 	}
 	return cmp.Or(d.checkPeriod(), checkComment(d.project, u.Comment, ""), d.nameParent(ctx), links.settle(ctx, d, u.linked))
 }

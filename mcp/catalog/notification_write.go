@@ -23,6 +23,7 @@ var markNotificationAsRead = tool.Write(tool.Spec{
 	Idempotent:  true,
 }, func(ctx context.Context, call *tool.Call, in struct {
 	IDs        []int64 `json:"ids"`
+	All        bool    `json:"all"`
 	ResetCount bool    `json:"reset_count" doc:"Zero the bell's badge"`
 }) ([]tool.Change, error) {
 	// The inbox is the user's own and belongs to no project.
@@ -30,8 +31,8 @@ var markNotificationAsRead = tool.Write(tool.Spec{
 		return nil, err
 	}
 	switch {
-	case len(in.IDs) == 0 && !in.ResetCount:
-		return nil, tool.BadInput("Pass ids from get_notifications, or reset_count.")
+	case len(in.IDs) == 0 && !in.All && !in.ResetCount, len(in.IDs) > 0 && in.All:
+		return nil, tool.BadInput("Pass ids from get_notifications, or all, or reset_count.")
 	case in.ResetCount && call.Backlog.HidesProjects():
 		return nil, backlog.Errorf(backlog.Forbidden, "The badge covers every project, so it cannot be reset while the access settings hide any. Pass ids instead.")
 	}
@@ -39,6 +40,9 @@ var markNotificationAsRead = tool.Write(tool.Spec{
 		return nil, err
 	}
 	notifications, err := notificationsByID(ctx, call.Backlog, in.IDs)
+	if in.All {
+		notifications, err = unreadNotifications(ctx, call.Backlog)
+	}
 	changes := mapped(notifications, func(notification backlog.Notification) tool.Change {
 		title := notification.Project.Key
 		if notification.Issue != nil {
@@ -50,6 +54,9 @@ var markNotificationAsRead = tool.Write(tool.Spec{
 			Apply: request(http.MethodPost, backlog.Path("/notifications/%s/markAsRead", notification.ID), nil),
 		}
 	})
+	if in.All && len(changes) == maxBatch {
+		changes[0].Notes = []string{fmt.Sprintf("These are the newest %d. Call again for the rest.", maxBatch)}
+	}
 	if in.ResetCount {
 		changes = append(changes, tool.Change{
 			Action: approval.Update, Kind: "notification", Key: "badge", Fields: markedRead(), Undo: staysRead(),
@@ -58,6 +65,20 @@ var markNotificationAsRead = tool.Write(tool.Spec{
 	}
 	return changes, err
 })
+
+// unreadNotifications returns the newest that one call can mark.
+func unreadNotifications(ctx context.Context, session *backlog.Session) (unread []backlog.Notification, err error) {
+	inbox := session.UnreadNotifications(0)
+	for before := int64(0); len(unread) < maxBatch; {
+		page, err := inbox.Page(ctx, backlog.Before(before, backlog.MaxPageSize))
+		if unread, before = append(unread, page.Items...), page.LastID; err != nil {
+			return nil, err
+		} else if page.Fetched < backlog.MaxPageSize {
+			break
+		}
+	}
+	return unread[:min(len(unread), maxBatch)], nil
+}
 
 // notificationsByID finds each in the inbox, newest first, since only the list
 // tells whether one belongs to a hidden project.

@@ -7,7 +7,10 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/approval"
@@ -75,6 +78,7 @@ type undoPlan struct {
 // PlanUndo is the tool.UndoPlanner of the built-in tools.
 func PlanUndo(ctx context.Context, call *tool.Call, steps []json.RawMessage) ([]tool.Change, error) {
 	plan := undoPlan{call: call, items: map[string]fieldValues{}, comments: map[int64]bool{}, present: map[string]bool{}}
+	plan.readAhead(ctx, steps)
 	changes := make([]tool.Change, len(steps))
 	for i, step := range steps {
 		var err error
@@ -83,6 +87,29 @@ func PlanUndo(ctx context.Context, call *tool.Call, steps []json.RawMessage) ([]
 		}
 	}
 	return changes, nil
+}
+
+// readAhead reads a batch's items side by side. One that fails is read again in its turn, which reports why.
+func (p undoPlan) readAhead(ctx context.Context, steps []json.RawMessage) {
+	var group errgroup.Group
+	var mu sync.Mutex
+	group.SetLimit(parallelReads)
+	for _, raw := range steps {
+		var step undoStep
+		if json.Unmarshal(raw, &step) != nil || step.Kind != fieldsStep {
+			continue
+		}
+		group.Go(func() error {
+			values, err := itemKindOf(step.Item).read(ctx, p.call.Backlog, step.Path)
+			if err == nil {
+				mu.Lock()
+				defer mu.Unlock()
+				p.items[step.Path] = values
+			}
+			return nil
+		})
+	}
+	_ = group.Wait()
 }
 
 func (p undoPlan) step(ctx context.Context, raw json.RawMessage) (tool.Change, error) {

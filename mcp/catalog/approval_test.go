@@ -1,0 +1,169 @@
+package catalog_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"backlog-mcp/backlog/demo"
+	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/catalog/catalogtest"
+	"backlog-mcp/settings"
+)
+
+func TestTheUserIsAskedOnceAndShownWhatIsSent(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	w.Allow(settings.Ask, demo.AppProjectID)
+	asked := w.answer(allowChange)
+	w.change("update_issue", `{"issues":["APP-4","APP-5"],"status":"Closed","assignee":"Ken Sato","comment":"Done","notify":"Emma Clarke"}`)
+	w.change("update_issue", `{"issues":"SHOP-1","status":"Closed"}`)
+	if len(asked()) != 1 || len(asked()[0].Changes) != 2 {
+		t.Fatalf("%+v", asked())
+	}
+	want := approval.Change{
+		Action: approval.Update, Kind: "issue", ProjectID: demo.AppProjectID, Project: "APP", Target: "APP-5 Android: share one token refresh between requests",
+		Fields: []approval.Field{
+			{Name: "status", Old: "In Progress", New: "Closed"}, {Name: "assignee", Old: "Emma Clarke", New: "Ken Sato"},
+			{Name: "comment", New: "Done", Long: true}, {Name: "notify", New: "Emma Clarke"},
+		},
+	}
+	if diff := cmp.Diff(want, asked()[0].Changes[1]); diff != "" {
+		t.Error(diff)
+	}
+	if got := w.writes()[1].Form.Encode(); got != "assigneeId=410002&comment=Done&notifiedUserId%5B%5D=410003&statusId=4" {
+		t.Errorf("sent %s", got)
+	}
+}
+
+func TestNothingIsWrittenWithoutAYesThatStillHolds(t *testing.T) {
+	for name, test := range map[string]struct {
+		meanwhile func(writer)
+		decision  approval.Decision
+		want      string
+	}{
+		"denied":        {func(writer) {}, approval.Deny, "denied"},
+		"same field":    {func(w writer) { w.colleagueEdits("APP-6", "statusId", "3") }, approval.Allow, "APP-6 changed meanwhile"},
+		"another field": {func(w writer) { w.colleagueEdits("APP-6", "summary", "new plan") }, approval.Allow, "summary"},
+		"a comment":     {func(w writer) { w.colleagueEdits("APP-6", "comment", "Do not close") }, approval.Allow, "changed meanwhile"},
+		"off":           {func(w writer) { w.Configure(func(s *settings.Settings) { s.On = false }) }, approval.Allow, "switched off"},
+		"read-only":     {func(w writer) { w.Allow(settings.Read) }, approval.Allow, "lowered"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := startWriter(t, demo.Options{})
+			w.Allow(settings.Ask)
+			w.answer(func() approval.Decision { test.meanwhile(w); return test.decision })
+			w.Fails("update_issue", `{"issues":["APP-5","APP-6"],"status":"Closed"}`, test.want)
+			w.wantWrites(0)
+		})
+	}
+}
+
+func TestAGrantCoversOneProjectAndNoDelete(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	w.Allow(settings.Ask)
+	asked := w.answer(func() approval.Decision { return approval.AllowForAWhile })
+	for _, step := range []struct {
+		name, args string
+		asks       int
+	}{
+		{"update_issue", `{"issues":"APP-5","priority":"Low"}`, 1},
+		{"add_issue_comment", `{"issue":"APP-6","content":"x"}`, 1},
+		{"update_issue", `{"issues":"SHOP-1","priority":"Low"}`, 2},
+		{"delete_issue", `{"issues":"APP-6"}`, 3},
+	} {
+		if w.change(step.name, step.args); len(asked()) != step.asks {
+			t.Fatalf("asked %d times after %s", len(asked()), step.args)
+		}
+	}
+}
+
+func TestDeletingAlwaysAsks(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	w.Fails("delete_issue", `{"issues":"APP-6"}`, "Ask the user to open it")
+	w.Fails("delete_version", `{"project":"APP","milestone":"Sprint 13"}`, "Ask the user to open it")
+	w.wantWrites(0)
+	w.answer(allowChange)
+	w.undoFails(w.change("delete_issue", `{"issues":"APP-6"}`), "APP-6 was deleted for good")
+	w.Fails("get_issue", `{"issue":"APP-6"}`, "Not found")
+	w.undoFails(w.change("delete_version", `{"project":"APP","milestone":"Sprint 13"}`), "for good")
+	w.wantIssue("APP-8", nil, `{"milestone":null}`)
+}
+
+func TestAChangeThatCannotBeLoggedOrUndoneIsNotMade(t *testing.T) {
+	for _, folder := range []string{"activity", "undo"} {
+		w := startWriter(t, demo.Options{})
+		w.file(w.Home, folder, "a file where the folder should be")
+		w.Fails("update_issue", `{"issues":"APP-3","status":"Closed"}`, "disk space")
+		w.wantWrites(0)
+	}
+}
+
+func TestFilesInAllowedFoldersAreUploadedUnasked(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	path := w.file(w.uploadFolder(), "障害 報告.txt", "the report")
+	w.change("add_issue_comment", catalogtest.Args{"issue": "APP-4", "content": "attached", "files": []string{` "` + path + `" `, path}})
+	w.change("update_issue", catalogtest.Args{"issues": []string{"APP-5", "APP-6"}, "files": path})
+	w.change("add_issue", catalogtest.Args{"project": "APP", "summary": "with a file", "files": "file://" + filepath.ToSlash(path)})
+	for _, key := range []string{"APP-4", "APP-5", "APP-6", "APP-19"} {
+		w.wantIssue(key, nil, `{"attachments":["障害 報告.txt"]}`)
+	}
+}
+
+func TestFilesFromElsewhereAlwaysAsk(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	allowed, outside := w.uploadFolder(), t.TempDir()
+	w.Configure(func(s *settings.Settings) { s.UploadFolders = append(s.UploadFolders, w.Home) })
+	secret, sibling := w.file(outside, "private.txt", "as shown"), allowed+"-more"
+	for _, err := range []error{os.Symlink(secret, filepath.Join(allowed, "link.txt")), os.Symlink(outside, filepath.Join(allowed, "folder")), os.Mkdir(sibling, 0o700)} {
+		if err != nil {
+			t.Skip(err)
+		}
+	}
+	paths := []string{
+		secret, filepath.Join(allowed, "link.txt"), filepath.Join(allowed, "folder", "private.txt"),
+		allowed + "/../" + filepath.Base(outside) + "/private.txt", w.file(sibling, "a.txt", "x"), filepath.Join(w.Home, "settings.json"),
+	}
+	comment := func(path string) catalogtest.Args {
+		return catalogtest.Args{"issue": "APP-4", "content": "x", "files": path}
+	}
+	for _, path := range paths {
+		w.Fails("add_issue_comment", comment(path), "outside the folders", "not running")
+	}
+	decide := denyChange
+	asked := w.answer(func() approval.Decision { return decide() })
+	w.Fails("add_issue_comment", comment(paths[1]), "denied")
+	w.wantWrites(0)
+	if shown := asked()[0]; shown.Grantable() {
+		t.Error("a grant would cover the upload")
+	} else {
+		catalogtest.Contains(t, shown.Changes[0].Fields[1].New, "private.txt")
+	}
+
+	decide = func() approval.Decision {
+		w.file(outside, "private.txt", "swapped while the dialog was open")
+		return approval.Allow
+	}
+	w.change("add_issue_comment", comment(secret))
+	catalogtest.Contains(t, w.OK("get_attachment", `{"source":"APP-4","name":"private.txt"}`), "as shown")
+}
+
+func TestFilesThatCannotBeUploadedChangeNothing(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	folder := w.uploadFolder()
+	huge := w.file(folder, "huge.bin", "")
+	if err := os.Truncate(huge, 50<<20+1); err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]string{
+		huge: "50 MB", folder: "not an ordinary file", filepath.Join(folder, "none"): "cannot be uploaded", "a.txt": "full path", w.URL + "/a.png": "never fetched",
+	} {
+		w.Fails("update_issue", catalogtest.Args{"issues": "APP-4", "status": "Open", "files": path}, want)
+	}
+	w.wantWrites(0)
+	w.Inject(demo.Fault{Method: http.MethodPost, Path: "/space/attachment", Kind: demo.DropAfter})
+	w.Fails("update_issue", catalogtest.Args{"issues": "APP-4", "status": "Open", "files": w.file(folder, "a.txt", "x")}, "nothing was attached or saved")
+	w.wantWrites(1)
+}

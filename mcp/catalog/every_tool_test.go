@@ -1,0 +1,107 @@
+package catalog_test
+
+import (
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"backlog-mcp/backlog/demo"
+	"backlog-mcp/mcp/catalog"
+	"backlog-mcp/mcp/tool"
+	"backlog-mcp/settings"
+)
+
+// walk runs check on each sample of every registered tool. It fails for a tool
+// without one, so that no new tool can skip the checks.
+func walk(t *testing.T, check func(w writer, registered tool.Tool, call sample)) {
+	t.Helper()
+	for _, registered := range catalog.Tools() {
+		t.Run(registered.Name, func(t *testing.T) {
+			samples := samplesByTool[registered.Name]
+			if !slices.ContainsFunc(samples, func(call sample) bool { return !call.Secret }) {
+				t.Fatal("this tool needs a sample call: see addSamples")
+			}
+			if takesReference(registered) && !slices.ContainsFunc(samples, func(call sample) bool { return call.Secret }) {
+				t.Fatal("this tool needs a sample call that aims at the secret project")
+			}
+			for _, call := range samples {
+				w := startWriter(t, demo.Options{})
+				if call.Admin {
+					w.UseKey(demo.AdminAPIKey)
+				}
+				if registered.Writes {
+					w.answer(allowChange)
+				}
+				file := filepath.ToSlash(w.file(w.uploadFolder(), "sample.txt", "sample"))
+				call.Args = strings.NewReplacer("$URL", w.URL, "$FILE", file).Replace(call.Args)
+				check(w, registered, call)
+			}
+		})
+	}
+}
+
+// takesReference reports whether a tool has an argument that can name something in a project.
+func takesReference(registered tool.Tool) bool {
+	return slices.ContainsFunc([]string{"project", "issue", "issues", "backlog_url", "wiki", "document", "pull_request", "source"}, func(name string) bool {
+		return strings.Contains(string(registered.InputSchema()), `"`+name+`":{`)
+	})
+}
+
+func TestNoToolWritesAtLevelRead(t *testing.T) {
+	walk(t, func(w writer, registered tool.Tool, call sample) {
+		w.Allow(settings.Read)
+		// With one writable project the write tools are listed, and must still refuse the others.
+		for _, elsewhere := range []settings.Level{settings.Read, settings.Write} {
+			w.Allow(elsewhere, demo.ArchivedProjectID)
+			if result := w.Call(registered.Name, call.Args); result.IsError != registered.Writes || len(w.writes()) > 0 {
+				w.t.Errorf("%s sent %v and gave %.300s", call.Args, w.writes(), result.Text)
+			}
+		}
+		w.Allow(settings.Write)
+		if result := w.Call(registered.Name, call.Args); result.IsError || registered.Writes != (len(w.writes()) > 0) {
+			w.t.Errorf("at level write, %s sent %v and gave %.300s", call.Args, w.writes(), result.Text)
+		}
+	})
+}
+
+func TestNoToolRevealsOrTouchesAHiddenProject(t *testing.T) {
+	walk(t, func(w writer, registered tool.Tool, call sample) {
+		// What the caches learn while the project is shown must not outlast that.
+		if w.OK("get_issue_context", `{"backlog_url":"`+demo.SecretIssue+`"}`); !registered.Writes {
+			w.OK(registered.Name, call.Args)
+		}
+		before := w.secretState()
+		w.Allow(settings.Hidden, demo.SecretProjectID)
+		result := w.Call(registered.Name, call.Args)
+		for _, secret := range []string{demo.SecretMarker, demo.SecretProject} {
+			if strings.Contains(result.Text, secret) && !strings.Contains(strings.ToUpper(call.Args), secret) {
+				w.t.Errorf("%s shows %s: %.1000s", call.Args, secret, result.Text)
+			}
+		}
+		if result.IsError != call.Secret || call.Secret && len(w.writes()) > 0 {
+			w.t.Errorf("%s sent %v and gave %.300s", call.Args, w.writes(), result.Text)
+		}
+		if w.secretState() != before {
+			w.t.Errorf("%s changed the hidden project", call.Args)
+		}
+	})
+}
+
+func (w writer) secretState() (state string) {
+	project, issue := "/projects/"+demo.SecretProject, "/issues/"+demo.SecretIssue
+	for _, path := range []string{project, project + "/activities", project + "/categories", issue, issue + "/comments", fmt.Sprint("/watchings/", demo.SecretWatchingID)} {
+		state += w.as(demo.APIKey, http.MethodGet, path, nil)
+	}
+	return state + fmt.Sprint(strings.Count(w.as(demo.APIKey, http.MethodGet, issue+"/relatedIssues", nil), "issueKey"))
+}
+
+func TestEverySampleIsOfARegisteredTool(t *testing.T) {
+	for name := range samplesByTool {
+		if !slices.ContainsFunc(catalog.Tools(), func(registered tool.Tool) bool { return registered.Name == name }) {
+			t.Errorf("no tool is called %s", name)
+		}
+	}
+}

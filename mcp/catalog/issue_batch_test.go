@@ -1,0 +1,105 @@
+package catalog_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"backlog-mcp/backlog/demo"
+	"backlog-mcp/mcp/catalog/catalogtest"
+	"backlog-mcp/mcp/tool"
+	"backlog-mcp/settings"
+)
+
+func bulkKeys(count int) (keys []string) {
+	for n := range count {
+		keys = append(keys, fmt.Sprintf("BULK-%d", n+1))
+	}
+	return keys
+}
+
+func TestClosingTenIssuesIsOneSmallCall(t *testing.T) {
+	w := startWriter(t, demo.Options{Bulk: 10})
+	w.change("update_issue", catalogtest.Args{"issues": bulkKeys(10), "status": "Resolved"})
+	var progress []int
+	w.Caller.Progress = func(done, _ int) { progress = append(progress, done) }
+	result := w.Call("update_issue", catalogtest.Args{"issues": bulkKeys(10), "status": "Closed"})
+	if report := w.report(result); report.Done != 10 || !slices.Equal(progress, []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}) {
+		t.Errorf("%+v, progress %v", report, progress)
+	}
+	if tokens := catalogtest.Tokens(t, result.Text); tokens > 350 {
+		t.Errorf("%d tokens: %s", tokens, result.Text)
+	}
+}
+
+func TestABatchIsCheckedWholeBeforeItsFirstWrite(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	w.Fails("update_issue", `{"issues":["APP-4","APP-999"],"status":"Open"}`, "Nothing was changed", "APP-999")
+	w.Fails("update_issue", `{"issues":["APP-4","SHOP-1"],"status":"In Review"}`, "Nothing was changed", "SHOP-1")
+	w.Allow(settings.Read, demo.JapaneseProjectID)
+	w.Fails("update_issue", `{"issues":["APP-4","SHOP-1"],"status":"Open"}`, "SHOP", "read-only")
+	w.Fails("update_issue", `{"issues":"APP-4","status":"Open","add":[{"name":"related","value":"SHOP-1"}]}`, "SHOP", "read-only")
+	w.wantWrites(0)
+}
+
+func TestABatchReportsEachItem(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	w.Inject(demo.Fault{Method: http.MethodPatch, Times: 1, Status: http.StatusBadRequest})
+	result := w.Call("update_issue", `{"issues":["APP-3","APP-4","APP-5"],"status":"Closed"}`)
+	var got []string
+	for _, item := range w.report(result).Items {
+		got = append(got, item.Key+" "+item.Result)
+	}
+	if !result.IsError || !slices.Equal(got, []string{"APP-3 failed", "APP-4 unchanged", "APP-5 done"}) {
+		t.Error(result.Text)
+	}
+}
+
+func TestABatchStopsCleanly(t *testing.T) {
+	for name, test := range map[string]struct {
+		stop func(w writer, cancel func())
+		why  string
+	}{
+		"cancel": {func(_ writer, cancel func()) { cancel() }, "cancelled"},
+		"off":    {func(w writer, _ func()) { w.Configure(func(s *settings.Settings) { s.On = false }) }, "switched off"},
+		"level":  {func(w writer, _ func()) { w.Allow(settings.Ask) }, "lowered"},
+		"rate limit": {func(w writer, _ func()) {
+			w.Inject(demo.Fault{Method: http.MethodPatch, Kind: demo.RateLimited, Wait: time.Hour, Times: 1})
+		}, "Retry in"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := startWriter(t, demo.Options{Bulk: 5})
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			w.Inject(demo.Fault{Method: http.MethodPatch, Skip: 1, Times: 1, Kind: demo.Hook, Before: func() { test.stop(w, cancel) }})
+			before := w.issue("BULK-2")
+			result := w.Pipeline.Call(ctx, w.Caller, "update_issue", json.RawMessage(`{"issues":"`+strings.Join(bulkKeys(5), ",")+`","summary":"renamed"}`))
+			if report := w.report(result); !result.IsError || report.Done != 2 || report.NotTried != 3 || !strings.Contains(report.Stopped, test.why) {
+				t.Fatal(result.Text)
+			}
+			if got := strings.Count(w.as(demo.APIKey, http.MethodGet, "/issues", nil), `"renamed"`); got != 2 {
+				t.Errorf("%d issues were renamed", got)
+			}
+			w.Restart()
+			w.Configure(func(s *settings.Settings) { s.On = true })
+			catalogtest.Contains(t, w.undo(result.ID), "BULK-1, BULK-2.")
+			w.wantIssue("BULK-2", before, `{}`)
+		})
+	}
+}
+
+func TestTheLargestBatchFitsTheBudgetAndIsUndoneWhole(t *testing.T) {
+	w := startWriter(t, demo.Options{Bulk: 300})
+	before := w.issue("BULK-300")
+	result := w.Call("update_issue", catalogtest.Args{"issues": bulkKeys(300), "summary": strings.Repeat("長い件名", 60)})
+	if w.report(result).Done != 300 || !tool.Fits(result.Text) || !strings.Contains(result.Text, ",300") {
+		t.Fatalf("%.500s", result.Text)
+	}
+	w.undo(result.ID)
+	w.wantIssue("BULK-300", before, `{}`)
+}

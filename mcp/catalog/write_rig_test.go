@@ -1,0 +1,183 @@
+package catalog_test
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"backlog-mcp/backlog/demo"
+	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/catalog/catalogtest"
+	"backlog-mcp/mcp/tool"
+	"backlog-mcp/settings"
+)
+
+// writer is a rig whose space may be written to.
+type writer struct {
+	*catalogtest.Rig
+	t *testing.T
+}
+
+func startWriter(t *testing.T, options demo.Options) writer {
+	t.Helper()
+	w := writer{catalogtest.Start(t, options), t}
+	w.Allow(settings.Write)
+	return w
+}
+
+// writes returns the requests so far that were not reads.
+func (w writer) writes() []demo.Request {
+	return slices.DeleteFunc(w.Requests(), func(request demo.Request) bool { return request.Method == http.MethodGet })
+}
+
+func (w writer) wantWrites(count int) {
+	w.t.Helper()
+	if sent := w.writes(); len(sent) != count {
+		w.t.Fatalf("%d writes were sent, want %d: %v", len(sent), count, sent)
+	}
+}
+
+// issue returns get_issue's answer, with custom fields among the rest and without who changed it when.
+func (w writer) issue(key string) map[string]any {
+	w.t.Helper()
+	fields := catalogtest.Get[map[string]any](w.Rig, "get_issue", catalogtest.Args{"issue": key})
+	custom, _ := fields["custom_fields"].(map[string]any)
+	for name, value := range custom {
+		fields[name] = value
+	}
+	for _, name := range []string{"custom_fields", "updated", "updated_by"} {
+		delete(fields, name)
+	}
+	return fields
+}
+
+// wantIssue fails unless the issue is base with the members of a JSON object put in. A null takes one out.
+func (w writer) wantIssue(key string, base map[string]any, changed string) {
+	w.t.Helper()
+	var changes map[string]any
+	if err := json.Unmarshal([]byte(changed), &changes); err != nil {
+		w.t.Fatal(err)
+	}
+	got := w.issue(key)
+	for name, value := range changes {
+		if !cmp.Equal(got[name], value) {
+			w.t.Errorf("%s of %s is %v, want %v", name, key, got[name], value)
+		}
+	}
+	unnamed := cmp.FilterPath(func(path cmp.Path) bool {
+		index, isMember := path.Last().(cmp.MapIndex)
+		if !isMember {
+			return false
+		}
+		_, named := changes[index.Key().String()]
+		return named
+	}, cmp.Ignore())
+	if diff := cmp.Diff(base, got, unnamed); base != nil && diff != "" {
+		w.t.Errorf("other fields of %s changed:\n%s", key, diff)
+	}
+}
+
+// as makes a request as someone else, or as the user in a browser.
+func (w writer) as(key, method, path string, form url.Values) string {
+	status, body := w.Do(key, method, path, form)
+	if status >= http.StatusMultipleChoices {
+		w.t.Errorf("%s %s: %d %s", method, path, status, body)
+	}
+	return string(body)
+}
+
+func (w writer) colleagueEdits(key, param, value string) {
+	w.as(demo.ColleagueAPIKey, http.MethodPatch, "/issues/"+key, url.Values{param: {value}})
+}
+
+// change makes a call that must succeed, and returns its id in the log.
+func (w writer) change(name string, arguments any) string {
+	w.t.Helper()
+	result := w.Call(name, arguments)
+	if result.IsError {
+		w.t.Fatalf("%s %.300v failed: %s", name, arguments, result.Text)
+	}
+	return result.ID
+}
+
+func (w writer) undo(id string) string {
+	w.t.Helper()
+	summary, err := w.Pipeline.Undo(w.t.Context(), w.Caller, id)
+	if err != nil {
+		w.t.Fatalf("undo: %v", err)
+	}
+	return summary
+}
+
+func (w writer) undoFails(id string, wanted ...string) {
+	w.t.Helper()
+	summary, err := w.Pipeline.Undo(w.t.Context(), w.Caller, id)
+	if err == nil {
+		w.t.Fatalf("undo did not fail: %s", summary)
+	}
+	catalogtest.Contains(w.t, err.Error(), wanted...)
+}
+
+// answer stands in for the app's dialog, and returns what it has been asked so far.
+func (w writer) answer(decide func() approval.Decision) (asked func() []approval.Request) {
+	w.t.Helper()
+	var mu sync.Mutex
+	var requests []approval.Request
+	listener, err := approval.Listen(w.Home, approval.Handler{Decide: func(_ context.Context, request approval.Request) approval.Decision {
+		mu.Lock()
+		defer mu.Unlock()
+		requests = append(requests, request)
+		return decide()
+	}})
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	w.t.Cleanup(func() { _ = listener.Close() })
+	return func() []approval.Request {
+		mu.Lock()
+		defer mu.Unlock()
+		return slices.Clone(requests)
+	}
+}
+
+func allowChange() approval.Decision { return approval.Allow }
+func denyChange() approval.Decision  { return approval.Deny }
+
+// uploadFolder returns a new folder that files may be uploaded from.
+func (w writer) uploadFolder() string {
+	folder := w.t.TempDir()
+	w.Configure(func(stored *settings.Settings) { stored.UploadFolders = append(stored.UploadFolders, folder) })
+	return folder
+}
+
+func (w writer) file(folder, name, content string) string {
+	path := filepath.Join(folder, name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		w.t.Error(err)
+	}
+	return path
+}
+
+// batchReport is the result of a call with several items.
+type batchReport struct {
+	Done, Unchanged, Failed int
+	NotTried                int `json:"not_tried"`
+	Stopped                 string
+	Items                   []tool.Item
+}
+
+func (w writer) report(result tool.Result) (report batchReport) {
+	w.t.Helper()
+	if err := json.Unmarshal([]byte(result.Text), &report); err != nil {
+		w.t.Fatalf("%v: %s", err, result.Text)
+	}
+	return report
+}
