@@ -65,7 +65,7 @@ func buildOnce(name string, flags ...string) func() (string, error) {
 		if runtime.GOOS == "windows" {
 			path += ".exe"
 		}
-		args := append([]string{"build", "-o", path, "-ldflags", "-X main.version=" + Version}, flags...)
+		args := append([]string{"build", "-o", path, "-ldflags", "-s -w -X main.version=" + Version}, flags...)
 		build := exec.Command("go", append(args, ".")...)
 		build.Dir = Root()
 		if output, err := build.CombinedOutput(); err != nil {

@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 )
+
+var heapTraceLine = regexp.MustCompile(`(?m)^gc \d+ @.*\n`)
 
 // Output is what a finished process left.
 type Output struct {
@@ -47,9 +50,9 @@ func Start(t testing.TB, cmd *exec.Cmd) *Process {
 	}()
 	t.Cleanup(func() {
 		p.Kill()
-		stderr := p.Stderr()
+		stderr := heapTraceLine.ReplaceAllString(p.Stderr(), "")
 		if strings.Contains(stderr, "WARNING: DATA RACE") || strings.Contains(stderr, " [running]:\n") {
-			t.Errorf("%s crashed or raced:\n%s", cmd, stderr)
+			t.Errorf("%s crashed or raced:\n%.6000s", cmd, stderr)
 		} else if t.Failed() && stderr != "" {
 			t.Logf("stderr of %s:\n%.4000s", cmd, stderr)
 		}
