@@ -53,6 +53,7 @@ func (s *Server) ServeHTTP(ctx context.Context, listener net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go s.announceChanges(ctx, tool.Filter{Packages: []string{tool.AllPackages}, OutputSchemas: true})
+	defer StartJobs(ctx, s.pipeline)()
 
 	transport := server.NewStreamableHTTPServer(s.library, server.WithStateful(true),
 		server.WithSessionIdleTTL(sessionIdleLimit), server.WithMaxRequestBodyBytes(maxMessageBytes))

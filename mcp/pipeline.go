@@ -19,6 +19,7 @@ func NewPipeline(home string, demo bool) *tool.Pipeline {
 		Demo:   demo,
 		Tools:  catalog.Tools(),
 		Custom: script.Open(home),
+		Undo:   catalog.PlanUndo,
 	})
 }
 

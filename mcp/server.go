@@ -124,7 +124,11 @@ func (s *Server) call(ctx context.Context, request protocol.CallToolRequest) (*p
 		}
 	}
 	result := s.pipeline.Call(ctx, caller, request.Params.Name, request.Params.RawArguments)
-	answer := &protocol.CallToolResult{IsError: result.IsError, Content: []protocol.Content{protocol.NewTextContent(result.Text)}}
+	answer := &protocol.CallToolResult{IsError: result.IsError, Content: []protocol.Content{}}
+	// Model APIs reject an empty text block.
+	if result.Text != "" {
+		answer.Content = append(answer.Content, protocol.NewTextContent(result.Text))
+	}
 	if result.Structured {
 		answer.RawStructuredContent = json.RawMessage(result.Text)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"backlog-mcp/mcp"
 	"backlog-mcp/mcp/tool"
 	"backlog-mcp/settings"
 )
@@ -36,7 +37,9 @@ func (c *callCmd) Run(env *environment) error {
 	if c.Demo {
 		_, _ = fmt.Fprintln(env.stderr, "Demo space: sample data, and changes last only for this call.")
 	}
-	result := env.pipeline(c.Demo).Call(env.ctx, commandLineCaller(), c.Tool, arguments)
+	pipeline := env.pipeline(c.Demo)
+	defer mcp.FinishJobs(env.ctx, pipeline)
+	result := pipeline.Call(env.ctx, commandLineCaller(), c.Tool, arguments)
 	for _, line := range result.Console {
 		_, _ = fmt.Fprintln(env.stderr, printableLines(line))
 	}

@@ -36,6 +36,8 @@ type commands struct {
 	Status statusCmd `cmd:"" help:"Show the switch, the spaces and their access."`
 	Access accessCmd `cmd:"" help:"Set what AI clients may do in a space or its projects."`
 	Log    logCmd    `cmd:"" help:"Show the activity log."`
+	Undo   undoCmd   `cmd:"" help:"Take back the change that a call in the log made."`
+	Tools  toolsCmd  `cmd:"" help:"Add, list, create and remove packages of custom tools."`
 	Config configCmd `cmd:"" help:"Print an AI client's entry for this server, or add it to the client's file."`
 	Doctor doctorCmd `cmd:"" help:"Check the keychain, network, key, port and clients, and say how to fix each."`
 }
