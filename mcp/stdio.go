@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,7 @@ func (s *Server) ServeStdio(ctx context.Context, filter tool.Filter, in io.Reade
 	ctx, stop := context.WithCancel(withConnection(ctx, connection{transport: "stdio", filter: filter}))
 	defer stop()
 	go s.announceChanges(ctx, filter)
+	defer StartJobs(ctx, s.pipeline)()
 
 	stdio := server.NewStdioServer(s.library)
 	server.WithWorkerPoolSize(stdioWorkers)(stdio)
@@ -55,7 +57,9 @@ func (b *boundedLines) Read(buffer []byte) (int, error) {
 			return 0, err
 		}
 		if size <= maxMessageBytes {
-			b.pending = line
+			if len(bytes.TrimSpace(line)) > 0 {
+				b.pending = line
+			}
 			continue
 		}
 		_, err = fmt.Fprintf(b.replies, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":"The message is over the limit of %d MB."}}`+"\n",
