@@ -52,6 +52,19 @@ func FormatTime(moment time.Time, zone *time.Location) string {
 	return moment.In(zone).Format("2006-01-02 15:04")
 }
 
+// StartOfDay returns the first moment of a date in a zone. The zero time stays.
+func StartOfDay(date time.Time, zone *time.Location) time.Time {
+	if date.IsZero() {
+		return date
+	}
+	start := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, zone)
+	if start.Day() != date.Day() {
+		// Summer time starts at midnight there.
+		_, start = start.ZoneBounds()
+	}
+	return start
+}
+
 var daysFromToday = map[string]int{"today": 0, "今日": 0, "本日": 0, "yesterday": -1, "昨日": -1, "tomorrow": 1, "明日": 1}
 
 // ParseDate reads a date as people write it, and returns its first moment in
@@ -59,7 +72,7 @@ var daysFromToday = map[string]int{"today": 0, "今日": 0, "本日": 0, "yester
 func ParseDate(text string, now time.Time) (time.Time, error) {
 	tidy := Tidy(text)
 	if days, ok := daysFromToday[strings.ToLower(tidy)]; ok {
-		return time.Date(now.Year(), now.Month(), now.Day()+days, 0, 0, 0, 0, now.Location()), nil
+		return StartOfDay(time.Date(now.Year(), now.Month(), now.Day()+days, 0, 0, 0, 0, time.UTC), now.Location()), nil
 	}
 	if date, weekday, found := strings.Cut(tidy, "("); found && strings.HasSuffix(weekday, ")") {
 		tidy = strings.TrimSpace(date)
@@ -70,12 +83,12 @@ func ParseDate(text string, now time.Time) (time.Time, error) {
 	}
 	compact := strings.NewReplacer(" ", "", "ー", "-", "−", "-", "‐", "-", "–", "-").Replace(tidy)
 	for _, layout := range []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "Jan2,2006", "January2,2006", "2Jan2006", "2January2006"} {
-		if date, err := time.ParseInLocation(layout, compact, now.Location()); err == nil {
-			return date, nil
+		if date, err := time.Parse(layout, compact); err == nil {
+			return StartOfDay(date, now.Location()), nil
 		}
 	}
-	if date, err := time.ParseInLocation("20060102", tidy, now.Location()); err == nil && date.Year() >= 1900 && date.Year() < 2200 {
-		return date, nil
+	if date, err := time.Parse("20060102", tidy); err == nil && date.Year() >= 1900 && date.Year() < 2200 {
+		return StartOfDay(date, now.Location()), nil
 	}
 	return time.Time{}, Errorf(BadInput, "%q is ambiguous or not a calendar date. Give year, month and day in that order; today is %s.", Shorten(text, 40), now.Format(time.DateOnly))
 }

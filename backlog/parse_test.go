@@ -105,6 +105,12 @@ func TestEverySpellingOfADateIsThatDate(t *testing.T) {
 	if got, _ := ParseDate("昨日", now); got.Format(time.DateOnly) != "2026-12-31" {
 		t.Errorf("yesterday in the space's zone: %v", got)
 	}
+	santiago, _ := time.LoadLocation("America/Santiago")
+	for _, typed := range []string{"2024-09-08", "20240908", "tomorrow"} {
+		if got, _ := ParseDate(typed, time.Date(2024, 9, 7, 12, 0, 0, 0, santiago)); got.Format(time.DateTime) != "2024-09-08 01:00:00" {
+			t.Errorf("%q, a day with no midnight: %v", typed, got)
+		}
+	}
 	for _, typed := range []string{"1/2", "01/02/2027", "27/1/2", "1月15日", "2027-02-30", "2027-13-01", "2027-01", "01022027", "2027-01-15T20:00:00Z", "next week"} {
 		if got, err := ParseDate(typed, now); err == nil {
 			t.Errorf("%q was read as %v", typed, got)

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -17,7 +18,7 @@ func (p Period) Days() (first, last string) {
 		first = p.From.Format(time.DateOnly)
 	}
 	if !p.End.IsZero() {
-		last = p.End.AddDate(0, 0, -1).Format(time.DateOnly)
+		last = p.End.Add(-time.Second).Format(time.DateOnly)
 	}
 	return first, last
 }
@@ -29,6 +30,9 @@ func ParsePeriod(text string, now time.Time) (period Period, err error) {
 	if !ok {
 		return period, backlog.Errorf(backlog.BadInput, "%q is not a period. Give a date, or a range such as 2026-04-01..2026-04-30; either end can be left out.", backlog.Shorten(text, 40))
 	}
+	// Days are counted in UTC, where each has a midnight.
+	zone := now.Location()
+	now = time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.UTC)
 	var first, last Period
 	if low != "" {
 		if first, err = parseSpan(low, now); err != nil {
@@ -43,7 +47,7 @@ func ParsePeriod(text string, now time.Time) (period Period, err error) {
 	if high != "" && !first.From.Before(last.End) {
 		return period, backlog.Errorf(backlog.BadInput, "The period %q ends before it starts. Give the earlier date first.", backlog.Shorten(text, 40))
 	}
-	return Period{From: first.From, End: last.End}, nil
+	return Period{From: backlog.StartOfDay(first.From, zone), End: backlog.StartOfDay(last.End, zone)}, nil
 }
 
 // splitRange returns the two ends of a range, which are the same for a single value.
@@ -65,17 +69,25 @@ func splitRange(text string) (low, high string, ok bool) {
 	return low, high, low+high != "" && !strings.ContainsAny(low+high, "<>")
 }
 
-// parseSpan reads one day, week or month. Weeks start on Monday.
+// parseSpan reads one day, week, month or year, or the last so many days up to today. Weeks start on Monday.
 func parseSpan(text string, now time.Time) (Period, error) {
 	day := func(month time.Month, day int) time.Time {
 		return time.Date(now.Year(), month, day, 0, 0, 0, 0, now.Location())
 	}
 	monday := now.Day() - (int(now.Weekday())+6)%7
-	for i, words := range [][2]string{{"last", "先"}, {"this", "今"}, {"next", "来"}} {
+	for i, words := range [][3]string{{"last", "先", "去年"}, {"this", "今", "今年"}, {"next", "来", "来年"}} {
 		if shift := i - 1; isOneOf(text, words[0]+" week", words[1]+"週") {
 			return Period{day(now.Month(), monday+7*shift), day(now.Month(), monday+7*shift+7)}, nil
 		} else if month := now.Month() + time.Month(shift); isOneOf(text, words[0]+" month", words[1]+"月") {
 			return Period{day(month, 1), day(month+1, 1)}, nil
+		} else if january := time.Month(1 + 12*shift); isOneOf(text, words[0]+" year", words[2]) {
+			return Period{day(january, 1), day(january+12, 1)}, nil
+		}
+	}
+	for _, format := range []string{"last%ddays", "past%ddays", "過去%d日間", "過去%d日", "直近%d日間", "直近%d日"} {
+		var days int
+		if _, err := fmt.Sscanf(backlog.Fold(text), format, &days); err == nil && days > 0 && days < 100_000 && fmt.Sprintf(format, days) == backlog.Fold(text) {
+			return Period{day(now.Month(), now.Day()+1-days), day(now.Month(), now.Day()+1)}, nil
 		}
 	}
 	for _, layout := range []string{"2006-1", "2006/1", "2006年1月", "January 2006", "Jan 2006"} {
