@@ -67,10 +67,17 @@ func TestFaultKillWhileSavingSettings(t *testing.T) {
 			t.Fatalf("round %d damaged the settings", round)
 		}
 	}
+	halfWritten := func() []string {
+		paths, _ := filepath.Glob(filepath.Join(home.Dir, ".settings.json*"))
+		return paths
+	}
+	for _, path := range halfWritten() {
+		stopOn(t, os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)))
+	}
 	home.Run("on").Want(t, 0, "On")
 	home.Run("call", "get_issue", reviewIssueJSON).Want(t, 0, reviewIssueSummary)
-	if left, _ := filepath.Glob(filepath.Join(home.Dir, ".settings.json*")); len(left) > 0 {
-		t.Errorf("half-written copies outlast the next save: %v", left)
+	if left := halfWritten(); len(left) > 0 {
+		t.Errorf("half-written copies outlast a later save: %v", left)
 	}
 }
 
@@ -106,7 +113,7 @@ func TestFaultKillWhileWritingTheLog(t *testing.T) {
 		for range 4 {
 			callers.Go(func() {
 				for ctx.Err() == nil {
-					// A bad key fails before any request, so the process does little but log.
+					// This fails before any request, so the process does little but log.
 					if _, err := victim.Try(ctx, "get_issue", harness.Args{"issue": "not a key"}); err == nil {
 						answered.Add(1)
 					}

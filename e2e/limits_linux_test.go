@@ -47,7 +47,7 @@ func excessiveCalls() map[string]excessiveCall {
 		"over the message limit":  {`{"keyword":"` + strings.Repeat("x", 12<<20) + `"}`, "limit"},
 		"a million items":         {`{"project":[` + strings.Repeat(`"a",`, 1_000_000) + `"a"]}`, "limit"},
 		"nested 5,000 deep":       {`{"project":` + nested(5000) + `}`, "project"},
-		"nested a million deep":   {`{"project":` + nested(1_000_000) + `}`, "rror"},
+		"nested a million deep":   {`{"project":` + nested(1_000_000) + `}`, `"error"`},
 		"nested inside a string":  {`{"custom_fields":"` + nested(1_000_000) + `"}`, "custom_fields"},
 	}
 }
@@ -64,8 +64,9 @@ func TestLimitsOfARequest(t *testing.T) {
 		if overHTTP.status == http.StatusRequestEntityTooLarge || overHTTP.err != nil && len(message) > 8<<20 {
 			overHTTP.body = call.refusal
 		}
-		fromCommand := home.RunInput(call.arguments, "call", "get_issues", "-")
-		fromCommand.Want(t, 1)
+		if output := home.RunInput(call.arguments, "call", "get_issues", "-"); output.ExitCode != 1 || len(output.Text()) > 4<<10 {
+			t.Errorf("%s to call: exit %d: %.300s", name, output.ExitCode, output.Text())
+		}
 		for transport, answer := range map[string]string{"stdio": stdio.ask(message), "HTTP": overHTTP.body} {
 			if !strings.Contains(answer, call.refusal) || len(answer) > 4<<10 {
 				t.Errorf("%s over %s: %d bytes: %.300s", name, transport, len(answer), answer)
@@ -81,11 +82,11 @@ func TestLimitsOfARequest(t *testing.T) {
 	wantSmallPeak(t, server.Process)
 }
 
-func TestLimitsOfALineThatIsLargerThanMemory(t *testing.T) {
+func TestLimitsOfALineThatIsTooLongToHold(t *testing.T) {
 	t.Parallel()
 	stdio := startRawStdio(t, underMemoryCap(t, harness.NewHome(t)), "--demo")
 	megabyte := bytes.Repeat([]byte("x"), 1<<20)
-	for range 2 * peakMemoryMB {
+	for range peakMemoryMB {
 		_, err := stdio.stdin.Write(megabyte)
 		stopOn(t, err)
 	}

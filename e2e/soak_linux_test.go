@@ -69,7 +69,7 @@ func TestSoak(t *testing.T) {
 		home = home.Using(harness.RaceBinary(t))
 	}
 	run := &soak{t: t, outcomes: map[string]int{}, writes: map[string]string{}}
-	freshGoroutines := run.learnRightAnswers(home)
+	freshStdio, freshHTTP := run.learnRightAnswers(home)
 	processes := run.connect(home)
 	faults := injectSoakFaults(stand)
 
@@ -89,7 +89,14 @@ func TestSoak(t *testing.T) {
 
 	run.checkWrites(stand)
 	run.checkLog(home)
+	for _, client := range run.clients[soakStdioServers:] {
+		stopOn(t, client.MCP.Close())
+	}
 	for i, process := range processes {
+		freshGoroutines := freshStdio
+		if i == soakStdioServers {
+			freshGoroutines = freshHTTP
+		}
 		heap, files, peak := process.LiveHeap(), process.OpenFiles(), process.PeakMemory()
 		goroutines := process.EndAndCountGoroutines()
 		t.Logf("process %d: live heap %d -> %d MB, open files %d -> %d, goroutines %d (a fresh one has %d), peak memory %d MB",
@@ -100,8 +107,8 @@ func TestSoak(t *testing.T) {
 	}
 }
 
-// learnRightAnswers makes each read once before any fault, and returns that server's goroutine count.
-func (s *soak) learnRightAnswers(home *harness.Home) int {
+// learnRightAnswers makes each read before any fault, on servers of its own, and counts their goroutines.
+func (s *soak) learnRightAnswers(home *harness.Home) (stdioGoroutines, httpGoroutines int) {
 	s.reads = []soakRead{
 		{tool: "get_issue_context", args: harness.Args{"backlog_url": demo.ReviewIssue}},
 		{tool: "get_issue_context", args: harness.Args{"backlog_url": demo.JapaneseIssue}},
@@ -114,11 +121,16 @@ func (s *soak) learnRightAnswers(home *harness.Home) int {
 	for number := 1; number <= 8; number++ {
 		s.reads = append(s.reads, soakRead{tool: "get_issue", args: harness.Args{"issue": fmt.Sprint("APP-", number)}})
 	}
-	client := home.With(settings.HomeVariable + "=" + s.t.TempDir()).Stdio()
+	home = home.With(settings.HomeVariable + "=" + s.t.TempDir())
+	stdio, server := home.Stdio(), home.Serve()
+	overHTTP := server.Connect(harness.Identity{Protocol: harness.Modern}, "")
 	for i, read := range s.reads {
-		s.reads[i].want = client.MustCall(read.tool, read.args).Text
+		s.reads[i].want = stdio.MustCall(read.tool, read.args).Text
+		if got := overHTTP.MustCall(read.tool, read.args).Text; got != s.reads[i].want {
+			s.t.Fatalf("%s answers differently over HTTP: %s", read.tool, got)
+		}
 	}
-	return client.Process.EndAndCountGoroutines()
+	return stdio.Process.EndAndCountGoroutines(), server.EndAndCountGoroutines()
 }
 
 // connect returns the stdio servers, then the HTTP server.
