@@ -32,9 +32,6 @@ func walk(t *testing.T, check func(w writer, registered tool.Tool, call sample))
 				if call.Admin {
 					w.UseKey(demo.AdminAPIKey)
 				}
-				if registered.Writes {
-					w.answer(allowChange)
-				}
 				file := filepath.ToSlash(w.file(w.uploadFolder(), "sample.txt", "sample"))
 				call.Args = strings.NewReplacer("$URL", w.URL, "$FILE", file).Replace(call.Args)
 				check(w, registered, call)
@@ -50,7 +47,7 @@ func takesReference(registered tool.Tool) bool {
 	})
 }
 
-func TestNoToolWritesAtLevelRead(t *testing.T) {
+func TestNoToolWritesAtLevelReadOrUnapproved(t *testing.T) {
 	walk(t, func(w writer, registered tool.Tool, call sample) {
 		w.Allow(settings.Read)
 		// With one writable project the write tools are listed, and must still refuse the others.
@@ -60,9 +57,13 @@ func TestNoToolWritesAtLevelRead(t *testing.T) {
 				w.t.Errorf("%s sent %v and gave %.300s", call.Args, w.writes(), result.Text)
 			}
 		}
-		w.Allow(settings.Write)
+		w.Allow(settings.Ask)
+		if result := w.Call(registered.Name, call.Args); result.IsError != registered.Writes || len(w.writes()) > 0 {
+			w.t.Errorf("with nobody to ask, %s sent %v and gave %.300s", call.Args, w.writes(), result.Text)
+		}
+		w.answer(allowChange)
 		if result := w.Call(registered.Name, call.Args); result.IsError || registered.Writes != (len(w.writes()) > 0) {
-			w.t.Errorf("at level write, %s sent %v and gave %.300s", call.Args, w.writes(), result.Text)
+			w.t.Errorf("once approved, %s sent %v and gave %.300s", call.Args, w.writes(), result.Text)
 		}
 	})
 }
@@ -73,6 +74,7 @@ func TestNoToolRevealsOrTouchesAHiddenProject(t *testing.T) {
 		if w.OK("get_issue_context", `{"backlog_url":"`+demo.SecretIssue+`"}`); !registered.Writes {
 			w.OK(registered.Name, call.Args)
 		}
+		w.answer(allowChange)
 		before := w.secretState()
 		w.Allow(settings.Hidden, demo.SecretProjectID)
 		result := w.Call(registered.Name, call.Args)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/tool"
@@ -143,7 +144,7 @@ func (d *issueDraft) options(field backlog.CustomField, values []string) (option
 	_, heldOther := d.chosenIn(field)
 	for _, value := range splitOptions(field, values) {
 		option, err := backlog.Match(field.Options, value, "option of "+field.Name)
-		free, marked := strings.CutPrefix(strings.TrimSpace(value), otherPrefix)
+		free, marked := cutOtherPrefix(value)
 		switch takesText := field.AllowInput && isUnknownName(err); {
 		case takesText && (marked || value == heldOther):
 			other = strings.TrimSpace(free)
@@ -156,6 +157,16 @@ func (d *issueDraft) options(field backlog.CustomField, values []string) (option
 		}
 	}
 	return options, other, nil
+}
+
+// cutOtherPrefix takes the prefix in any case and width, and leaves the text as it was typed.
+func cutOtherPrefix(value string) (text string, found bool) {
+	end := strings.IndexAny(value, ":：")
+	if end < 0 || !slices.Contains([]string{"other", "その他"}, backlog.Fold(value[:end])) {
+		return value, false
+	}
+	_, size := utf8.DecodeRuneInString(value[end:])
+	return value[end+size:], true
 }
 
 // splitOptions takes "iOS, Android" for two values where each part is an option and the whole is not.

@@ -3,7 +3,6 @@ package catalog
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/tool"
@@ -78,7 +77,10 @@ func (d *issueDraft) adjust(ctx context.Context, entry namedValue, add bool, lin
 	default:
 		return tool.BadInput("%s holds one value. %s", builtin, takes)
 	}
-	err := d.withCustomField(ctx, entry.Name, func(field backlog.CustomField) error {
+	if _, err := d.customField(ctx, d.customFields(), entry.Name); isUnknownName(err) {
+		return &hinted{err, takes}
+	}
+	return d.withCustomField(ctx, entry.Name, func(field backlog.CustomField) error {
 		if !field.Type.IsMultiple() {
 			return tool.BadInput("%s holds one value. %s", field.Name, takes)
 		}
@@ -97,10 +99,6 @@ func (d *issueDraft) adjust(ctx context.Context, entry namedValue, add bool, lin
 		d.want(optionsValue(field.Item, adjusted(latest, slices.Concat(held, field.Options), named, add), other))
 		return nil
 	})
-	if isUnknownName(err) && strings.Contains(err.Error(), "custom field in") {
-		err = &hinted{err, takes}
-	}
-	return err
 }
 
 func adjustBuiltin[T backlog.Named](ctx context.Context, d *issueDraft, name string, lookup backlog.Lookup[T], held []T, values []string, add bool) error {

@@ -102,7 +102,7 @@ func (u issueUpdate) fill(ctx context.Context, d *issueDraft, links *linkPlan) e
 	return cmp.Or(d.checkPeriod(), checkComment(d.project, u.Comment, ""), d.nameParent(ctx), links.settle(ctx, d, u.linked))
 }
 
-// description returns the new text, or "". One that no single read shows whole
+// description returns the new text, or "". One that a read may have cut
 // is never replaced, since its unread part would be lost.
 func (u issueUpdate) description(d *issueDraft) (string, error) {
 	old := d.issue.Description
@@ -117,7 +117,7 @@ func (u issueUpdate) description(d *issueDraft) (string, error) {
 		}
 		return text, err
 	case !isEmptyText(u.Description) && u.Description != old && tool.FullBudget().Share(2).TakeText(old) != old:
-		return "", tool.BadInput("The description is too long to be read at once, so replacing it could lose a part. Change it with edits, or clear it first.")
+		return "", tool.BadInput("The description is so long that a read may have cut it, and replacing it could lose the rest. Change it with edits, or clear it first.")
 	}
 	return u.Description, nil
 }
@@ -176,7 +176,8 @@ func (u issueUpdate) plan(ctx context.Context, d *issueDraft) (tool.Change, erro
 		}
 		return recheck(ctx)
 	}
-	return change, links.addTo(ctx, d.call, &change)
+	err = links.addTo(ctx, d.call, &change)
+	return change, err
 }
 
 // recipients are those named, and those newly mentioned in the comment or the description.

@@ -28,7 +28,7 @@ func TestUpdateIssueChangesOnlyWhatIsNamedAndUndoPutsItBack(t *testing.T) {
 			{"name":"Found on","value":"2027/2/3"},{"name":"Severity","value":"minor"},{"name":"Platforms","value":"Web, iOS"},
 			{"name":"Release checks","value":["Docs","Security review"]},{"name":"Source","value":"QA"}]`,
 			`{"Customer":"42","Steps to reproduce":"a\nb","Story points":13,"Found on":"2027-02-03","Severity":"Minor","Platforms":["Web","iOS"],"Release checks":["Docs","Security review"],"Source":"QA"}`},
-		{"free text", `"custom_fields":[{"name":"Source","value":"other: a tweet"}]`, `{"Source":"a tweet"}`},
+		{"free text", `"custom_fields":[{"name":"Source","value":"Other： a tweet"}]`, `{"Source":"a tweet"}`},
 		{"add", `"add":[{"name":"milestone","value":"Sprint 13"},{"name":"Release checks","value":"Docs"},{"name":"Release checks","value":"other: legal"}]`,
 			`{"milestone":["Sprint 12","Sprint 13"],"Release checks":["Tests","Docs","legal"]}`},
 		{"add and remove", `"remove":[{"name":"カテゴリー","value":"iOS"},{"name":"Platforms","value":["iOS","Android"]}],"add":[{"name":"category","value":"Backend"}]`,

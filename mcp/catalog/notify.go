@@ -44,46 +44,46 @@ func findRecipients(ctx context.Context, call *tool.Call, projectKey string, nam
 	if err != nil {
 		return to, err
 	}
-	spellings := spellingsOf(members)
-	var already []backlog.User
-	for _, mention := range old {
-		already = append(already, spellings.meantBy(mention)...)
-	}
-	for _, mention := range mentions {
-		meant := spellings.meantBy(mention)
-		switch {
-		case slices.Contains(old, mention):
-		case slices.ContainsFunc(meant, func(person backlog.User) bool {
-			return slices.Contains(to.people, person) || slices.Contains(already, person)
-		}):
-		case len(meant) == 1:
-			to.add(meant[0])
-		case len(meant) > 1:
-			_, err := backlog.Match(meant, meant[0].Name, "member")
-			return to, tool.BadInput("The mention @%s needs a name in notify. %v", meant[0].Name, err)
-		default:
-			to.noteNearMiss(members, mention)
-		}
+	if err := to.addMentioned(members, mentions, old); err != nil {
+		return to, err
 	}
 	to.people = slices.DeleteFunc(to.people, func(person backlog.User) bool { return person.ID == me.ID })
 	return to, nil
 }
 
+// addMentioned adds each member whom mentions name and old ones did not. A part of a name is never guessed at.
+func (r *recipients) addMentioned(members []backlog.User, mentions, old []string) error {
+	whole := spellingsOf(members, func(member backlog.User) []string { return []string{member.Name, member.Login} })
+	partial := spellingsOf(members, func(member backlog.User) []string { return strings.Fields(member.Name) })
+	known := map[int64]bool{}
+	for _, person := range r.people {
+		known[person.ID] = true
+	}
+	for _, mention := range old {
+		for _, person := range whole.meantBy(mention) {
+			known[person.ID] = true
+		}
+	}
+	isKnown := func(person backlog.User) bool { return known[person.ID] }
+	for _, mention := range mentions {
+		switch meant := whole.meantBy(mention); {
+		case slices.ContainsFunc(meant, isKnown):
+		case len(meant) == 1:
+			r.add(meant[0])
+		case len(meant) > 1:
+			return tool.BadInput("More than one member goes by @%s. Ask the user which, and pass that one in notify: %s.", meant[0].Name, strings.Join(distinctNames(meant), ", "))
+		default:
+			if near := partial.meantBy(mention); len(near) > 0 && !slices.ContainsFunc(near, isKnown) {
+				r.notes = append(r.notes, "A mention by part of a name notified nobody. notify takes: "+strings.Join(distinctNames(near), ", ")+".")
+			}
+		}
+	}
+	return nil
+}
+
 func (r *recipients) add(person backlog.User) {
 	if !slices.ContainsFunc(r.people, func(other backlog.User) bool { return other.ID == person.ID }) {
 		r.people = append(r.people, person)
-	}
-}
-
-// noteNearMiss tells of a mention by part of a name, which is never guessed at.
-func (r *recipients) noteNearMiss(members []backlog.User, mention string) {
-	for _, member := range members {
-		for part := range strings.FieldsSeq(backlog.Tidy(member.Name)) {
-			if startsWithWord(mention, backlog.Fold(part)) && !slices.Contains(r.people, member) {
-				r.notes = append(r.notes, "@"+part+" is not a member's full name, so it notified nobody. notify takes "+member.Name+".")
-				return
-			}
-		}
 	}
 }
 
@@ -131,13 +131,13 @@ func mentionsIn(text string) (mentions []string) {
 	return mentions
 }
 
-// memberSpellings maps each folded name and login to those who go by it.
+// memberSpellings maps each folded name to those who go by it.
 type memberSpellings map[string][]backlog.User
 
-func spellingsOf(members []backlog.User) memberSpellings {
+func spellingsOf(members []backlog.User, names func(backlog.User) []string) memberSpellings {
 	spellings := memberSpellings{}
 	for _, member := range members {
-		for _, spelling := range slices.Compact([]string{backlog.Fold(member.Name), backlog.Fold(member.Login)}) {
+		for _, spelling := range slices.Compact(mapped(names(member), backlog.Fold)) {
 			spellings[spelling] = append(spellings[spelling], member)
 		}
 	}
@@ -146,29 +146,24 @@ func spellingsOf(members []backlog.User) memberSpellings {
 }
 
 // meantBy returns the members with the longest name that a mention starts with.
+// Japanese has no spaces, so only a Latin word has to end where the name does.
 func (s memberSpellings) meantBy(mention string) (meant []backlog.User) {
-	for _, start := range wordStarts(mention) {
-		if people := s[start]; people != nil {
-			meant = people
-		}
-	}
-	return meant
-}
-
-func startsWithWord(mention, folded string) bool { return slices.Contains(wordStarts(mention), folded) }
-
-// wordStarts returns, folded, each start of a mention that does not end inside a Latin word.
-func wordStarts(mention string) (starts []string) {
 	if strings.HasPrefix(mention, " ") {
 		return nil
 	}
+	var folded strings.Builder
+	start := 0
 	for i, r := range mention {
 		end := i + utf8.RuneLen(r)
-		if next, _ := utf8.DecodeRuneInString(mention[end:]); !isLatinWord(r) || !isLatinWord(next) {
-			starts = append(starts, backlog.Fold(mention[:end]))
+		if next, _ := utf8.DecodeRuneInString(mention[end:]); isLatinWord(r) && isLatinWord(next) {
+			continue
+		}
+		folded.WriteString(backlog.Fold(mention[start:end]))
+		if start = end; s[folded.String()] != nil {
+			meant = s[folded.String()]
 		}
 	}
-	return starts
+	return meant
 }
 
 func isLatinWord(r rune) bool { return r == '_' || unicode.IsDigit(r) || unicode.Is(unicode.Latin, r) }

@@ -132,3 +132,10 @@ func TestUndoTakesBackSeveralChangesOfOneItemInOneCall(t *testing.T) {
 		t.Error("a comment is left")
 	}
 }
+
+func TestUndoPassesOverAnIssueThatIsGone(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	id := w.change("update_issue", `{"issues":["APP-5","APP-6"],"status":"Closed"}`)
+	w.as(demo.AdminAPIKey, http.MethodDelete, "/issues/APP-6", nil)
+	catalogtest.Contains(t, w.undo(id), "Taken back: APP-5.", "APP-6 no longer exists")
+}
