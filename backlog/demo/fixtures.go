@@ -62,6 +62,8 @@ const (
 	CurrentSprint   = "Sprint 12"
 	Repository      = "mobile-app"
 	OpenPullRequest = 2 // linked to ReviewIssue, with inline comments and an attachment
+	// MergedPullCommentID is on pull request 1, by the owner of APIKey.
+	MergedPullCommentID = pullCommentIDs + appBlock + 1
 
 	HomeWikiID    = wikiIDs + appBlock + 1
 	ReleaseWikiID = wikiIDs + appBlock + 2 // three versions and an attachment
@@ -84,16 +86,17 @@ const (
 const (
 	SecretMarker = "KUROFUNE"
 
-	SecretIssue        = "SECRET-1"
-	SecretIssueID      = issueIDs + secretBlock + 1
-	SecretCommentID    = commentIDs + secretBlock + 1 // written by the owner of APIKey
-	SecretWikiID       = wikiIDs + secretBlock + 1
-	SecretDocumentID   = "0192f4c1a7d07b3e8c55e1f0a9b3d2ff"
-	SecretRepository   = SecretMarker + "-repo" // has pull request 1
-	SecretFile         = SecretMarker + ".txt"  // on the issue, wiki page, document and pull request, and a shared file
-	SecretSharedFileID = sharedFileIDs + secretBlock + 1
-	SecretWatchingID   = watchingIDs + secretBlock + 1
-	SecretVersionID    = versionIDs + secretBlock + 1
+	SecretIssue         = "SECRET-1"
+	SecretIssueID       = issueIDs + secretBlock + 1
+	SecretCommentID     = commentIDs + secretBlock + 1 // written by the owner of APIKey
+	SecretWikiID        = wikiIDs + secretBlock + 1
+	SecretDocumentID    = "0192f4c1a7d07b3e8c55e1f0a9b3d2ff"
+	SecretRepository    = SecretMarker + "-repo" // has pull request 1
+	SecretFile          = SecretMarker + ".txt"  // on the issue, wiki page, document and pull request, and a shared file
+	SecretSharedFileID  = sharedFileIDs + secretBlock + 1
+	SecretPullCommentID = pullCommentIDs + secretBlock + 1 // written by the owner of APIKey
+	SecretWatchingID    = watchingIDs + secretBlock + 1
+	SecretVersionID     = versionIDs + secretBlock + 1
 
 	IssueRelatedToSecret      = "APP-10"
 	PullRequestLinkedToSecret = 3 // in APP's Repository

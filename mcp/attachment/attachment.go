@@ -30,9 +30,18 @@ type Content struct {
 	Picture  *Picture
 }
 
+// decoding lets two files be decoded at once, since one can take hundreds of megabytes.
+var decoding = make(chan struct{}, 2)
+
 // Read goes by a file's content rather than its name. An encoding, if given,
 // says that the file is text in that encoding.
 func Read(ctx context.Context, name string, data []byte, encoding string) (content Content, err error) {
+	select {
+	case decoding <- struct{}{}:
+		defer func() { <-decoding }()
+	case <-ctx.Done():
+		return content, ctx.Err()
+	}
 	kind := mimetype.Detect(data)
 	content.MIMEType, _, _ = strings.Cut(kind.String(), ";")
 	switch {

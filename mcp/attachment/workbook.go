@@ -1,11 +1,9 @@
 package attachment
 
 import (
-	"archive/zip"
 	"bytes"
 	"context"
 	"encoding/csv"
-	"fmt"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -26,16 +24,8 @@ type Sheet struct {
 }
 
 func readWorkbook(ctx context.Context, data []byte) (sheets []Sheet, err error) {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return nil, damaged(err)
-	}
-	// The zip reader fails on a part that is longer than it declares.
-	var unpacked uint64
-	for _, part := range archive.File {
-		if unpacked += min(part.UncompressedSize64, maxUnpacked+1); unpacked > maxUnpacked {
-			return nil, tooLarge("%d MB unpacked", maxUnpacked>>20)
-		}
+	if err := checkArchive(ctx, data); err != nil {
+		return nil, err
 	}
 	// Equal limits keep the library from writing parts to the temporary folder.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
@@ -76,8 +66,8 @@ func (r *sheetReader) read(ctx context.Context, name string) (sheet Sheet, err e
 	var record bytes.Buffer
 	writer, lastFilled := csv.NewWriter(&record), 0
 	for rows.Next() {
-		if err := ctx.Err(); err != nil {
-			return sheet, fmt.Errorf("was not read in time: %w", err)
+		if ctx.Err() != nil {
+			return sheet, ctx.Err()
 		}
 		cells, err := rows.Columns()
 		if err != nil {

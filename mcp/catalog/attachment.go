@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ type attachmentInput struct {
 	Source   string `json:"source" arg:"required,ref" doc:"Issue, wiki page, document or pull request; a project or file URL for shared files"`
 	Name     string `json:"name" doc:"File name or shared path. Omit to list"`
 	Keyword  string `json:"keyword" doc:"Only lines with this"`
-	Encoding string `json:"encoding" doc:"If misdetected"`
+	Encoding string `json:"encoding" doc:"Only if text comes out garbled"`
 	Cursor   string `json:"cursor"`
 }
 
@@ -129,6 +130,8 @@ func openFile(ctx context.Context, call *tool.Call, file remoteFile, in attachme
 		return nil, tool.BadInput("%s %v. Pass its encoding, such as windows-1252.", file.Name, err)
 	case errors.Is(err, attachment.ErrDamaged):
 		opened.about.Note = fmt.Sprintf("It %v.", err)
+	case ctx.Err() != nil:
+		return nil, fmt.Errorf("%s was not read in time: %w", file.Name, ctx.Err())
 	case err != nil:
 		return nil, tool.BadInput("%s %v. The user can open it in Backlog.", file.Name, err)
 	}
@@ -136,6 +139,7 @@ func openFile(ctx context.Context, call *tool.Call, file remoteFile, in attachme
 		opened.key, opened.scope = key, fmt.Sprint(key, crc32.ChecksumIEEE(data))
 		return opened, nil
 	}
+	opened.about.Note = cmp.Or(opened.about.Note, "This kind of file is not read here. If it is text, pass its encoding.")
 	folder, err := filepath.Abs(filepath.Join(call.Pipeline().Store().Home(), "downloads"))
 	if err == nil {
 		opened.about.SavedTo, err = attachment.Save(folder, path.Base(file.Name), data)

@@ -21,8 +21,8 @@ var addDocument = tool.Write(tool.Spec{
 	Title   string `json:"title" arg:"required"`
 	Content string `json:"content"`
 	Emoji   string `json:"emoji"`
-	Parent  string `json:"parent" arg:"ref"`
-	AddLast bool   `json:"add_last"`
+	Parent  string `json:"parent" arg:"ref" doc:"Document id or URL"`
+	AddLast bool   `json:"add_last" doc:"Last among its siblings, not first"`
 }) ([]tool.Change, error) {
 	project, err := projectToAddTo(ctx, call, in.Project, documentFeature)
 	if err != nil {
@@ -66,7 +66,7 @@ type updateDocumentInput struct {
 	Emoji      string   `json:"emoji"`
 	AddTags    []string `json:"add_tags"`
 	RemoveTags []string `json:"remove_tags"`
-	Files      []string `json:"files"`
+	Files      []string `json:"files" doc:"Local paths to attach"`
 }
 
 var updateDocument = tool.Write(tool.Spec{
@@ -100,6 +100,8 @@ var updateDocument = tool.Write(tool.Spec{
 	changes := mapped(requests, func(wanted fieldValues) tool.Change {
 		part := target
 		part.wanted = wanted
+		// Undo sends only fields that the item had, so a new tag is there beforehand, empty.
+		part.current = fieldValues(mapped(wanted, fieldValue.cleared)).with(target.current...)
 		return part.change(call)
 	})
 	for _, file := range files {

@@ -15,12 +15,12 @@ import (
 
 var addPullRequestComment = tool.Write(tool.Spec{
 	Name:        "add_pull_request_comment",
-	Description: "Comment on a pull request.",
+	Description: "Comment on a pull request. Notifies those in notify, and any @Full Name.",
 }, func(ctx context.Context, call *tool.Call, in struct {
 	PullRequest string   `json:"pull_request" arg:"required,ref"`
 	Content     string   `json:"content" arg:"required"`
 	Notify      []string `json:"notify"`
-	Files       []string `json:"files"`
+	Files       []string `json:"files" doc:"Local paths to attach"`
 }) ([]tool.Change, error) {
 	if isEmptyText(in.Content) {
 		return nil, tool.BadInput("The argument content is required.")
@@ -64,7 +64,7 @@ var updatePullRequestComment = tool.Write(tool.Spec{
 	Destructive: true, Idempotent: true,
 }, func(ctx context.Context, call *tool.Call, in struct {
 	PullRequest string `json:"pull_request" arg:"required,ref"`
-	CommentID   int64  `json:"comment_id"`
+	CommentID   int64  `json:"comment_id" doc:"Unless pull_request is the comment's URL"`
 	Content     string `json:"content" arg:"required"`
 }) ([]tool.Change, error) {
 	link, _ := backlog.ParseLink(call.Backlog.URL(), in.PullRequest)

@@ -53,7 +53,7 @@ type addPullRequestInput struct {
 	Summary     string `json:"summary" arg:"required"`
 	Description string `json:"description" arg:"required"`
 	pullRequestLinks
-	Files []string `json:"files"`
+	Files []string `json:"files" doc:"Local paths to attach"`
 }
 
 var addPullRequest = tool.Write(tool.Spec{
@@ -111,7 +111,7 @@ type updatePullRequestInput struct {
 	PullRequest string        `json:"pull_request" arg:"required,ref"`
 	Summary     string        `json:"summary"`
 	Description string        `json:"description"`
-	Edits       []replacement `json:"edits"`
+	Edits       []replacement `json:"edits" doc:"Of the description"`
 	pullRequestLinks
 	Clear []string `json:"clear" enum:"issue,assignee"`
 }

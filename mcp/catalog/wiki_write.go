@@ -17,7 +17,7 @@ var addWiki = tool.Write(tool.Spec{
 	Description: "Create a wiki page in the project's text_format.",
 }, func(ctx context.Context, call *tool.Call, in struct {
 	Project    string `json:"project" arg:"required,ref"`
-	Name       string `json:"name" arg:"required"`
+	Name       string `json:"name" arg:"required" doc:"/ nests it; a [tag] prefix tags it"`
 	Content    string `json:"content" arg:"required"`
 	MailNotify bool   `json:"mail_notify"`
 }) ([]tool.Change, error) {
@@ -50,7 +50,7 @@ var updateWiki = tool.Write(tool.Spec{
 	Wiki string `json:"wiki" arg:"required,ref"`
 	bodyEdit
 	Name       string   `json:"name"`
-	Files      []string `json:"files"`
+	Files      []string `json:"files" doc:"Local paths to attach"`
 	MailNotify bool     `json:"mail_notify"`
 }) ([]tool.Change, error) {
 	name := strings.TrimSpace(in.Name)
@@ -80,7 +80,12 @@ var updateWiki = tool.Write(tool.Spec{
 	if name != "" {
 		target.wanted = append(target.wanted, wikiName(name, page.Tags))
 	}
-	change := withExtras(target.change(call), func(change *tool.Change) { notifyByMail(in.MailNotify, change, target.extra) })
+	change := withExtras(target.change(call), func(change *tool.Change) {
+		notifyByMail(in.MailNotify, change, target.extra)
+		if len(page.Tags) == 0 && strings.HasPrefix(name, "[") {
+			change.Undo = joinUndo(change.Undo, stays("The tags that %s was given may stay.", target.key))
+		}
+	})
 	attach := attaching(target, files, func(ctx context.Context, session *backlog.Session) (tool.Item, error) {
 		form := url.Values{}
 		if err := files.send(ctx, session, form); err != nil {
