@@ -55,6 +55,9 @@ func (s *Session) Notifications(ctx context.Context, query url.Values) (Page[Not
 // UnreadNotifications pages through the notifications that were not opened.
 // Backlog cannot filter them, but it can count them, which tells when to stop.
 type UnreadNotifications struct {
+	// Total is set by a Page that had to count, unless a project is hidden.
+	Total *int
+
 	session *Session
 	// left is how many can still come, hidden ones included, once counted.
 	left    int
@@ -77,13 +80,16 @@ func (u *UnreadNotifications) Page(ctx context.Context, query url.Values) (page 
 	if !u.counted {
 		group.Go(func() (err error) {
 			u.left, err = getCount(ctx, u.session, "/notifications/count", url.Values{"resourceAlreadyRead": {"false"}})
+			if u.counted = true; !u.session.HidesProjects() {
+				u.Total = new(u.left)
+			}
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil || len(all) == 0 {
 		return page, err
 	}
-	u.counted, page.LastID = true, all[len(all)-1].ID
+	page.LastID = all[len(all)-1].ID
 	fetched := len(all)
 	// Backlog may count the bound as inside.
 	all = slices.DeleteFunc(all, func(n Notification) bool { return n.Opened || strconv.FormatInt(n.ID, 10) == query.Get("maxId") })

@@ -160,6 +160,17 @@ func (s *Session) Issues(ctx context.Context, query url.Values) (Page[Issue], er
 	return getPage[Issue](ctx, s, "/issues", query)
 }
 
+// HasSearchesToSpare reports whether a search that may prove needless is
+// affordable. On a free plan it never is, once Backlog has told its limit.
+func (s *Session) HasSearchesToSpare() bool {
+	const plenty = 100
+	rate := s.client.limiter.search.current()
+	if time.Now().After(rate.Reset) {
+		rate.Remaining = rate.Limit
+	}
+	return rate.Limit == 0 || rate.Remaining >= plenty
+}
+
 // CountIssues counts the matches of a search.
 func (s *Session) CountIssues(ctx context.Context, query url.Values) (int, error) {
 	return getCount(ctx, s, "/issues/count", query)

@@ -50,7 +50,7 @@ func (q *Query) List(ctx context.Context, from Position, limit, known int, take 
 	counting := func() bool { return out.Counted && from == Position{} }
 	for !w.ended() && out.Stopped == nil && (!full || counting() || len(w.pending) > 0) {
 		// A result has room for about two pages.
-		pages := min(2, (limit-taken+backlog.MaxPageSize-1)/backlog.MaxPageSize)
+		pages := min(2, pagesFor(limit-taken))
 		if counting() {
 			pages = parallelPages
 		}
@@ -90,7 +90,7 @@ func (q *Query) List(ctx context.Context, from Position, limit, known int, take 
 func (q *Query) Tally(ctx context.Context, add func(backlog.Issue)) (Outcome, error) {
 	q.params.Set("sort", "created")
 	q.params.Set("order", "asc")
-	w, err := q.start(ctx, Position{}, backlog.MaxPageSize)
+	w, err := q.start(ctx, Position{}, parallelPages*backlog.MaxPageSize)
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -58,7 +58,12 @@ func (w *walk) open(ctx context.Context, size int) error {
 	var countErr, pageErr error
 	var group sync.WaitGroup
 	group.Go(func() { w.count, countErr = w.query.session.CountIssues(ctx, w.query.params) })
-	if size > 0 {
+	if size > backlog.MaxPageSize && w.at == (Position{}) && w.query.session.HasSearchesToSpare() {
+		// Pages that may prove empty travel with the count, which saves a round trip.
+		if err := w.fetch(ctx, min(pagesFor(size), parallelPages-1)); len(w.pending) == 0 {
+			pageErr = err
+		}
+	} else if size > 0 {
 		pageErr = w.seek(ctx, size)
 	}
 	group.Wait()
@@ -118,7 +123,7 @@ func (w *walk) ended() bool {
 // if none is pending. On an error, the pages before the failed one are still visited.
 func (w *walk) visit(ctx context.Context, pages int, take func(backlog.Issue)) (err error) {
 	if len(w.pending) == 0 {
-		err = w.fetch(ctx, pages)
+		err = w.fetch(ctx, min(pages, pagesFor(w.count-int(w.at.Offset))))
 	}
 	for ; len(w.pending) > 0; w.pending = w.pending[1:] {
 		issue := w.pending[0]
@@ -133,9 +138,10 @@ func (w *walk) visit(ctx context.Context, pages int, take func(backlog.Issue)) (
 	return err
 }
 
+func pagesFor(issues int) int { return (issues + backlog.MaxPageSize - 1) / backlog.MaxPageSize }
+
 func (w *walk) fetch(ctx context.Context, pages int) error {
 	start := int(w.at.Offset)
-	pages = min(pages, (w.count-start+backlog.MaxPageSize-1)/backlog.MaxPageSize)
 	fetched, errs := make([]backlog.Page[backlog.Issue], pages), make([]error, pages)
 	var group sync.WaitGroup
 	for i := range pages {

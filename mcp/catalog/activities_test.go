@@ -129,3 +129,16 @@ func TestALongReportGivesEachEventOnce(t *testing.T) {
 		t.Errorf("a stopped report has %d events, next %q and warning %q", len(report.comments()), report.Next, report.Warning)
 	}
 }
+
+func TestOtherToolsTakeWhatAReportNames(t *testing.T) {
+	rig := catalogtest.Start(t, demo.Options{})
+	report := catalogtest.Get[struct{ Items []catalogtest.Args }](rig, "get_space_activities", `{"project":"APP","period":"last 30 days"}`)
+	for _, subject := range []string{"issue", "pull_request", "wiki", "document"} {
+		index := slices.IndexFunc(report.Items, func(item catalogtest.Args) bool { return item[subject] != nil })
+		if index < 0 {
+			t.Fatalf("the report has no %s", subject)
+		}
+		item := report.Items[index]
+		catalogtest.Contains(t, rig.OK("get_"+subject, catalogtest.Args{subject: item[subject]}), fmt.Sprint(item["title"]))
+	}
+}

@@ -18,7 +18,7 @@ var getIssue = tool.Read(tool.Spec{
 	Description: "One issue's fields and description, without comments.",
 }, func(ctx context.Context, call *tool.Call, in struct {
 	Issue  string `json:"issue" arg:"required,ref" doc:"Key, id or URL"`
-	Cursor string `json:"cursor"`
+	Cursor string `json:"cursor" doc:"The last result's next"`
 }) (issueResult, error) {
 	ref, err := call.Backlog.IssueRef(in.Issue)
 	if err != nil {

@@ -117,7 +117,7 @@ var getIssueComments = tool.Read(tool.Spec{
 }, func(ctx context.Context, call *tool.Call, in struct {
 	Issue  string `json:"issue" arg:"required,ref" doc:"Key, id or URL"`
 	Last   int    `json:"last" doc:"Only this many of the newest"`
-	Cursor string `json:"cursor"`
+	Cursor string `json:"cursor" doc:"The last result's next"`
 }) (result commentsResult, err error) {
 	ref, err := call.Backlog.IssueRef(in.Issue)
 	if err != nil {

@@ -205,7 +205,7 @@ func (c *issueContext) addComments(ctx context.Context, parts *contextParts, com
 	}
 	if c.Retrieval.CommentsTruncated = more; more {
 		c.warnOf("Comments could not be read", err)
-		c.warn("Newer comments and changes are left out. get_issue_comments with issue %s and cursor %s continues them.",
+		c.warn("Newer comments and changes are left out. get_issue_comments with issue %s and cursor %s continues them; with last in place of cursor it gives the newest.",
 			c.Issue.Key, tool.Cursor(commentsScope+c.Issue.Key, comments.after, 0))
 	}
 }

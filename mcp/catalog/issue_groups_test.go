@@ -52,10 +52,20 @@ func TestGroupsSumEveryPage(t *testing.T) {
 
 func TestGroupsSayWhenTheRateLimitStopsThem(t *testing.T) {
 	rig := catalogtest.Start(t, demo.Options{Bulk: 600})
-	rig.Inject(demo.Fault{Path: "/issues", Skip: 1, Kind: demo.RateLimited, Wait: 5 * time.Minute})
+	rig.Inject(demo.Fault{Path: "/issues", Skip: 3, Kind: demo.RateLimited, Wait: 5 * time.Minute})
 	table := searchIssues(rig, `{"project":"BULK","group_by":"status"}`)
 	if !table.Partial || *table.Total != 600 || table.EstimatedHours != nil || !slices.Contains(table.Columns, "count_at_least") {
 		t.Errorf("a low count passes for the whole: %+v", table)
 	}
-	catalogtest.Contains(t, table.Warning, "100 of 600", "rate limit")
+	catalogtest.Contains(t, table.Warning, "300 of 600", "rate limit")
+}
+
+func TestGroupsSpendNoSpareSearchOfAFreePlan(t *testing.T) {
+	rig := catalogtest.Start(t, demo.Options{RateLimits: demo.RateLimits{Search: 15}})
+	rig.OK("get_issues", `{"project":"APP"}`)
+	rig.ResetRequests()
+	rig.OK("get_issues", `{"project":"APP","group_by":"status"}`)
+	if paths := askedPaths(rig); paths != "/issues /issues/count" {
+		t.Errorf("requested %s", paths)
+	}
 }

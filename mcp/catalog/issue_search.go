@@ -13,9 +13,9 @@ import (
 )
 
 type issuesInput struct {
-	Project      []string `json:"project" arg:"ref" doc:"Default: all"`
-	Keyword      string   `json:"keyword"`
-	Status       []string `json:"status" doc:"Default: all. 'not closed' = all unfinished work"`
+	Project      []string `json:"project" arg:"ref" doc:"Keys or names. Default: all"`
+	Keyword      string   `json:"keyword" doc:"Words in the summary, description or comments"`
+	Status       []string `json:"status" doc:"Default: all. For open or unfinished issues pass 'not closed'; 'Open' is only the first status"`
 	Assignee     []string `json:"assignee" doc:"Names, 'me' or 'none'"`
 	Type         []string `json:"type"`
 	Priority     []string `json:"priority"`
@@ -34,14 +34,14 @@ type issuesInput struct {
 	Updated       string   `json:"updated" doc:"Period"`
 	Parent        []string `json:"parent" arg:"ref" doc:"Children of these issues"`
 	Issues        []string `json:"issues" arg:"ref" doc:"Only these keys"`
-	Hierarchy     string   `json:"hierarchy" enum:"not_child,child,standalone,has_children,grandchild,middle,top,not_grandchild,not_top,leaf"`
+	Hierarchy     string   `json:"hierarchy" doc:"Place among parents and children" enum:"not_child,child,standalone,has_children,grandchild,middle,top,not_grandchild,not_top,leaf"`
 	HasAttachment *bool    `json:"has_attachment"`
 	HasSharedFile *bool    `json:"has_shared_file"`
 	Sort          string   `json:"sort" doc:"A field, then asc or desc. Default: 'created desc'"`
-	Fields        []string `json:"fields" doc:"Columns besides key. Default: summary, type, status, priority, assignee, due_date. Also the other filters' names, description, estimated_hours, actual_hours, custom fields"`
-	GroupBy       []string `json:"group_by" doc:"Fields such as status or assignee: gives counts and summed hours of all matches instead of rows"`
+	Fields        []string `json:"fields" doc:"Columns besides key. Default: summary, type, status, priority, assignee, due_date. Others: milestone, category, version, resolution, parent, start_date, created, created_by, updated, updated_by, estimated_hours, actual_hours, description, attachments, url, custom field names"`
+	GroupBy       []string `json:"group_by" doc:"Up to 3 fields, such as status, assignee, milestone, type, category: gives counts and summed hours of all matches instead of rows"`
 	Limit         *int     `json:"limit" doc:"Default 50; may pass 100; 0 only counts"`
-	Cursor        string   `json:"cursor"`
+	Cursor        string   `json:"cursor" doc:"The last result's next"`
 }
 
 const defaultIssueLimit = 50
@@ -65,7 +65,7 @@ type issueList struct {
 var getIssues = tool.Read(tool.Spec{
 	Name: "get_issues",
 	Description: "Search, count or total up issues. Filters take names; an issue must fit every filter, and any value in one. " +
-		"A period is a date, a month, 'today', 'this week', 'last month' or A..B with either end optional.",
+		"A period is a date, a month, 'today', 'this week', 'last month', 'last 7 days' or A..B with either end optional.",
 }, func(ctx context.Context, call *tool.Call, in issuesInput) (any, error) {
 	filter := in.filter()
 	if len(in.GroupBy) > maxGroupFields {

@@ -50,7 +50,7 @@ var getNotifications = tool.Read(tool.Spec{
 	Description: "Your unread notifications, newest first, each with its issue's state and the comment. Marks nothing as read.",
 }, func(ctx context.Context, call *tool.Call, in struct {
 	All    bool   `json:"all" doc:"Also those already read"`
-	Cursor string `json:"cursor"`
+	Cursor string `json:"cursor" doc:"The last result's next"`
 }) (list notificationList, err error) {
 	session, scope := call.Backlog, scopeOf("notifications", in.All)
 	inbox := &feed[backlog.Notification]{fetch: session.Notifications, id: func(n backlog.Notification) int64 { return n.ID }}
@@ -59,15 +59,27 @@ var getNotifications = tool.Read(tool.Spec{
 	if err := tool.ReadCursor(in.Cursor, scope, &inbox.before, &left); err != nil {
 		return list, err
 	}
+	unread := session.UnreadNotifications(int(left))
 	if !in.All {
-		inbox.fetch = session.UnreadNotifications(int(left)).Page
+		inbox.fetch = unread.Page
 	}
 	ctx, cancel := context.WithTimeout(ctx, search.ScanTime)
 	defer cancel()
 	session.PrefetchZone(ctx)
 	var counts errgroup.Group
-	if !session.HidesProjects() {
-		list.count(ctx, session, &counts, in.All)
+	count := func(query url.Values) *int {
+		if session.HidesProjects() {
+			return nil
+		}
+		counted := new(0)
+		counts.Go(func() (err error) { *counted, err = session.CountNotifications(ctx, query); return err })
+		return counted
+	}
+	list.Badge = count(url.Values{"alreadyRead": {"false"}})
+	if in.All {
+		list.Total = count(nil)
+	} else if left > 0 {
+		list.Total = count(url.Values{"resourceAlreadyRead": {"false"}})
 	}
 
 	list.Notifications = []notificationView{}
@@ -90,7 +102,7 @@ var getNotifications = tool.Read(tool.Spec{
 	if err := cmp.Or(err, countErr); err != nil {
 		return list, err
 	}
-	if in.Cursor == "" && list.Total != nil {
+	if list.Total = cmp.Or(list.Total, unread.Total); in.Cursor == "" && list.Total != nil {
 		left = int64(*list.Total)
 	}
 	if more {
@@ -100,19 +112,6 @@ var getNotifications = tool.Read(tool.Spec{
 	}
 	return list, nil
 })
-
-func (l *notificationList) count(ctx context.Context, session *backlog.Session, group *errgroup.Group, all bool) {
-	l.Total, l.Badge = new(0), new(0)
-	total := url.Values{"resourceAlreadyRead": {"false"}}
-	if all {
-		total = nil
-	}
-	group.Go(func() (err error) { *l.Total, err = session.CountNotifications(ctx, total); return err })
-	group.Go(func() (err error) {
-		*l.Badge, err = session.CountNotifications(ctx, url.Values{"alreadyRead": {"false"}})
-		return err
-	})
-}
 
 func newNotificationView(ctx context.Context, session *backlog.Session, n backlog.Notification) (view notificationView, err error) {
 	zone, err := session.Zone(ctx)

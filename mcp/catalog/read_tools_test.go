@@ -86,6 +86,18 @@ func TestAHiddenIssueReadsLikeAMissingOne(t *testing.T) {
 	}
 }
 
+func TestAChangeLogDoesNotNameAHiddenIssue(t *testing.T) {
+	rig := catalogtest.Start(t, demo.Options{})
+	rig.Allow(settings.Hidden, demo.SecretProjectID)
+	rig.Inject(demo.Fault{Path: "/issues/*/comments", Status: 200, Body: `[{"id":1,"changeLog":[
+		{"field":"relatedIssue","newValue":"SECRET-1 KUROFUNE payment contract"},{"field":"parentIssue","newValue":"APP-1"}]}]`})
+	for _, call := range []readCall{{"get_issue_context", `{"backlog_url":"APP-10"}`}, {"get_issue_comments", `{"issue":"APP-10"}`}} {
+		if text := rig.OK(call.tool, call.arguments); namesSecret(text) || !strings.Contains(text, `"to":"APP-1"`) {
+			t.Errorf("%v gave %s", call, text)
+		}
+	}
+}
+
 // everydayReads each take one round trip once names are cached. paths are its requests.
 var everydayReads = []struct {
 	readCall
@@ -95,9 +107,9 @@ var everydayReads = []struct {
 	{readCall{"get_issue_context", `{"backlog_url":"APP-7"}`}, "/issues/APP-7 /issues/APP-7/comments /issues/APP-7/relatedIssues"},
 	{readCall{"get_issue_comments", `{"issue":"APP-9","last":5}`}, "/issues/APP-9/comments /issues/APP-9/comments/count"},
 	{readCall{"get_issues", `{"assignee":"me","status":"not closed"}`}, "/issues /issues/count"},
-	{readCall{"get_issues", `{"project":"APP","milestone":"current","category":["iOS","none"],"group_by":"assignee"}`}, "/issues /issues/count"},
+	{readCall{"get_issues", `{"project":"APP","milestone":"current","category":["iOS","none"],"group_by":"assignee"}`}, "/issues /issues /issues /issues/count"},
 	{readCall{"get_space_activities", `{"user":"Emma Clarke"}`}, "/users/410003/activities"},
-	{readCall{"get_notifications", `{}`}, "/notifications /notifications/count /notifications/count /notifications/count"},
+	{readCall{"get_notifications", `{}`}, "/notifications /notifications/count /notifications/count"},
 	{readCall{"get_watching_list_items", `{}`}, "/users/410001/watchings /users/410001/watchings/count"},
 	{readCall{"get_myself", `{}`}, "/users/myself"},
 	{readCall{"get_users", `{"project":"APP"}`}, "/projects/APP/users"},

@@ -57,7 +57,7 @@ func Start(t testing.TB, options demo.Options) *Rig {
 
 // Restart replaces the pipeline, so that the next call finds every cache cold.
 func (r *Rig) Restart() {
-	r.Pipeline = tool.NewPipeline(tool.Config{Store: settings.Open(r.Home), Log: activity.Open(r.Home), Tools: catalog.Tools(), Custom: r.Custom})
+	r.Pipeline = tool.NewPipeline(tool.Config{Store: settings.Open(r.Home), Log: activity.Open(r.Home), Tools: catalog.Tools(), Custom: r.Custom, Undo: catalog.PlanUndo})
 }
 
 // AddSpace connects one more space.

@@ -1,0 +1,63 @@
+package search
+
+import (
+	"testing"
+	"time"
+
+	"backlog-mcp/backlog"
+)
+
+func TestPeriodsAsPeopleWriteThem(t *testing.T) {
+	// A Sunday in Tokyo, while it is still Saturday in UTC.
+	now := time.Date(2026, 3, 1, 0, 30, 0, 0, time.FixedZone("Tokyo", 9*60*60))
+	for want, texts := range map[string][]string{
+		"2026-03-01 2026-03-01": {"today", " Today ", "今日", "2026/3/1", "２０２６－０３－０１", "2026年3月1日(日)"},
+		"2026-02-23 2026-03-01": {"this week", "this_week", "今週", "last 7 days", "過去７日間"},
+		"2026-02-16 2026-02-22": {"Last Week", "先週"},
+		"2026-02-01 2026-02-28": {"last month", "先月", "2026-02", "2026年2月", "February 2026", "2026/2/1～2026/2/28", "2026-02-01 to yesterday"},
+		"2025-01-01 2025-12-31": {"last year", "去年"},
+		"2026-01-01 2026-04-30": {"2026-01..next month"},
+		"2026-02-28 ":           {"yesterday..", ">=2026-02-28"},
+		" 2026-03-08":           {"..next week", "〜来週", "<=2026-03-08"},
+	} {
+		for _, text := range texts {
+			period, err := ParsePeriod(text, now)
+			if first, last := period.Days(); err != nil || first+" "+last != want {
+				t.Errorf("%q is %q to %q (%v), want %q", text, first, last, err, want)
+			}
+		}
+	}
+	for _, text := range []string{"..", "3/4", "03/04/2026", "2026-02-30", ">2026-01-01", "today..yesterday", "last 0 days", "last 7 days of May", "soon"} {
+		if period, err := ParsePeriod(text, now); backlog.KindOf(err) != backlog.BadInput {
+			t.Errorf("%q gave %v, %v", text, period, err)
+		}
+	}
+}
+
+func TestEveryDayIsItselfWhereClocksChange(t *testing.T) {
+	for _, name := range []string{"Asia/Tokyo", "America/New_York", "Europe/London", "America/Santiago", "America/Havana", "Asia/Beirut"} {
+		zone, err := time.LoadLocation(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for day := range 366 {
+			date := time.Date(2024, 1, 1+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+			period, err := ParsePeriod(date, time.Now().In(zone))
+			if first, last := period.Days(); err != nil || first != date || last != date {
+				t.Fatalf("in %s, %s became %s..%s (%v)", name, date, first, last, err)
+			}
+		}
+	}
+}
+
+func FuzzParsePeriod(f *testing.F) {
+	for _, seed := range []string{"2026-04-01..2026-04-30", "last 7 days", "〜来週", ">=2026/4"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		period, err := ParsePeriod(text, time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC))
+		if err == nil && !period.End.IsZero() && !period.From.Before(period.End) {
+			t.Errorf("%q is the empty period %v", text, period)
+		}
+	})
+}
