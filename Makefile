@@ -39,10 +39,11 @@ docs:
 	go run -tags headless ./mcp/catalog/gendocs
 
 bench: build-packages
+	@scripts/npm-ci e2e/nulab
 	node=$$(scripts/tool node) && PATH="$$(dirname "$$node"):$$PATH" go run ./bench $(ARGS)
 
 clean:
-	rm -rf bin dist .tools e2e/tsclient/node_modules
+	rm -rf bin dist .tools e2e/*/node_modules
 
 build-packages:
 	@scripts/system-packages build
@@ -50,5 +51,6 @@ build-packages:
 test-packages:
 	@scripts/system-packages build run test
 	@scripts/npm-ci e2e/tsclient
+	@scripts/npm-ci e2e/nulab
 
 -include packaging/packaging.mk

@@ -113,12 +113,12 @@ func Need(t testing.TB, program, debianPackage string) string {
 	return path
 }
 
-// Node returns the path of Node.js 22 or later.
+// Node returns the path of Node.js.
 func Node(t testing.TB) string {
 	t.Helper()
 	path, err := exec.Command("bash", filepath.Join(Root(), "scripts", "tool"), "--find", "node").Output()
 	if err != nil {
-		Missing(t, "Node.js 22", "run `scripts/tool node`")
+		Missing(t, "Node.js", "run `scripts/tool node`")
 	}
 	return strings.TrimSpace(string(path))
 }
