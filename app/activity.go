@@ -83,7 +83,7 @@ func callColumns(when, client, tool, target, outcome, took *ui.Text) ui.Object {
 }
 
 func (v *activityView) newRow() ui.ListRow {
-	when, client, tool, target, outcome, took := ui.Note(""), ui.Body(""), ui.Code(""), ui.Body(""), ui.Note(""), ui.Note("")
+	when, client, tool, target, outcome, took := ui.Note(""), ui.Body(""), ui.Body(""), ui.Body(""), ui.Note(""), ui.Note("")
 	return ui.ListRow{Content: callColumns(when, client, tool, target, outcome, took), Show: func(index int) {
 		if index >= v.calls.Len() {
 			return
@@ -123,7 +123,7 @@ func (v *activityView) emptyState(s *scope) ui.Object {
 			return ui.Empty(theme.HistoryIcon(), i18n.T("Reading the log…"), "", nil)
 		case now.none:
 			return ui.Empty(theme.HistoryIcon(), i18n.T("No calls yet"),
-				i18n.T("Whenever an AI client reads or changes something in Backlog, it shows here."),
+				i18n.T("Everything that AI clients do in Backlog shows here."),
 				ui.NewButton(i18n.T("Set up a client"), func() { v.window.open(clientsPage) }))
 		case now.noMatch:
 			return ui.Empty(theme.SearchIcon(), i18n.T("No call matches"), i18n.T("Try other words, or show every call."),

@@ -43,7 +43,7 @@ func TestAllowForAWhileUntilRevoked(t *testing.T) {
 
 func TestDeletingIsNeverAllowedForAWhile(t *testing.T) {
 	r := demoRig(t, settings.Write)
-	asked := r.call("zed", "delete_issue", `{"issue":"APP-3"}`)
+	asked := r.call("zed", "delete_issue", `{"issues":"APP-3"}`)
 	r.await("the question", func() bool { return r.approvals.shown != nil })
 	r.surface = r.approvals.native.Canvas()
 	r.see("cannot be undone")

@@ -60,6 +60,9 @@ func (t *changeText) addField(action approval.Action, field approval.Field) {
 		return
 	}
 	none := i18n.T("(none)")
+	if answers := map[string]string{"true": i18n.T("Yes"), "false": i18n.T("No")}; isFlag(field.Name) {
+		field.Old, field.New = cmp.Or(answers[field.Old], field.Old), cmp.Or(answers[field.New], field.New)
+	}
 	before, value := "", cmp.Or(field.New, none)
 	if action == approval.Delete && field.New == "" {
 		value = field.Old
@@ -125,17 +128,23 @@ func requestWarning(request approval.Request) ui.Object {
 	return nil
 }
 
+func isFlag(name string) bool {
+	return slices.Contains([]string{"archived", "watching", "read", "mail_notify",
+		"subtasks", "grandchildren", "charts", "wiki", "git", "documents", "files", "leaders_manage"}, name)
+}
+
 // fieldName translates the names of Backlog's own fields. A custom field keeps its name.
 func fieldName(name string) string {
 	return cmp.Or(map[string]string{
 		"summary": i18n.T("Subject"), "description": i18n.T("Description"), "status": i18n.T("Status"), "assignee": i18n.T("Assignee"),
 		"type": i18n.T("Issue type"), "priority": i18n.T("Priority"), "resolution": i18n.T("Resolution"), "milestone": i18n.T("Milestone"),
 		"category": i18n.T("Category"), "version": i18n.T("Version"), "start_date": i18n.T("Start date"), "due_date": i18n.T("Due date"),
-		"estimated_hours": i18n.T("Estimated hours"), "actual_hours": i18n.T("Actual hours"), "parent": i18n.T("Parent issue"),
+		"estimated_hours": i18n.T("Estimated hours"), "actual_hours": i18n.T("Actual hours"), "parent": i18n.T("Parent"), "emoji": i18n.T("Emoji"),
 		"related": i18n.T("Related issues"), "comment": i18n.T("Comment"), "content": i18n.T("Content"), "notify": i18n.T("Notify"),
 		"file": i18n.T("File"), "name": i18n.T("Name"), "title": i18n.T("Title"), "key": i18n.T("Project key"), "note": i18n.T("Note"),
 		"text_format": i18n.T("Text format"), "archived": i18n.T("Archived"), "watching": i18n.T("Watching"), "read": i18n.T("Marked as read"),
 		"subtasks": i18n.T("Child issues"), "grandchildren": i18n.T("Grandchild issues"), "charts": i18n.T("Charts"), "wiki": "Wiki", "git": "Git",
+		"mail_notify": i18n.T("Notify by e-mail"), "issue": i18n.T("Linked issue"), "base": i18n.T("Target branch"), "branch": i18n.T("Branch"),
 		"documents": i18n.T("Documents"), "files": i18n.T("Files"), "leaders_manage": i18n.T("Project administrators manage each other"),
 	}[name], name)
 }

@@ -50,9 +50,12 @@ func (a *app) setupPage(s *scope) ui.Object {
 		connect, pick, arrive)
 }
 
-func step(number string, done bool, title string, content ...ui.Object) ui.Object {
-	heading := ui.Pad(2, 0, ui.Heading(title))
-	return ui.Card(ui.TopRow(14, ui.Step(number, done), ui.Grow(ui.Column(8, append([]ui.Object{heading}, content...)...))))
+// step keeps its note and action beside the title, so that all three steps fit the window.
+func step(number string, done bool, title, note string, action ui.Object, content ...ui.Object) ui.Object {
+	const indent = 42
+	head := ui.Row(14, ui.Step(number, done), ui.Grow(ui.Column(0, ui.Heading(title), ui.When(note != "", ui.Note(note)))), action)
+	body := ui.Column(8, content...)
+	return ui.Sheet(ui.Pad(12, 17, ui.Column(8, head, ui.When(len(body.Objects) > 0, ui.Row(0, ui.Width(indent, ui.Layers()), ui.Grow(body))))))
 }
 
 func (a *app) account(space tool.ActiveSpace) tool.Account {
@@ -67,18 +70,17 @@ func (a *app) connectStep(space tool.ActiveSpace, user string) ui.Object {
 	switch {
 	case space.Demo:
 		own := ui.NewButton(i18n.T("Connect my own space…"), func() { a.askForSpace("") })
-		return step("1", true, title, ui.Row(12, ui.Grow(ui.Body(i18n.T("You are using the demo space: sample projects, with no account and no network."))),
-			ui.When(!a.options.Demo, own)))
+		return step("1", true, title, i18n.T("You are using the demo space, which has sample projects."), ui.When(!a.options.Demo, own))
 	case user != "":
-		return step("1", true, title, ui.Body(i18n.T("Hello, %s. You are connected to %s.", user, spaceName(space))))
+		return step("1", true, title, i18n.T("Hello, %s. You are connected to %s.", user, spaceName(space)), nil)
 	case space.URL != "":
-		return step("1", true, title, ui.Body(i18n.T("You are connected to %s.", spaceName(space))))
+		return step("1", true, title, i18n.T("You are connected to %s.", spaceName(space)), nil)
 	}
 	form := a.newSpaceForm("")
 	demo := ui.NewButton(i18n.T("Try the demo without an account"), func() {
 		a.change(func(s *settings.Settings) { s.UseDemo, s.On = true, true })
 	}).Quiet()
-	return step("1", false, title, form.fields, ui.Row(8, form.connect, demo))
+	return step("1", false, title, "", nil, form.fields, ui.Row(8, form.connect, demo))
 }
 
 func (a *app) anyClientReady() bool {
@@ -93,40 +95,44 @@ func (a *app) clientStep(connected bool) ui.Object {
 			rows = append(rows, a.clientRow(client, false))
 		}
 	}
-	intro := i18n.T("An AI client is the app that you chat in, such as Claude Desktop, Cursor or VS Code.")
+	intro := i18n.T("That is the app you chat in, such as Claude Desktop, Cursor or VS Code.")
 	if connected && len(rows) == 0 && a.clients != nil {
 		intro = i18n.T("No AI client was found on this computer. Install one, such as Claude Desktop, or pick yours from the full list.")
 	}
-	all := ui.Row(0, ui.NewButton(i18n.T("Show all clients"), func() { a.window.open(clientsPage) }))
-	return step("2", connected && a.anyClientReady(), i18n.T("Add it to your AI client"), ui.Note(intro),
-		ui.When(len(rows) > 0, ui.Table(rows...)), ui.When(connected, all))
+	all := ui.NewButton(i18n.T("All clients"), func() { a.window.open(clientsPage) })
+	return step("2", connected && a.anyClientReady(), i18n.T("Add it to your AI client"), intro, ui.When(connected, all),
+		ui.When(len(rows) > 0, ui.Table(rows...)))
 }
 
-// lastClientCall is the newest finished call that the window did not make itself.
-func (a *app) lastClientCall() feed.Call {
+// lastClientCall is a client's newest call that worked or, failing that, that ended.
+func (a *app) lastClientCall() (failed feed.Call) {
 	const lookBack = 50
 	for _, call := range a.calls.Newest(lookBack) {
-		if call.Client != windowClient && call.Outcome != activity.Running {
+		switch {
+		case call.Client == windowClient || call.Outcome == activity.Running:
+		case call.Outcome == activity.OK:
 			return call
+		case failed.ID == "":
+			failed = call
 		}
 	}
-	return feed.Call{}
+	return failed
 }
 
 func (a *app) firstCallStep(call feed.Call, ready bool) ui.Object {
 	title := i18n.T("Ask your assistant")
 	if call.Outcome == activity.OK {
-		return step("3", true, title, ui.Notice(ui.Good, i18n.T("It works"), i18n.T("%s called %s at %s.", clientName(call.Client), call.Tool, clock(call.Time)),
-			ui.NewButton(i18n.T("See the activity"), func() { a.window.open(activityPage) }).Primary()))
+		return step("3", true, i18n.T("It works"), i18n.T("%s called %s at %s.", clientName(call.Client), call.Tool, clock(call.Time)),
+			ui.NewButton(i18n.T("See the activity"), func() { a.window.open(activityPage) }).Primary())
 	}
 	if !ready && call.ID == "" {
-		return step("3", false, title, ui.Note(i18n.T("Its first call will show here.")))
+		return step("3", false, title, i18n.T("Its first call will show here."), nil)
 	}
 	prompt := i18n.T("Which Backlog projects can you see?")
 	waiting := ui.Notice(ui.Accent, "", i18n.T("Waiting for the first call…"))
 	if call.ID != "" {
 		waiting = ui.Notice(ui.Warn, i18n.T("A call arrived but did not go through: %s", outcomeText(call.Entry)), reasonAdvice(call.Reason))
 	}
-	return step("3", false, title, ui.Row(12, ui.Grow(ui.Body(i18n.T("Send it this: “%s”", prompt))),
-		ui.NewButton(i18n.T("Copy"), func() { a.copyText(prompt, i18n.T("Copied.")) }).WithIcon(theme.ContentCopyIcon())), waiting)
+	return step("3", false, title, i18n.T("Send it this: “%s”", prompt),
+		ui.NewButton(i18n.T("Copy"), func() { a.copyText(prompt, i18n.T("Copied.")) }).WithIcon(theme.ContentCopyIcon()), waiting)
 }

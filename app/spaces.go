@@ -173,7 +173,7 @@ func (c *spaceCard) projectRows(now projectListing) ui.Object {
 			current = int(level) + 1
 		}
 		level := ui.Select(options, current, func(index int) { c.setProjectLevel(project.ID, index-1) })
-		rows = append(rows, ui.Row(10, ui.Width(110, ui.Code(project.Key).OneLine()), ui.Grow(ui.Body(project.Name).OneLine()),
+		rows = append(rows, ui.Row(10, ui.Width(110, ui.Note(project.Key).OneLine()), ui.Grow(ui.Body(project.Name).OneLine()),
 			ui.When(project.Archived, ui.Badge(ui.Neutral, i18n.T("Archived"))), ui.When(current > 0, ui.Badge(ui.Accent, i18n.T("Own level"))), ui.Width(270, level)))
 	}
 	more := ui.NewButton(i18n.T("Show more (%d left)", now.more), func() { c.most += projectsAtOnce; c.redraw() }).Quiet()

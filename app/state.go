@@ -116,7 +116,13 @@ func (a *app) followLog() {
 			})
 		case len(batch) == 0:
 			seen, _ := a.pipeline.Log().LastSeen()
-			a.post(func() { a.lastSeen = seen; a.redraw() })
+			a.post(func() {
+				if len(seen) != len(a.lastSeen) { // a new client, which may have been set up by hand
+					a.scanClients()
+				}
+				a.lastSeen = seen
+				a.redraw()
+			})
 		default:
 			a.post(func() { a.addCalls(batch) })
 			time.Sleep(logPause)

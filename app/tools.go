@@ -44,7 +44,7 @@ func (a *app) builtinTools(s *scope) ui.Object {
 
 func (a *app) toolRow(s *scope, offered tool.Tool) ui.Object {
 	toggle := listSwitch(a, s, func(s *settings.Settings) *[]string { return &s.DisabledTools }, offered.Name, false)
-	words := ui.Column(0, ui.Body(toolPurpose(offered)).OneLine(), ui.Code(offered.Name).Toned(ui.Neutral).OneLine())
+	words := ui.Column(0, ui.Body(toolPurpose(offered)).OneLine(), ui.Note(offered.Name).OneLine())
 	return ui.Row(14, toggle, ui.Grow(words), ui.When(offered.Package != "" && offered.Writes, ui.Badge(ui.Warn, i18n.T("May make changes"))),
 		ui.NewButton(i18n.T("Try"), func() { a.openTrial(offered) }).Quiet())
 }
