@@ -9,6 +9,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -44,7 +45,7 @@ func (b *Bridge) commit(ctx context.Context, changes []tool.Change) (tool.Report
 	}
 	var undone []string
 	for i, item := range report.Items {
-		change := fmt.Sprintf("%s %s %s", changes[i].Action, changes[i].Kind, cmp.Or(item.Key, backlog.Shorten(changes[i].Title, 40)))
+		change := inBrief(changes[i], item)
 		switch item.Result {
 		case tool.Done:
 			b.sent = append(b.sent, change)
@@ -59,6 +60,14 @@ func (b *Bridge) commit(ctx context.Context, changes []tool.Change) (tool.Report
 		err = fmt.Errorf("%w\nNot done: %s.", err, backlog.Shorten(strings.Join(undone, "; "), maxSentLength))
 	}
 	return report, err
+}
+
+func inBrief(change tool.Change, item tool.Item) string {
+	name := cmp.Or(item.Key, backlog.Shorten(change.Title, 40))
+	if change.Action == approval.Comment {
+		return "comment on " + name
+	}
+	return fmt.Sprintf("%s %s %s", change.Action, change.Kind, strings.TrimPrefix(name, change.Kind+" "))
 }
 
 // WithWhatWasSent adds to an error the changes that stand in spite of it.

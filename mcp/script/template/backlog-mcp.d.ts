@@ -1,1 +1,286 @@
+// The API of backlog-mcp's custom tools, for editors. Times are epoch milliseconds.
 
+interface AITool {
+  /** Clients see it after the package's prefix and an underscore. */
+  name: string;
+  description?: string;
+  /** JSON Schema of ctx.arguments, with type "object". */
+  inputSchema?: object;
+  /** Listed only for connections that enable output schemas. */
+  outputSchema?: object;
+  annotations?: {
+    title?: string;
+    /** True makes every write to Backlog fail. */
+    readOnlyHint?: boolean;
+    destructiveHint?: boolean;
+    idempotentHint?: boolean;
+    openWorldHint?: boolean;
+    returnDirect?: boolean;
+  };
+  /** Changes to entities are sent when it returns, and dropped if it throws. */
+  execute(ctx: ToolContext): unknown;
+  asyncFunctions?: Record<string, (ctx: AsyncContext) => unknown>;
+}
+
+type Storable = string | number | boolean | null
+  | import('@jetbrains/youtrack-scripting-api/entities').Issue
+  | import('@jetbrains/youtrack-scripting-api/entities').Project
+  | import('@jetbrains/youtrack-scripting-api/entities').User
+  | import('@jetbrains/youtrack-scripting-api/entities').Article;
+
+interface AsyncContext {
+  readonly currentUser: import('@jetbrains/youtrack-scripting-api/entities').User;
+  /** What settings.json declares. */
+  readonly settings: Readonly<Record<string, any>>;
+  /** What entity-extensions.json declares for AppGlobalStorage. */
+  readonly globalStorage: { readonly extensionProperties: Record<string, any> };
+  /** Runs one of asyncFunctions after this run has succeeded. A key replaces a waiting call that has the same. */
+  invokeAsync(functionName: string, delay?: number, deduplicationKey?: string): void;
+  /** Keeps a value for the async functions that follow. */
+  store(key: string, value: Storable): void;
+  load(key: string): any;
+}
+
+interface ToolContext extends AsyncContext {
+  readonly arguments: Record<string, any>;
+}
+
+declare const console: Record<'log' | 'info' | 'debug' | 'trace' | 'warn' | 'error', (...values: unknown[]) => void>;
+
+declare module '@jetbrains/youtrack-scripting-api/entities' {
+  import { Period } from '@jetbrains/youtrack-scripting-api/date-time';
+
+  export class Set<T, Given = T> {
+    private constructor();
+    readonly size: number;
+    isEmpty(): boolean;
+    isNotEmpty(): boolean;
+    first(): T | null;
+    last(): T | null;
+    get(index: number): T | null;
+    has(item: Given): boolean;
+    add(item: Given): void;
+    delete(item: Given): void;
+    clear(): void;
+    find(test: (item: T, index: number) => unknown): T | undefined;
+    some(test: (item: T, index: number) => unknown): boolean;
+    every(test: (item: T, index: number) => unknown): boolean;
+    filter(test: (item: T, index: number) => unknown): T[];
+    forEach(visit: (item: T, index: number) => void): void;
+    map<U>(change: (item: T, index: number) => U): U[];
+    slice(start?: number, end?: number): T[];
+    values(): IterableIterator<T>;
+    entries(): IterableIterator<T>;
+    [Symbol.iterator](): IterableIterator<T>;
+  }
+
+  /** A status, type, priority, resolution, category, version or option. In a result it is its name. */
+  export class Field {
+    private constructor();
+    readonly name: string;
+    readonly presentation: string;
+    readonly description: string | null;
+    /** True for the statuses Resolved and Closed. */
+    readonly isResolved: boolean;
+    readonly isArchived: boolean;
+    readonly startDate: number | null;
+    readonly releaseDate: number | null;
+  }
+  export { Field as State, Field as EnumField, Field as OwnedField, Field as ProjectVersion };
+
+  type Named = Field | string;
+  type FieldName = string | ProjectCustomField;
+  type Attachment = { readonly name: string; readonly size: number };
+
+  /** These compare with the issue as it was before the script's changes. */
+  interface FieldQueries {
+    is(field: FieldName, value: unknown): boolean;
+    was(field: FieldName, value: unknown): boolean;
+    becomes(field: FieldName, value: unknown): boolean;
+    isChanged(field: FieldName): boolean;
+    oldValue(field: FieldName): any;
+    required(field: FieldName, message?: string): void;
+  }
+
+  /** Assign a value or its name, and null to empty a field. */
+  interface IssueFields extends FieldQueries {
+    get State(): Field; set State(value: Named);
+    get Type(): Field; set Type(value: Named);
+    get Priority(): Field; set Priority(value: Named);
+    get Resolution(): Field | null; set Resolution(value: Named | null);
+    get Assignee(): User | null; set Assignee(value: User | string | null);
+    /** The first category. */
+    get Subsystem(): Field | null; set Subsystem(value: Named | null);
+    get Category(): Set<Field, Named>; set Category(values: Iterable<Named> | Named | null);
+    /** Milestones. */
+    get 'Fix versions'(): Set<Field, Named>; set 'Fix versions'(values: Iterable<Named> | Named | null);
+    get 'Affected versions'(): Set<Field, Named>; set 'Affected versions'(values: Iterable<Named> | Named | null);
+    get 'Start Date'(): number | null; set 'Start Date'(value: number | Date | string | null);
+    get 'Due Date'(): number | null; set 'Due Date'(value: number | Date | string | null);
+    /** A number is hours. */
+    get Estimation(): Period | null; set Estimation(value: Period | string | number | null);
+    get 'Spent time'(): Period | null; set 'Spent time'(value: Period | string | number | null);
+    [customField: string]: any;
+  }
+
+  export interface Issue extends FieldQueries {}
+  export class Issue {
+    constructor(reporter: User | null, project: Project | string, summary: string);
+    /** Takes a key, a numeric id or a URL. */
+    static findById(id: string | number): Issue | null;
+    static findByExtensionProperties(values: Record<string, unknown>): Set<Issue>;
+    /** The key, such as APP-3. On a new issue, this, url and numberInProject send all waiting changes. */
+    readonly id: string;
+    readonly idReadable: string;
+    readonly url: string;
+    readonly numberInProject: number;
+    readonly project: Project;
+    summary: string;
+    get description(): string; set description(text: string | null);
+    readonly reporter: User;
+    readonly updatedBy: User;
+    readonly created: number;
+    readonly updated: number;
+    readonly isResolved: boolean;
+    /** The time of the last update, if the issue is resolved. */
+    readonly resolved: number | null;
+    readonly isNew: boolean;
+    readonly isReported: boolean;
+    readonly fields: IssueFields;
+    readonly links: Readonly<Record<'subtask of' | 'parent for' | 'relates to', Set<Issue, Issue | string>>>;
+    readonly attachments: Set<Attachment>;
+    readonly extensionProperties: Record<string, any>;
+    /** Categories. */
+    readonly tags: Set<Field, Named>;
+    hasTag(name: string): boolean;
+    addTag(name: string): Field;
+    removeTag(name: string): Field | null;
+    readonly comments: Set<IssueComment>;
+    addComment(text: string | { text: string; author?: User }, author?: User): IssueComment;
+    /** Adds the minutes to the actual hours, with a comment. */
+    addWorkItem(item: { duration: number; description?: string; date?: number; author?: User }): object;
+    isVisibleTo(user: User): boolean;
+  }
+
+  export class IssueComment {
+    private constructor();
+    /** On a new comment, this and url send all waiting changes. */
+    readonly id: string;
+    readonly url: string;
+    readonly issue: Issue;
+    readonly text: string;
+    readonly author: User | null;
+    readonly created: number;
+    readonly updated: number;
+    readonly isNew: boolean;
+    readonly deleted: boolean;
+  }
+
+  export class ProjectCustomField {
+    private constructor();
+    readonly name: string;
+    readonly localizedName: string;
+    readonly project: Project;
+    readonly values: Set<Field | User>;
+    findValueByName(name: string): Field | null;
+    findValueByLogin(login: string): User | null;
+    getValuePresentation(issue: Issue): string;
+  }
+
+  export class Project {
+    private constructor();
+    static findByKey(key: string): Project | null;
+    static findByName(name: string): Project | null;
+    static findByExtensionProperties(values: Record<string, unknown>): Set<Project>;
+    static readonly all: Set<Project>;
+    readonly key: string;
+    readonly shortName: string;
+    readonly name: string;
+    readonly url: string;
+    readonly isArchived: boolean;
+    /** Oldest first, read 100 at a time as they are needed. */
+    readonly issues: Set<Issue>;
+    readonly articles: Set<Article>;
+    readonly users: Set<User>;
+    readonly team: { readonly name: string; readonly users: Set<User> };
+    readonly fields: Set<ProjectCustomField>;
+    readonly extensionProperties: Record<string, any>;
+    findFieldByName(name: string): ProjectCustomField | null;
+  }
+
+  export class User {
+    private constructor();
+    static readonly current: User;
+    /** Takes a name too. */
+    static findByLogin(login: string): User | null;
+    static findUniqueByEmail(email: string): User | null;
+    static findByExtensionProperties(values: Record<string, unknown>): Set<User>;
+    readonly login: string;
+    readonly fullName: string;
+    readonly visibleName: string;
+    readonly name: string;
+    readonly email: string | null;
+    readonly avatarUrl: null;
+    /** Known for the current user only. */
+    readonly language: string | null;
+    /** The space's zone. */
+    readonly timeZoneId: string;
+    readonly extensionProperties: Record<string, any>;
+    /** An estimate from membership and role. */
+    hasPermission(key: string, project?: Project): boolean;
+  }
+
+  /** A wiki page. */
+  export class Article {
+    constructor(author: User | null, project: Project | string, summary: string);
+    /** Takes an id, a URL or PROJECT/page name. */
+    static findById(id: string | number): Article | null;
+    static findByExtensionProperties(values: Record<string, unknown>): Set<Article>;
+    /** On a new article, this and url send all waiting changes. */
+    readonly id: string;
+    readonly url: string;
+    readonly project: Project;
+    summary: string;
+    content: string;
+    /** Follows the slashes in summary. */
+    parentArticle: Article | null;
+    readonly childArticles: Set<Article>;
+    readonly author: User;
+    readonly updatedBy: User;
+    readonly created: number;
+    readonly updated: number;
+    readonly isNew: boolean;
+    readonly tags: Set<{ readonly name: string }>;
+    readonly attachments: Set<Attachment>;
+    readonly extensionProperties: Record<string, any>;
+    hasTag(name: string): boolean;
+  }
+}
+
+declare module '@jetbrains/youtrack-scripting-api/workflow' {
+  /** Throws unless condition holds, which drops the waiting changes. */
+  export function check<T>(condition: T, message?: string): void;
+  /** Prints to the console. */
+  export function message(text: string): void;
+  /** Fills in {0}, {1} and so on. */
+  export function i18n(text: string, ...values: unknown[]): string;
+}
+
+declare module '@jetbrains/youtrack-scripting-api/date-time' {
+  export interface Period {
+    getWeeks(): number;
+    getDays(): number;
+    getHours(): number;
+    getMinutes(): number;
+    getSeconds(): number;
+  }
+  /** Milliseconds, or text such as '1w2d3h4m'. */
+  type Duration = number | string | Period;
+
+  /** The default pattern is 'yyyy-MM-dd HH:mm', and the default zone the space's. */
+  export function format(time: number | Date, pattern?: string, zone?: string): string;
+  export function parse(text: string, patterns?: string | string[], zone?: string): number;
+  export function after(time: number | Date, duration: Duration): number;
+  export function before(time: number | Date, duration: Duration): number;
+  export function toPeriod(duration: Duration): Period;
+}

@@ -17,15 +17,20 @@ import (
 //go:embed starter.js copy.js.tmpl backlog-mcp.d.ts jsconfig.json
 var files embed.FS
 
+const declarationsFile = "backlog-mcp.d.ts"
+
 // Write fills dir with a working package: a starter tool, or a copy of a built-in one.
-func Write(dir, name string, from *tool.Tool) error {
+func Write(dir, name string, builtin []tool.Tool, from *tool.Tool) error {
 	prefix := strings.NewReplacer("-", "_", ".", "_", "~", "_").Replace(name)
 	manifest, err := json.MarshalIndent(pack.Manifest{Name: name, Title: name, Version: "0.1.0", Prefix: prefix}, "", "  ")
 	if err != nil {
 		return err
 	}
 	contents := map[string][]byte{pack.ManifestFile: append(manifest, '\n')}
-	sources := map[string]string{"backlog-mcp.d.ts": "backlog-mcp.d.ts", "jsconfig.json": "jsconfig.json"}
+	if contents[declarationsFile], err = declarations(builtin); err != nil {
+		return err
+	}
+	sources := map[string]string{"jsconfig.json": "jsconfig.json"}
 	if from == nil {
 		sources["issue_summary.js"] = "starter.js"
 	} else if contents[from.Name+".js"], err = copyOf(*from); err != nil {

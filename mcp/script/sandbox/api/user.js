@@ -61,8 +61,15 @@ finish(User, {
   'isBanned isOnline registered ringId attributes firstDayOfWeeks pinnedSavedQueries': 'Backlog gives a login, a name and an e-mail address.',
 });
 
-const intern = interning((view) => new User(view));
-const wrapUser = (view) => (view ? intern(view.id, view) : null);
+const intern = interning((view) => ({ view, user: new User(view) }));
+
+// A later reply may have what an earlier one left out.
+function wrapUser(view) {
+  if (!view) return null;
+  const known = intern(view.id, view);
+  for (const [name, value] of Object.entries(view)) known.view[name] ||= value;
+  return known.user;
+}
 
 // Backlog always names the key's owner as the author.
 function checkAuthor(author, what) {

@@ -1,0 +1,48 @@
+package script
+
+import (
+	"path/filepath"
+	"testing"
+
+	"backlog-mcp/settings"
+)
+
+func (r *rig) addExample(name string) {
+	r.t.Helper()
+	added, err := r.library.Add(r.t.Context(), filepath.Join("..", "..", "examples", name))
+	if err != nil || len(added.Problems) > 0 {
+		r.t.Fatal(err, added.Problems)
+	}
+}
+
+func TestReleaseNotesExample(t *testing.T) {
+	r := start(t, settings.Write)
+	r.addExample("release-notes")
+	const sprint = `{"project":"app","milestone":"sprint 12"}`
+	r.OK("update_issue", `{"issues":"APP-7","status":"Closed","resolution":"Invalid"}`)
+	r.OK("update_issue", `{"issues":"APP-3","status":"Resolved"}`)
+	const notes = `"## Bug\n- Login fails after the app returns from the background (APP-3)\n- Prices are cut off at the largest text size (APP-13)\n- Search ignores half-width katakana (APP-16)"`
+	sameJSON(t, r.OK("release_notes_draft", sprint),
+		`{"project":"APP","listed":3,"notes":`+notes+`,"unfinished":["APP-1","APP-5","APP-6","APP-11","APP-12","APP-15","APP-17"]}`)
+
+	r.ResetRequests()
+	contains(t, r.OK("release_notes_publish", sprint), "/alias/wiki/")
+	r.OK("release_notes_publish", sprint)
+	r.wrote("POST /wikis")
+	r.gives(`const page = Article.findById('APP/Release notes/Sprint 12'), text = page.content; page.content += '\nBy hand'; return [text]`, "["+notes+"]")
+	r.Fails("release_notes_publish", sprint, "pass replace")
+	r.Fails("release_notes_publish", `{"project":"APP","milestone":"Sprint 13"}`, "no finished issue")
+}
+
+func TestStaleIssuesExample(t *testing.T) {
+	r := start(t, settings.Write)
+	r.addExample("stale-issues")
+	sameJSON(t, r.OK("stale_issues_find", `{"project":"APP"}`),
+		`{"total":1,"issues":[{"key":"APP-1","summary":"Rework sign-in for version 2.4","status":"In Progress","assignee":"Ken Sato","idle_days":28}]}`)
+	contains(t, r.OK("stale_issues_find", `{"project":"APP","days":28}`), `"total":1`)
+	contains(t, r.OK("stale_issues_find", `{"project":"APP","days":29}`), `"total":0`)
+	sameJSON(t, r.OK("stale_issues_remind", `{"project":"APP"}`), `{"reminded":["APP-1"],"left":0}`)
+	sameJSON(t, r.OK("stale_issues_remind", `{"project":"APP"}`), `{"reminded":[],"left":0}`)
+	r.wrote(postComment)
+	contains(t, r.OK("get_issue_comments", `{"issue":"APP-1"}`), "@Ken Sato This issue has had no update for 28 days.")
+}
