@@ -47,12 +47,13 @@ type Client struct {
 	HTTP      bool // it can reach a local HTTP server with a bearer token
 	AfterEdit Hint
 
-	dialect   dialect
-	places    func(system) []place
-	merged    bool               // it reads all of its places, not only the first that exists
-	refuses   inplace.Extensions // what it does not take beyond plain JSON
-	handshake []string           // words by which it names itself when it connects
-	system    system
+	dialect    dialect
+	places     func(system) []place
+	merged     bool               // it reads all of its places, not only the first that exists
+	refuses    inplace.Extensions // what it does not take beyond plain JSON
+	refusesBOM bool
+	handshake  []string // words by which it names itself when it connects
+	system     system
 }
 
 // All lists the supported clients.
@@ -70,7 +71,7 @@ func allOn(s system) []Client {
 			handshake: []string{"cursor"}, dialect: dialect{parent: "mcpServers", url: "url"}},
 		{ID: "vscode", Name: "VS Code", AfterEdit: Trust, places: vsCodePlaces,
 			handshake: []string{"visual studio code"}, dialect: dialect{parent: "servers", stdioType: "stdio", httpType: "http", url: "url"}},
-		{ID: "gemini", Name: "Gemini CLI", AfterEdit: Restart, places: geminiPlaces, refuses: inplace.TrailingCommas,
+		{ID: "gemini", Name: "Gemini CLI", AfterEdit: Restart, places: geminiPlaces, refuses: inplace.TrailingCommas, refusesBOM: true,
 			handshake: []string{"gemini"}, dialect: dialect{parent: "mcpServers", httpType: "http", url: "url"}},
 		{ID: "windsurf", Name: "Windsurf", AfterEdit: Refresh, places: windsurfPlaces,
 			handshake: []string{"windsurf", "devin"}, dialect: dialect{parent: "mcpServers", url: "serverUrl"}},

@@ -106,6 +106,7 @@ func (f file) entry() (server, bool) {
 // The warnings about a file that we can edit but the client cannot read.
 var (
 	ErrUTF16     = errors.New("the file is saved as UTF-16, which clients do not read: save it as UTF-8")
+	ErrBOM       = errors.New("the file starts with a byte order mark, which this client refuses: save it as UTF-8 without BOM")
 	ErrNotStrict = errors.New("the file has comments or trailing commas, which this client refuses: take them out")
 )
 
@@ -113,6 +114,8 @@ func (c Client) warning(f file) error {
 	switch {
 	case f.encoding != unicode.UTF8 && f.encoding != unicode.UTF8BOM:
 		return ErrUTF16
+	case c.refusesBOM && f.encoding == unicode.UTF8BOM:
+		return ErrBOM
 	case c.refuses != 0 && c.refuses&inplace.ExtensionsOf(f.text) != 0:
 		return ErrNotStrict
 	}

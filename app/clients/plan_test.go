@@ -245,6 +245,7 @@ func TestWarnsOfFilesThatTheClientRefuses(t *testing.T) {
 		{"claude-desktop", `{"a": 1,}`, ErrNotStrict},
 		{"gemini", `{"a": [1,]}`, ErrNotStrict},
 		{"gemini", "{\"a\": [1 /* , */ ] // comment,\n}", nil},
+		{"gemini", "\ufeff{}", ErrBOM},
 		{"zed", `{"a": 1, /* comment */}`, nil},
 	} {
 		if got := clientWith(t, tc.id, tc.text).Inspect(stdio).Warning; !errors.Is(got, tc.want) {

@@ -41,6 +41,8 @@ func checkClients(ctx context.Context, pipeline *tool.Pipeline, current settings
 		switch {
 		case errors.Is(status.Warning, clients.ErrUTF16):
 			add("client_utf16", nil)
+		case errors.Is(status.Warning, clients.ErrBOM):
+			add("client_bom", nil)
 		case errors.Is(status.Warning, clients.ErrNotStrict):
 			add("client_not_strict", nil)
 		}

@@ -82,6 +82,7 @@ var findings = sync.OnceValue(func() map[string]finding {
 		"client_demo":            {"client", Warning, "{subject} is set up for the demo space.", "For your own space, run: backlog-mcp config {client} --install"},
 		"client_unreadable":      {"client", Failed, "The config file of {subject} cannot be read.", "Mend the file. To add the server by hand, run: backlog-mcp config {client}"},
 		"client_utf16":           {"client", Failed, "The config file of {subject} is saved as UTF-16, which clients do not read.", "Save it as UTF-8."},
+		"client_bom":             {"client", Failed, "The config file of {subject} starts with a byte order mark, which that client refuses.", "Save it as UTF-8 without BOM."},
 		"client_not_strict":      {"client", Failed, "The config file of {subject} has comments or trailing commas, which that client refuses.", "Take them out."},
 		"client_name_taken":      {"client", Warning, "{subject} has another server named \"backlog\".", "Rename that one, or replace it: backlog-mcp config {client} --install --force"},
 		"client_nulab_key":       {"client", Warning, "{subject} has Nulab's server, with an API key in plain text.", "Move the key to the keychain in the app under Clients, or run: backlog-mcp config {client} --install --replace-nulab"},
