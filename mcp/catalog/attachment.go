@@ -181,7 +181,9 @@ func showText(opened *openedFile, in attachmentInput) (attachmentResult, error) 
 			text = linesWith(strings.Lines(text), in.Keyword)
 		}
 		result.Encoding, result.Text = opened.Text.Encoding, new(page.text(text))
-		if strings.ContainsRune(*result.Text, utf8.RuneError) {
+		if opened.Text.Unsure {
+			result.Note = "The file has too few clues to be sure of its encoding. If it looks garbled, pass encoding, such as windows-1252."
+		} else if strings.ContainsRune(*result.Text, utf8.RuneError) {
 			result.Note = "Each \uFFFD stands for bytes that are not valid in this encoding."
 		}
 	}

@@ -68,6 +68,13 @@ func TestAttachmentsOfOneNameAreToldApart(t *testing.T) {
 	catalogtest.Contains(t, rig.OK("get_attachment", pageArgs{"source": demo.HandbookDocumentID, "name": names[1]}), `"text":"second"`)
 }
 
+func TestAmbiguousEncodingIsNamed(t *testing.T) {
+	rig := catalogtest.Start(t, demo.Options{})
+	attachToHandbook(t, rig, "people.csv", []byte("name,city\nM\xfcller,Bonn\n"))
+	catalogtest.Contains(t, rig.OK("get_attachment", pageArgs{"source": demo.HandbookDocumentID}), "pass encoding")
+	catalogtest.Contains(t, rig.OK("get_attachment", pageArgs{"source": demo.HandbookDocumentID, "encoding": "latin1"}), "Müller")
+}
+
 func TestLogFileComesWholeFromOneDownload(t *testing.T) {
 	rig := catalogtest.Start(t, demo.Options{})
 	arguments := pageArgs{"source": demo.ReviewIssue, "name": demo.LogFile}
