@@ -17,8 +17,9 @@ import (
 const (
 	// headStart is the least delay: the client has its answer, or its handshake, before a job starts.
 	headStart = 250 * time.Millisecond
-	// pollInterval finds the jobs of a process that has ended.
-	pollInterval = 5 * time.Second
+	// The polls find the jobs of a process that has ended. idlePoll is for when no job is stored.
+	busyPoll = 5 * time.Second
+	idlePoll = time.Minute
 	// keyRetryInterval spares the keychain and Backlog while a job's key is not at hand.
 	keyRetryInterval = time.Minute
 	// exitGrace lets a job that has begun finish while its process is ending.
@@ -95,7 +96,10 @@ func (l *Library) newJobRunner(pipeline *tool.Pipeline) jobRunner {
 // runDue returns how long to wait before looking again.
 func (r jobRunner) runDue(ctx context.Context) time.Duration {
 	maps.DeleteFunc(r.retryAt, func(_ keyHolder, at time.Time) bool { return time.Now().After(at) })
-	queue, next := r.library.jobs, pollInterval
+	queue, next := r.library.jobs, busyPoll
+	if queue.IsEmpty() {
+		return idlePoll
+	}
 	for _, ticket := range queue.Waiting() {
 		if wait := time.Until(ticket.Due); wait > 0 || ctx.Err() != nil {
 			return min(wait, next)

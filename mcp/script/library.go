@@ -87,18 +87,35 @@ func (l *Library) Packages() []Package {
 }
 
 // Tools implements tool.Source.
-func (l *Library) Tools(ctx context.Context, names []string) []tool.Tool {
-	chosen := l.installed()
-	if !slices.Contains(names, tool.AllPackages) {
-		chosen = slices.DeleteFunc(chosen, func(found installed) bool { return !slices.ContainsFunc(names, found.isCalled) })
-	}
-	var tools []tool.Tool
-	for _, loaded := range l.load(ctx, chosen) {
+func (l *Library) Tools(ctx context.Context, names []string) (tools []tool.Tool) {
+	for _, loaded := range l.load(ctx, l.chosen(names)) {
 		for _, info := range loaded.Tools {
 			tools = append(tools, info.Tool)
 		}
 	}
 	return tools
+}
+
+// Problems returns the load errors of the named packages, and says which names no package has.
+func (l *Library) Problems(ctx context.Context, names []string) (problems []string) {
+	chosen := l.chosen(names)
+	for _, loaded := range l.load(ctx, chosen) {
+		for _, problem := range loaded.Problems {
+			problems = append(problems, loaded.Name+": "+problem)
+		}
+	}
+	for _, name := range names {
+		if name != tool.AllPackages && !slices.ContainsFunc(chosen, func(found installed) bool { return found.isCalled(name) }) {
+			problems = append(problems, fmt.Sprintf("%s: %v.", name, ErrNotInstalled))
+		}
+	}
+	return problems
+}
+
+func (l *Library) chosen(names []string) []installed {
+	return slices.DeleteFunc(l.installed(), func(found installed) bool {
+		return !slices.Contains(names, tool.AllPackages) && !slices.ContainsFunc(names, found.isCalled)
+	})
 }
 
 // installed is a package folder whose code has not been looked at yet.

@@ -94,7 +94,22 @@ func (p *Pipeline) Find(ctx context.Context, filter Filter, name string) (Tool, 
 	for _, tool := range p.List(ctx, filter) {
 		names = append(names, tool.Name)
 	}
-	return Tool{}, fmt.Errorf("%w %q. The tools are: %s", ErrUnknownTool, backlog.Shorten(name, 64), strings.Join(names, ", "))
+	return Tool{}, fmt.Errorf("%w %q. %sThe tools are: %s", ErrUnknownTool, backlog.Shorten(name, 64), p.loadProblems(ctx, filter), strings.Join(names, ", "))
+}
+
+// loadProblems says why custom tools are missing, as after a slip in an edit.
+func (p *Pipeline) loadProblems(ctx context.Context, filter Filter) string {
+	source, ok := p.config.Custom.(interface {
+		Problems(ctx context.Context, packages []string) []string
+	})
+	if !ok || len(filter.Packages) == 0 {
+		return ""
+	}
+	problems := source.Problems(ctx, filter.Packages)
+	if len(problems) == 0 {
+		return ""
+	}
+	return "Some custom tools did not load:\n" + backlog.Shorten(strings.Join(problems, "\n"), 2000) + "\n"
 }
 
 // withheld says why a tool is not listed. A tool that is not listed cannot be called.

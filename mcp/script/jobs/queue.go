@@ -146,6 +146,9 @@ func (q *Queue) Release() {
 	}
 }
 
+// IsEmpty reports whether no process has a job waiting.
+func (q *Queue) IsEmpty() bool { return len(q.tickets()) == 0 }
+
 // Waiting returns this process's jobs and those whose process has ended, earliest first.
 func (q *Queue) Waiting() (waiting []Ticket) {
 	q.mu.Lock()
