@@ -209,3 +209,17 @@ func TestExecutableKeepsTheLinkItWasStartedBy(t *testing.T) {
 		}
 	}
 }
+
+func TestTemporaryCopiesOfTheProgramAreRefused(t *testing.T) {
+	for path, lasts := range map[string]bool{
+		`C:\Users\a\AppData\Local\Temp\Temp1_backlog-mcp.zip\backlog-mcp.exe`:            false,
+		`C:\Users\a\AppData\Local\Temp\0f3c_backlog-mcp.zip.9a1\backlog-mcp.exe`:         false,
+		"/private/var/folders/x/T/AppTranslocation/1/d/a.app/Contents/MacOS/backlog-mcp": false,
+		`C:\Users\a\Downloads\backlog-mcp.zip.d\backlog-mcp.exe`:                         true,
+		"/Applications/backlog-mcp.app/Contents/MacOS/backlog-mcp":                       true,
+	} {
+		if err := checkLasting(path); (err == nil) != lasts {
+			t.Errorf("%s: got %v", path, err)
+		}
+	}
+}

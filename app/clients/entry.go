@@ -49,10 +49,22 @@ func Executable() (string, error) {
 			path = started
 		}
 	}
-	if strings.Contains(path, "/AppTranslocation/") {
-		return "", errors.New("macOS runs the app from a temporary folder: move it to Applications and open it again")
+	if err := checkLasting(path); err != nil {
+		return "", err
 	}
 	return path, nil
+}
+
+// checkLasting refuses the temporary copies that the OS makes when a download is opened where it lies.
+func checkLasting(path string) error {
+	_, inTemp, _ := strings.Cut(strings.ToLower(path), `\appdata\local\temp\`)
+	switch folder, _, _ := strings.Cut(inTemp, `\`); {
+	case strings.Contains(path, "/AppTranslocation/"):
+		return errors.New("macOS runs the app from a temporary folder: move it to Applications and open it again")
+	case strings.Contains(folder, ".zip"):
+		return errors.New("the app was opened inside its zip file: extract it to a folder where it will stay, and open it there")
+	}
+	return nil
 }
 
 func sameFile(a, b string) bool {
