@@ -8,6 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
 )
 
 // DefaultPort is where the HTTP endpoint listens until the user picks another.
@@ -70,14 +73,14 @@ func parse(saved []byte) (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
+	// People who edit the file leave comments and trailing commas.
+	if data, err = hujson.Standardize(append(data, '\n')); err != nil {
+		return Settings{}, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	}
 	var header struct {
 		Version int `json:"version"`
 	}
 	if err := json.Unmarshal(data, &header); err != nil {
-		var syntax *json.SyntaxError
-		if errors.As(err, &syntax) {
-			return Settings{}, fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
-		}
 		return Settings{}, err
 	}
 	if header.Version > formatVersion {

@@ -58,6 +58,7 @@ func TestFormatOneOpensWholeHoweverItWasSaved(t *testing.T) {
 	}
 	for name, content := range map[string]string{
 		"plain": formatOne, "BOM": "\ufeff" + formatOne, "CRLF": strings.ReplaceAll(formatOne, "\n", "\r\n"), "UTF-16": utf16,
+		"comment and comma":   strings.Replace(formatOne, ": 3\n", ": 3, // mine\n", 1),
 		"level typed loosely": strings.Replace(formatOne, `"hidden"`, `" Ｈidden"`, 1),
 	} {
 		store := storeWith(t, content)
@@ -84,7 +85,7 @@ func TestDefaultsAreOnAndReadOnly(t *testing.T) {
 
 func TestUnusableFileIsRefusedAndLeftAlone(t *testing.T) {
 	for content, cause := range map[string]string{
-		"":                                       "unexpected end",
+		"":                                       "unexpected EOF",
 		"{\n\"version\":1,\n\"on\":tru":          "line 3",
 		`{"version":2,"novel":1}`:                "newer",
 		`{"on":true}`:                            "version",
