@@ -73,6 +73,10 @@ func Main(version string, window Window) int {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	command, err := parser.Parse(os.Args[1:])
 	if err != nil {
+		if len(os.Args) > 1 && os.Args[1] == "login" {
+			// The parser would repeat the stray argument, which is most likely the key.
+			err = errors.New("login takes only the space's address and --allow-http. The key is asked for or read from stdin, never an argument")
+		}
 		complain(fmt.Errorf("%w\nRun `backlog-mcp --help` for the commands and their options", err))
 		return 2
 	}
