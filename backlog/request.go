@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// MaxReplyBytes caps a JSON reply. An unpaged wiki list is the largest kind.
-	MaxReplyBytes = 64 << 20
+	// MaxReplyBytes caps a JSON reply. It holds 100 issues with the longest Japanese descriptions.
+	MaxReplyBytes = 32 << 20
 	// maxReplyRecords bounds memory, since an empty record decodes to a whole struct.
 	maxReplyRecords = 250_000
 	maxErrorBytes   = 64 << 10

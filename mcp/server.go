@@ -45,8 +45,14 @@ func connectionOf(ctx context.Context) connection {
 func New(pipeline *tool.Pipeline, version string) *Server {
 	s := &Server{pipeline: pipeline}
 	hooks := &server.Hooks{}
-	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *protocol.InitializeRequest, _ *protocol.InitializeResult) {
+	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *protocol.InitializeRequest, result *protocol.InitializeResult) {
+		result.Capabilities.Resources = nil
 		s.noteClient(ctx, request.Params.ClientInfo.Name)
+	})
+	// There are no resources. Clients that list them regardless get an empty
+	// list, and the others are not told of them, which would cost tokens.
+	hooks.AddAfterDiscover(func(_ context.Context, _ any, _ *protocol.DiscoverRequest, result *protocol.DiscoverResult) {
+		result.Capabilities.Resources = nil
 	})
 	// The list depends on the settings and the connection, so the pipeline
 	// makes it for each request, and the library only routes names.
@@ -64,7 +70,7 @@ func New(pipeline *tool.Pipeline, version string) *Server {
 	}
 	s.library = server.NewMCPServer("backlog", version,
 		server.WithTitle("Backlog"), server.WithInstructions(instructions), server.WithHooks(hooks),
-		server.WithToolCapabilities(true), server.WithPromptCapabilities(false), server.WithRecovery())
+		server.WithToolCapabilities(true), server.WithPromptCapabilities(false), server.WithResourceCapabilities(false, false), server.WithRecovery())
 	s.route(pipeline.Builtin()...)
 	s.addPrompts()
 	return s
