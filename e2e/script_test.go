@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"archive/zip"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -260,4 +261,44 @@ func TestScriptZips(t *testing.T) {
 		t.Errorf("a refused zip left %v", left)
 	}
 	catalogtest.Contains(t, add("team/README.md", "").Stdout, "team_a")
+}
+
+// childrenOf lists the processes that a process has started.
+func childrenOf(process *harness.Process) (pids []string) {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", process.PID()))
+	for _, list := range lists {
+		text, _ := os.ReadFile(list)
+		pids = append(pids, strings.Fields(string(text))...)
+	}
+	return pids
+}
+
+func TestScriptProcessesHoldNoKeyAndEndWithTheirServer(t *testing.T) {
+	if _, err := os.Stat("/proc/thread-self/children"); err != nil {
+		t.Skip("this system does not list a process's children")
+	}
+	home := harness.NewHome(t, demotest.Start(t, demo.Options{}).Env()...)
+	addTeamTools(t, home, map[string]string{"count": `execute: () => (globalThis.calls = (globalThis.calls ?? 0) + 1)`})
+	client := home.Stdio(offerTeamTools)
+	isAlive := func(pid string) bool {
+		arguments, _ := os.ReadFile("/proc/" + pid + "/cmdline")
+		return strings.Contains(string(arguments), "--script-worker")
+	}
+	callForSpare := func() (pid string) {
+		if got := client.MustCall("team_count", nil).Text; got != "1" {
+			t.Errorf("a call saw an earlier one's globals: %s", got)
+		}
+		harness.Eventually(t, "one spare process waits", func() bool {
+			pid = strings.Join(childrenOf(client.Process), " ")
+			return isAlive(pid)
+		})
+		return pid
+	}
+	callForSpare()
+	spare := callForSpare()
+	if environment, _ := os.ReadFile("/proc/" + spare + "/environ"); len(environment) > 0 {
+		t.Errorf("the script's process has an environment of %d bytes", len(environment))
+	}
+	client.Process.Kill()
+	harness.Eventually(t, "the spare ends", func() bool { return !isAlive(spare) })
 }

@@ -56,6 +56,8 @@ func (e *execution) schedule(ctx context.Context, request jobRequest) error {
 // ServeJobs runs async functions as they fall due, one at a time, until ctx ends.
 func (l *Library) ServeJobs(ctx context.Context, pipeline *tool.Pipeline) {
 	defer l.jobs.Release()
+	// Only a process that stays up gets here, and only such a one gains from a spare.
+	defer l.runner.KeepSpare()()
 	runner := l.newJobRunner(pipeline)
 	for wait := headStart; ; {
 		select {

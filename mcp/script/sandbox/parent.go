@@ -17,45 +17,10 @@ import (
 )
 
 const (
-	maxChildren = 8
 	// stopGrace lets a child name the line that it was on, before it is killed.
 	stopGrace      = 500 * time.Millisecond
 	maxStderrBytes = 16 << 10
 )
-
-// Host answers what a script asks of the parent. Its time is not the script's.
-type Host func(ctx context.Context, method string, params json.RawMessage) (any, error)
-
-// Runner starts children, a few at a time.
-type Runner struct {
-	timeLimit time.Duration
-	slots     chan struct{}
-}
-
-// NewRunner returns a runner that gives each task so much running time of its own.
-func NewRunner(timeLimit time.Duration) *Runner {
-	return &Runner{timeLimit: timeLimit, slots: make(chan struct{}, maxChildren)}
-}
-
-// Do runs a task in a new child. An error of the script's own making is a *Failure.
-func (r *Runner) Do(ctx context.Context, task Task, host Host) (Outcome, error) {
-	select {
-	case r.slots <- struct{}{}:
-		defer func() { <-r.slots }()
-	case <-ctx.Done():
-		return Outcome{}, fmt.Errorf("%d other scripts were running, so this one never started: %w", maxChildren, ctx.Err())
-	}
-	process, err := start(ctx, r.timeLimit)
-	if err != nil {
-		return Outcome{}, fmt.Errorf("the process for the script did not start: %w. If backlog-mcp was moved or upgraded, restart the AI client", err)
-	}
-	defer func() {
-		process.kill()
-		go process.wait()
-	}()
-	process.send(fromParent{Version: protocolVersion, Task: &task})
-	return process.serve(ctx, host)
-}
 
 // child is the parent's end of one child process.
 type child struct {
@@ -68,16 +33,18 @@ type child struct {
 	stdin   io.Writer
 
 	timeLimit, used time.Duration
+	// expiry ends a spare that no task has come for.
+	expiry *time.Timer
 	// errors are those that the host replied with.
 	errors []error
 }
 
-func start(ctx context.Context, timeLimit time.Duration) (_ *child, err error) {
+func start(timeLimit time.Duration) (_ *child, err error) {
 	program, err := executable()
 	if err != nil {
 		return nil, err
 	}
-	ctx, kill := context.WithCancel(ctx)
+	ctx, kill := context.WithCancel(context.Background())
 	defer func() {
 		if err != nil {
 			kill()
@@ -103,11 +70,16 @@ func start(ctx context.Context, timeLimit time.Duration) (_ *child, err error) {
 	return c, cmd.Start()
 }
 
-// send ignores a broken pipe, since the next receive finds the child gone.
-func (c *child) send(message fromParent) {
+func (c *child) end() {
+	c.kill()
+	go c.wait()
+}
+
+// send reports whether the pipe took the message. If not, the next receive finds the child gone.
+func (c *child) send(message fromParent) bool {
 	c.sending.Lock()
 	defer c.sending.Unlock()
-	_ = json.NewEncoder(c.stdin).Encode(message)
+	return json.NewEncoder(c.stdin).Encode(message) == nil
 }
 
 // receive waits for the child's next line. Only this wait is the script's own time.

@@ -33,9 +33,9 @@ func ServeIfChild() {
 	w := &worker{out: json.NewEncoder(os.Stdout), replies: make(chan fromParent, 1)}
 	w.out.SetEscapeHTML(false)
 	go w.listen()
-	go w.watchMemory()
 
 	first := <-w.replies
+	go w.watchMemory()
 	if first.Version != protocolVersion || first.Task == nil {
 		os.Exit(exitUpgraded)
 	}
