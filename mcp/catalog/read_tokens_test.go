@@ -32,22 +32,32 @@ func TestToolListTokens(t *testing.T) {
 	}
 }
 
-// The limits are a third of what Nulab's server 0.20.4 gives in its leanest mode, on data of the same shape.
-func TestResultTokens(t *testing.T) {
+// nulab is what Nulab's server 0.20.4 gives for each job in its leanest mode, on data of the same shape.
+func TestResultTokensOfEverydayJobs(t *testing.T) {
 	rig := catalogtest.Start(t, demo.Options{Bulk: 600})
+	rig.Allow(settings.Write)
+	open := searchIssues(rig, `{"project":"BULK","status":"not closed","limit":10}`).keys()
+	var ours, theirs int
 	for _, job := range []struct {
-		readCall
-		most, rows int
+		tool          string
+		arguments     any
+		nulab, issues int
 	}{
-		{readCall{"get_issue_context", `{"backlog_url":"BULK-2"}`}, 7738 / 3, 5},
-		{readCall{"get_issues", `{"project":"BULK","assignee":"me","status":"not closed"}`}, 14804 / 3, demo.BulkMyOpen},
-		{readCall{"get_issues", `{"project":"BULK","milestone":"リリース 2.0","group_by":"assignee"}`}, 1643 / 3, 0},
+		{"get_issue_context", `{"backlog_url":"BULK-2"}`, 7738, 7},
+		{"get_issues", `{"project":"BULK","assignee":"me","status":"not closed"}`, 14804, demo.BulkMyOpen},
+		{"get_issues", `{"project":"BULK","milestone":"リリース 2.0","group_by":"assignee"}`, 1643, 0},
+		{"add_issue", `{"project":"BULK","summary":"保存できない","type":"バグ","assignee":"me","milestone":"リリース 2.0","custom_fields":[{"name":"発生環境","value":"本番"}]}`, 3015, 1},
+		{"update_issue", catalogtest.Args{"issues": open, "status": "Closed"}, 10884, 10},
 	} {
 		text := rig.OK(job.tool, job.arguments)
 		tokens := catalogtest.Tokens(t, text)
-		if t.Logf("%v: %d tokens", job.readCall, tokens); tokens > job.most || strings.Count(text, `"BULK-`) < job.rows {
-			t.Errorf("want at most %d tokens and %d issues: %s", job.most, job.rows, text)
+		if t.Logf("%s %v: %d tokens", job.tool, job.arguments, tokens); 3*tokens > job.nulab || strings.Count(text, "BULK-") < job.issues {
+			t.Errorf("want at most %d tokens and %d issues: %s", job.nulab/3, job.issues, text)
 		}
+		ours, theirs = ours+tokens, theirs+job.nulab
+	}
+	if t.Logf("%d tokens in all, against %d", ours, theirs); 8*ours > theirs {
+		t.Error("want an eighth or less")
 	}
 }
 
