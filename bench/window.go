@@ -1,0 +1,158 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+
+	"backlog-mcp/backlog/demo"
+	"backlog-mcp/backlog/demo/demotest"
+	"backlog-mcp/e2e/harness"
+	"backlog-mcp/settings"
+)
+
+const (
+	settleTime = 3 * time.Second
+	idleTime   = 10 * time.Second
+)
+
+// pages are in the order of their shortcuts. The window opens on the first.
+var pages = []string{"Activity", "Clients", "Tools", "Settings"}
+
+// screen reads the middle of a display. A screenshot program takes longer than what is timed here.
+type screen struct {
+	t    testing.TB
+	conn *xgb.Conn
+}
+
+func (s screen) middle() []byte {
+	const width, height = 400, 300
+	root := xproto.Setup(s.conn).DefaultScreen(s.conn)
+	image, err := xproto.GetImage(s.conn, xproto.ImageFormatZPixmap, xproto.Drawable(root.Root),
+		int16(root.WidthInPixels-width)/2, int16(root.HeightInPixels/2-height), width, height, ^uint32(0)).Reply()
+	must(s.t, err)
+	return image.Data
+}
+
+func (s screen) await(what string, shown func(pixels []byte) bool) {
+	for deadline := time.Now().Add(harness.Patience); !shown(s.middle()); time.Sleep(4 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			s.t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+// hasText tells smoothed letters from a blank window by their many shades.
+func hasText(pixels []byte) bool {
+	var seen [256]bool
+	shades := 0
+	for _, value := range pixels {
+		if !seen[value] {
+			seen[value] = true
+			shades++
+		}
+	}
+	return shades > 64
+}
+
+// figure is one row of the window's table, as measured once.
+type figure struct {
+	name  string
+	value float64
+}
+
+func inMillis(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+func idle(t testing.TB, app *harness.Process, state string) []figure {
+	t.Helper()
+	time.Sleep(settleTime)
+	before := cpuTime(t, app)
+	time.Sleep(idleTime)
+	return []figure{
+		{state + ": idle CPU, % of a core", 100 * ratio(cpuTime(t, app)-before, idleTime)},
+		{state + ": resident MB", residentMB(t, app)},
+	}
+}
+
+// visit opens the window, goes twice through its pages, and quits.
+func visit(t testing.TB, desktop *harness.Desktop, display screen, home *harness.Home, thenIdle bool) (timings, resting []figure) {
+	t.Helper()
+	var app *harness.Process
+	display.await("an empty desktop", func(pixels []byte) bool { return !hasText(pixels) })
+	timings = []figure{{"Start to first frame, ms", inMillis(timed(func() {
+		app = home.Start()
+		display.await("the first frame", hasText)
+	}))}}
+	defer app.Kill()
+	window := desktop.Window("^backlog-mcp$")
+	window.Focus()
+	time.Sleep(settleTime)
+	var slowestReturn time.Duration
+	for step := 1; step < 2*len(pages); step++ {
+		page, before := step%len(pages), display.middle()
+		took := timed(func() {
+			desktop.Xdotool("key", "--delay", "0", "ctrl+"+strconv.Itoa(page+1))
+			display.await(pages[page], func(pixels []byte) bool { return !bytes.Equal(pixels, before) })
+		})
+		if step < len(pages) {
+			timings = append(timings, figure{"First change to " + pages[page] + ", ms", inMillis(took)})
+		} else {
+			slowestReturn = max(slowestReturn, took)
+		}
+		time.Sleep(settleTime / 6)
+	}
+	timings = append(timings, figure{"Slowest later page change, ms", inMillis(slowestReturn)})
+	if thenIdle {
+		resting = idle(t, app, "Open")
+		window.Close()
+		resting = append(resting, idle(t, app, "Closed to the tray")...)
+	}
+	return timings, resting
+}
+
+func (b bench) windowFigures(t testing.TB, desktop *harness.Desktop, display screen, scale int) []figure {
+	t.Helper()
+	stand := demotest.Start(t, demo.Options{Scale: scale})
+	home := harness.NewHome(t, append(desktop.Env(), "SSL_CERT_FILE="+stand.CertFile)...).Using(b.desktop)
+	home.Login(stand.URL, demo.APIKey)
+	home.Update(func(s *settings.Settings) { s.Port = harness.FreePort(t) })
+	fillLog(t, home, usualCalls*scale)
+	home.Stdio().MustCall("get_myself", nil) // a client has connected, so the first steps are over
+
+	runs := make([][]figure, b.runs)
+	var resting []figure
+	for i := range runs {
+		runs[i], resting = visit(t, desktop, display, home, i == len(runs)-1)
+	}
+	timings := slices.Clone(runs[0])
+	for i := range timings {
+		timings[i].value = medianOf(runs, func(run []figure) float64 { return run[i].value })
+	}
+	app := home.Start("--hidden")
+	defer app.Kill()
+	return slices.Concat(timings, resting, idle(t, app, "Started in the tray"))
+}
+
+func (b bench) window(t *testing.T) {
+	desktop := harness.NewDesktop(t)
+	desktop.StartTray()
+	conn, err := xgb.NewConnDisplay(desktop.Display)
+	must(t, err)
+	defer conn.Close()
+	sizes := mapped(scales, func(scale int) []figure { return b.windowFigures(t, desktop, screen{t, conn}, scale) })
+	printTable("The window", "Figure", "Usual size", "Ten times")
+	for i, row := range sizes[0] {
+		format := "%.0f"
+		if strings.Contains(row.name, "%") {
+			format = "%.2f"
+		}
+		printRow(row.name, fmt.Sprintf(format, row.value), fmt.Sprintf(format, sizes[1][i].value))
+	}
+}
