@@ -171,11 +171,12 @@ func (p *approvals) disarm() {
 
 func (p *approvals) content(asked *question) (ui.Object, fyne.Focusable) {
 	request := asked.request
-	changes := ui.NewTextView(false)
+	changes := ui.NewTextView()
 	changes.Set(asked.text.brief)
 	p.buttons = nil
 	answer := func(label string, decision approval.Decision) *ui.Button {
 		button := ui.NewButton(label, func() { p.settle(asked, decision) })
+		button.Disable()
 		p.buttons = append(p.buttons, button)
 		return button
 	}

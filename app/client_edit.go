@@ -89,7 +89,7 @@ func (a *app) preview(edit clientEdit) {
 }
 
 func editBody(edit clientEdit, planned clients.Edit) ui.Object {
-	diff := ui.NewTextView(true)
+	diff := ui.NewTextView()
 	diff.Set(ui.Patch(planned.Diff))
 	// Such a client writes its file anew when it quits.
 	quitFirst := ui.Notice(ui.Warn, "", i18n.T("Quit %s first (its tray icon too), or it may undo this change.", edit.client.Name))

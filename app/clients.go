@@ -103,6 +103,8 @@ func (a *app) clientRow(client clientInfo, withMenu bool) ui.Object {
 	switch {
 	case errors.Is(status.Warning, clients.ErrUTF16):
 		warning = i18n.T("Its config file is saved as UTF-16, which it cannot read. Save it as UTF-8.")
+	case errors.Is(status.Warning, clients.ErrBOM):
+		warning = i18n.T("Its config file starts with a byte order mark, which it refuses. Save it as UTF-8 without BOM.")
 	case errors.Is(status.Warning, clients.ErrNotStrict):
 		warning = i18n.T("Its config file has comments or trailing commas, which it refuses. Take them out.")
 	case status.Nulab != nil:

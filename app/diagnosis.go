@@ -44,7 +44,7 @@ func (a *app) checkRow(check doctor.Check) ui.Object {
 	if detail, fix, ok := i18n.Finding(check.Code, check.Subject); ok {
 		check.Detail, check.Fix = detail, fix
 	}
-	words := ui.Column(1, ui.Body(check.Detail), ui.When(check.Fix != "", ui.Note(check.Fix)), ui.When(check.Cause != "", ui.Code(check.Cause).Toned(ui.Neutral)))
+	words := ui.Column(1, ui.Body(check.Detail), ui.When(check.Fix != "", ui.Note(check.Fix)), ui.When(check.Cause != "", ui.Note(check.Cause)))
 	return ui.Row(12, ui.ToneIcon(checkTone(check.Status)), ui.Grow(words), ui.When(check.Status != doctor.OK, a.checkShortcut(check)))
 }
 

@@ -101,7 +101,7 @@ func (a *app) pickZip() {
 		}
 	}, a.window.native)
 	picker.SetFilter(storage.NewExtensionFileFilter([]string{".zip"}))
-	a.showPicker(picker)
+	a.showPicker(i18n.T("Choose a zip file"), picker)
 }
 
 // addDropped asks first, because a file can land on the window by accident.

@@ -94,7 +94,7 @@ func (a *app) uploadFolders(folders []string) ui.Object {
 }
 
 func (a *app) pickFolder(picked func(path string)) {
-	a.showPicker(dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
+	a.showPicker(i18n.T("Choose a folder"), dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
 		if err != nil {
 			a.showError(i18n.T("That cannot be opened"), err)
 		} else if folder != nil {
@@ -103,7 +103,8 @@ func (a *app) pickFolder(picked func(path string)) {
 	}, a.window.native))
 }
 
-func (a *app) showPicker(picker *dialog.FileDialog) {
+func (a *app) showPicker(title string, picker *dialog.FileDialog) {
+	picker.SetTitleText(title)
 	picker.Show()
 	picker.Resize(fyne.NewSize(780, 520))
 }

@@ -86,7 +86,7 @@ func (t *trial) run() {
 
 func resultLines(result tool.Result) []ui.Line {
 	text := result.Text
-	if indented := (&bytes.Buffer{}); json.Indent(indented, []byte(text), "", "  ") == nil {
+	if indented := (&bytes.Buffer{}); json.Indent(indented, []byte(text), "", "    ") == nil {
 		text = indented.String()
 	}
 	lines := ui.Lines(ui.PlainLine, text)
@@ -109,7 +109,7 @@ func (t *trial) result() ui.Object {
 	if last.IsError {
 		badge, advice = ui.Badge(ui.Bad, i18n.T("Failed")), reasonAdvice(reasonOf(last.Err))
 	}
-	view := ui.NewTextView(true)
+	view := ui.NewTextView()
 	view.Set(last.lines)
 	status := ui.Row(10, badge, ui.Grow(ui.Note(durationText(last.took)+",  "+sizeText(len(last.Text))).OneLine()),
 		ui.NewButton(i18n.T("Copy"), func() { t.copyText(last.Text, i18n.T("Copied.")) }).Quiet().WithIcon(theme.ContentCopyIcon()))

@@ -75,7 +75,7 @@ func newWindow(a *app) *window {
 	return w
 }
 
-// rebuild makes every widget anew. A hidden window holds none.
+// rebuild makes every widget anew. A hidden window waits until it is shown.
 func (w *window) rebuild() {
 	if !w.visible {
 		return

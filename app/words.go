@@ -70,6 +70,8 @@ func clientName(name string) string {
 	switch product := productName(name); {
 	case name == windowClient:
 		return i18n.T("This app")
+	case name == "command line":
+		return i18n.T("Command line")
 	case name == "":
 		return i18n.T("Unnamed client")
 	case product != "":

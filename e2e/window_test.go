@@ -22,6 +22,7 @@ import (
 const (
 	mainWindow     = "^backlog-mcp$"
 	approvalWindow = "^Approve a change"
+	lightTheme     = "FYNE_THEME=light"
 )
 
 // Places in the windows as they open.
@@ -29,6 +30,11 @@ var (
 	firstLogRow = image.Rect(215, 160, 1015, 190)
 	allowButton = image.Pt(620, 525)
 )
+
+func desktopUser(t *testing.T, desktop *harness.Desktop, env ...string) *harness.Home {
+	t.Helper()
+	return harness.NewHome(t, desktop.Env()...).With(lightTheme).With(env...)
+}
 
 func windowPixels(window harness.Window, area image.Rectangle) []byte {
 	part := image.NewRGBA(area)
@@ -56,10 +62,13 @@ func drawnWindow(t *testing.T, desktop *harness.Desktop) harness.Window {
 func TestWindowFromKeyToLoggedCall(t *testing.T) {
 	desktop, stand := harness.NewDesktop(t), demotest.Start(t, demo.Options{})
 	tray := desktop.StartTray()
-	home := harness.NewHome(t, append(desktop.Env(), "SSL_CERT_FILE="+stand.CertFile)...)
+	home := desktopUser(t, desktop, "SSL_CERT_FILE="+stand.CertFile)
 	app := home.OpenApp()
 	window := drawnWindow(t, desktop)
-	window.Type(stand.URL + "\n" + demo.APIKey + "\n")
+	for _, text := range []string{stand.URL, demo.APIKey} {
+		window.Type(text)
+		window.Press("Return")
+	}
 	tray.Item("On, read-only, " + stand.Host)
 	onIcon := tray.Property("IconPixmap")
 
@@ -111,7 +120,7 @@ func windowToken(t *testing.T, home *harness.Home) string {
 func TestWindowApprovesDeniesAndUndoes(t *testing.T) {
 	desktop, stand := harness.NewDesktop(t), demotest.Start(t, demo.Options{})
 	tray, notifications := desktop.StartTray(), desktop.RecordNotifications()
-	home := harness.NewHome(t, append(desktop.Env(), "SSL_CERT_FILE="+stand.CertFile)...)
+	home := desktopUser(t, desktop, "SSL_CERT_FILE="+stand.CertFile)
 	home.Login(stand.URL, demo.APIKey)
 	home.Update(func(s *settings.Settings) { s.Spaces[0].Access.Level = settings.Ask })
 	home.OpenApp("--hidden")
@@ -163,7 +172,7 @@ func TestWindowApprovesDeniesAndUndoes(t *testing.T) {
 func TestWindowClosesToTheTrayAndComesBack(t *testing.T) {
 	desktop := harness.NewDesktop(t)
 	tray := desktop.StartTray()
-	home := harness.NewHome(t, desktop.Env()...)
+	home := desktopUser(t, desktop)
 	app := home.OpenApp("--demo")
 	closeWindow := func() {
 		drawnWindow(t, desktop).Close()
@@ -183,7 +192,7 @@ func TestWindowStaysReachableWithoutATray(t *testing.T) {
 	desktop := harness.NewDesktop(t)
 	for name, env := range map[string][]string{"no tray host": desktop.Env(), "no D-Bus": {"DISPLAY=" + desktop.Display}} {
 		t.Log(name)
-		app := harness.NewHome(t, env...).OpenApp("--demo", "--hidden")
+		app := harness.NewHome(t, env...).With(lightTheme).OpenApp("--demo", "--hidden")
 		window := drawnWindow(t, desktop)
 		window.Close()
 		harness.Eventually(t, "the question whether to quit", func() bool { return windowPixels(window, image.Rect(4, 400, 5, 401))[0] < 200 })
@@ -197,7 +206,7 @@ func TestWindowStaysReachableWithoutATray(t *testing.T) {
 func TestWindowSaysThatThePortIsBusyInJapanese(t *testing.T) {
 	desktop := harness.NewDesktop(t)
 	tray := desktop.StartTray()
-	home := harness.NewHome(t, append(desktop.Env(), "LANG=ja_JP.UTF-8")...)
+	home := desktopUser(t, desktop, "LANG=ja_JP.UTF-8")
 	_, port := harness.BusyPort(t)
 	home.Update(func(s *settings.Settings) { s.Port = port })
 	home.OpenApp("--demo")

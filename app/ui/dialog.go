@@ -5,6 +5,7 @@ package ui
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
 )
 
 // Dialog is a card over a dimmed window.
@@ -39,13 +40,14 @@ func (d *Dialog) Close() {
 	repaint(d.overlay)
 }
 
-// CloseTopDialog closes the dialog in front, and reports whether there was one.
-func CloseTopDialog(surface fyne.Canvas) bool {
-	top, ok := surface.Overlays().Top().(*fyne.Container)
-	if ok {
+// CloseTopDialog closes the dialog in front, be it ours or Fyne's file picker.
+func CloseTopDialog(surface fyne.Canvas) {
+	switch top := surface.Overlays().Top().(type) {
+	case *fyne.Container:
 		(&Dialog{surface, top}).Close()
+	case *widget.PopUp:
+		top.Hide()
 	}
-	return ok
 }
 
 // Fit resizes the dialog after its body has changed.

@@ -138,6 +138,9 @@ func NewInput(placeholder, text string) *Input {
 	return input
 }
 
+// MinSize implements fyne.Widget.
+func (i *Input) MinSize() fyne.Size { return fyne.NewSize(i.Entry.MinSize().Width, controlHeight) }
+
 // AcceptsTab implements fyne.Tabbable.
 func (*Input) AcceptsTab() bool { return false }
 

@@ -58,9 +58,9 @@ func Title(text string) *Text {
 	return newText(text, 20, fyne.TextStyle{Bold: true}, theme.ColorNameForeground)
 }
 
-// Code is monospaced text.
+// Code is a path or the like. It is not monospaced, because Fyne cuts the underscore off that font.
 func Code(text string) *Text {
-	return newText(text, smallSize, fyne.TextStyle{Monospace: true}, theme.ColorNameForeground)
+	return newText(text, smallSize, fyne.TextStyle{}, theme.ColorNameForeground)
 }
 
 // OneLine shortens the text with an ellipsis in place of wrapping it.
@@ -148,6 +148,11 @@ func (t *Text) CreateRenderer() fyne.WidgetRenderer {
 }
 
 func (f font) write(shown *canvas.Text, text string, color fyne.ThemeColorName) {
+	// Fyne takes the baseline from a line's first run, but its height from the Latin font, and so
+	// cuts the tails off a line that starts in Japanese. These marks make an empty Latin run.
+	if strings.ContainsFunc(text, func(char rune) bool { return char >= firstWide }) {
+		text = "\u200e\u200f\u200e" + text
+	}
 	shown.Text, shown.TextSize, shown.TextStyle, shown.Color = text, f.size, f.style, theme.Color(color)
 }
 

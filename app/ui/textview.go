@@ -49,12 +49,9 @@ type TextView struct {
 
 const viewMargin, viewGutter = 12, 18
 
-// NewTextView returns an empty view, monospaced for code.
-func NewTextView(code bool) *TextView {
+// NewTextView returns an empty view.
+func NewTextView() *TextView {
 	view := &TextView{body: font{size: bodySize}}
-	if code {
-		view.body = font{smallSize, fyne.TextStyle{Monospace: true}}
-	}
 	view.List = NewList(view.body.lineHeight()+3, func() ListRow {
 		row := &lineRow{view: view}
 		row.ExtendBaseWidget(row)

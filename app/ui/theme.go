@@ -9,7 +9,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"golang.org/x/image/font/gofont/gomono"
 )
 
 // Colours that Fyne has no name for.
@@ -119,12 +118,7 @@ func palette(name fyne.ThemeColorName) (light, dark uint32, ok bool) {
 }
 
 // Font implements fyne.Theme. Japanese comes from the system's fonts.
-func (Theme) Font(style fyne.TextStyle) fyne.Resource {
-	if style.Monospace { // Fyne cuts the underscore off its own monospaced font
-		return fyne.NewStaticResource("GoMono.ttf", gomono.TTF)
-	}
-	return theme.DefaultTheme().Font(style)
-}
+func (Theme) Font(style fyne.TextStyle) fyne.Resource { return theme.DefaultTheme().Font(style) }
 
 // Icon implements fyne.Theme.
 func (Theme) Icon(name fyne.ThemeIconName) fyne.Resource { return theme.DefaultTheme().Icon(name) }

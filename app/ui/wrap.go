@@ -18,6 +18,9 @@ type font struct {
 	style fyne.TextStyle
 }
 
+// firstWide is where the scripts of Japanese begin.
+const firstWide = '⺀'
+
 var advances map[font]map[rune]float32
 
 func (f font) measurer() func(rune) float32 {
@@ -102,7 +105,6 @@ func mayBreak(before, after rune) bool {
 	if before == ' ' || before == '/' || before == '\\' {
 		return true
 	}
-	const firstWide = '⺀'
 	return (before >= firstWide || after >= firstWide) &&
 		!strings.ContainsRune("、。，．・：；？！ー）」』】〉っゃゅょッャュョァィゥェォ),.:;?!", after) &&
 		!strings.ContainsRune("（「『【〈(", before)
