@@ -46,7 +46,12 @@ var getDocument = tool.Read(tool.Spec{
 	Cursor   string `json:"cursor"`
 }) (result documentResult, err error) {
 	call.Backlog.PrefetchZone(ctx)
-	document, project, err := findDocument(ctx, call.Backlog, in.Document)
+	id, err := call.Backlog.DocumentRef(in.Document)
+	if err != nil {
+		return result, err
+	}
+	awaitComments := startNow(func() ([]backlog.DocumentComment, error) { return call.Backlog.DocumentComments(ctx, id) })
+	document, project, err := findDocument(ctx, call.Backlog, id)
 	if err != nil {
 		return result, err
 	}
@@ -62,7 +67,7 @@ var getDocument = tool.Read(tool.Spec{
 	if document.BodyIsStale {
 		result.Warnings = append(result.Warnings, staleBody)
 	}
-	threads, err := call.Backlog.DocumentComments(ctx, document.ID)
+	threads, err := awaitComments()
 	if err != nil {
 		result.Warnings = append(result.Warnings, "The comments could not be read: "+backlog.Shorten(err.Error(), 200))
 	}

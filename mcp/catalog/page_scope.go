@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -69,6 +70,13 @@ func gather[Place, Row any](ctx context.Context, places []Place, list func(conte
 	}
 	err := group.Wait()
 	return slices.Concat(lists...), err
+}
+
+// startNow lets a request travel with those that follow, and returns the function that awaits it.
+func startNow[T any](fetch func() (T, error)) func() (T, error) {
+	await := sync.OnceValues(fetch)
+	go func() { _, _ = await() }()
+	return await
 }
 
 // searchWords parts a keyword's words by plain spaces, however they were typed.

@@ -47,6 +47,16 @@ var getPullRequest = tool.Read(tool.Spec{
 	Cursor      string `json:"cursor"`
 }) (result pullRequestResult, err error) {
 	call.Backlog.PrefetchZone(ctx)
+	typed, err := call.Backlog.PullRequestRef(in.PullRequest)
+	if err != nil {
+		return result, err
+	}
+	firstComments := func() (backlog.Page[backlog.Comment], error) {
+		return call.Backlog.PullRequestComments(ctx, typed, backlog.After(0))
+	}
+	if in.Cursor == "" {
+		firstComments = startNow(firstComments)
+	}
 	pull, ref, err := findPullRequest(ctx, call.Backlog, in.PullRequest)
 	if err != nil {
 		return result, err
@@ -59,7 +69,10 @@ var getPullRequest = tool.Read(tool.Spec{
 	if err := tool.ReadCursor(in.Cursor, scope, &described, &comments.after, &comments.offset); err != nil {
 		return result, err
 	}
-	page, err := comments.nextPage(ctx)
+	if in.Cursor != "" || ref != typed {
+		firstComments = func() (backlog.Page[backlog.Comment], error) { return comments.nextPage(ctx) }
+	}
+	page, err := firstComments()
 	if err != nil {
 		return result, err
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog/catalogtest"
@@ -39,6 +40,22 @@ func TestGetPullRequest(t *testing.T) {
 		if got := catalogtest.Get[pullPart](rig, "get_pull_request", pageArgs{"pull_request": openPull}).Issue.Key; got != want {
 			t.Errorf("an issue sent as a bare id shows as %q, want %q", got, want)
 		}
+	}
+}
+
+func TestPullRequestTakesOneRoundTrip(t *testing.T) {
+	rig := catalogtest.Start(t, demo.Options{})
+	commentsAsked := make(chan struct{})
+	rig.Inject(demo.Fault{Path: appPulls + "/2/comments", Kind: demo.Hook, Times: 1, Before: func() { close(commentsAsked) }})
+	rig.Inject(demo.Fault{Path: appPulls + "/2", Kind: demo.Hook, Before: func() {
+		select {
+		case <-commentsAsked:
+		case <-time.After(10 * time.Second):
+			t.Error("the comments waited for the pull request")
+		}
+	}})
+	if rig.OK("get_pull_request", pageArgs{"pull_request": openPull}); rig.Stats().Requests != 3 {
+		t.Errorf("it asked for %s", askedPaths(rig))
 	}
 }
 
