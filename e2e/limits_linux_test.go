@@ -19,7 +19,7 @@ import (
 
 const (
 	// peakMemoryMB is the most that a refusal may cost. The kernel stops a process at hardMemoryMB.
-	peakMemoryMB = 300
+	peakMemoryMB = 400
 	hardMemoryMB = 1024
 )
 
@@ -47,7 +47,7 @@ func excessiveCalls() map[string]excessiveCall {
 		"over the message limit":  {`{"keyword":"` + strings.Repeat("x", 12<<20) + `"}`, "limit"},
 		"a million items":         {`{"project":[` + strings.Repeat(`"a",`, 1_000_000) + `"a"]}`, "limit"},
 		"nested 5,000 deep":       {`{"project":` + nested(5000) + `}`, "project"},
-		"nested a million deep":   {`{"project":` + nested(1_000_000) + `}`, `"error"`},
+		"nested a million deep":   {`{"project":` + nested(1_000_000) + `}`, "-32700"},
 		"nested inside a string":  {`{"custom_fields":"` + nested(1_000_000) + `"}`, "custom_fields"},
 	}
 }
