@@ -2,6 +2,7 @@ package harness
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 )
 
@@ -13,5 +14,9 @@ func (h *Home) Nulab(flags ...string) *Client {
 	if _, err := os.Stat(script); err != nil {
 		Missing(h.t, "Nulab's server", "run `scripts/npm-ci e2e/nulab`")
 	}
-	return h.Using(Node(h.t), script).Stdio(flags...)
+	node := Node(h.t)
+	if version := Start(h.t, exec.Command(node, "--version")).Wait().Stdout; version < "v20" {
+		h.t.Skip("Nulab's server does not start on Node.js", version)
+	}
+	return h.Using(node, script).Stdio(flags...)
 }
