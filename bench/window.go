@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -143,6 +144,7 @@ func (b bench) windowFigures(t testing.TB, desktop *harness.Desktop, display scr
 func (b bench) window(t *testing.T) {
 	desktop := harness.NewDesktop(t)
 	desktop.StartTray()
+	xgb.Logger.SetOutput(io.Discard) // it remarks that the display needs no password
 	conn, err := xgb.NewConnDisplay(desktop.Display)
 	must(t, err)
 	defer conn.Close()
