@@ -109,11 +109,12 @@ func (q *Query) Tally(ctx context.Context, add func(backlog.Issue)) (Outcome, er
 		return out, out.Stopped
 	}
 	out.Read = len(w.seen)
-	if out.Stopped == nil {
+	switch {
+	case out.Stopped == nil:
 		out.Shifted = out.Read < w.count
-	} else if q.inexact || out.Total < out.Read {
+	case q.inexact || out.Total < out.Read:
 		out.AtLeast = true
-	} else {
+	default:
 		out.Total = w.count
 	}
 	return out, nil

@@ -65,13 +65,12 @@ func Person(ctx context.Context, session *backlog.Session, projects []backlog.Pr
 		return session.Myself(ctx)
 	}
 	if len(projects) == 0 {
-		users, ok, err := spaceUsers(ctx, session, false)
-		if ok && len(backlog.Matches(users, name)) > 0 {
-			return backlog.Match(users, name, "user")
-		} else if ok {
-			return session.Users().Fresh().Find(ctx, name)
-		} else if err != nil {
+		_, ok, err := spaceUsers(ctx, session, false)
+		if err != nil {
 			return none, err
+		}
+		if ok {
+			return session.Users().Find(ctx, name)
 		}
 		if projects, err = session.Projects().All(ctx); err != nil {
 			return none, err

@@ -214,9 +214,9 @@ func briefChange(change changeView) changeView {
 
 // valueName names a value that feeds give as an id.
 func (g *activityGroups) valueName(ctx context.Context, subject, project, field, value string) (string, error) {
-	id, notID := strconv.ParseInt(value, 10, 64)
+	id, _ := strconv.ParseInt(value, 10, 64)
 	switch {
-	case notID != nil:
+	case strconv.FormatInt(id, 10) != value:
 	case field == "status" && subject == "pull_request":
 		return cmp.Or(map[int64]string{1: "Open", 2: "Closed", 3: "Merged"}[id], value), nil
 	case field == "status":

@@ -176,7 +176,7 @@ func TestTheLongestTextsComeWholeInParts(t *testing.T) {
 	for n := range 2000 {
 		fmt.Fprintf(&text, "%d: 請求書の\"金額\"を確認して、記録します。\n", n)
 	}
-	comment := text.String()[:strings.Index(text.String(), "1800:")] + "以上"
+	comment, _, _ := strings.Cut(text.String(), "\n1800:")
 	description := text.String() + "以上"
 	key := addAppTask(t, rig, "description", description)
 	actAs(t, rig, demo.APIKey, "POST", "/issues/"+key+"/comments", "content", comment)

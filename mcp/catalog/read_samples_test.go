@@ -6,7 +6,7 @@ import (
 	"backlog-mcp/backlog/demo"
 )
 
-func init() {
+func init() { //nolint:gochecknoinits // only tests pay for it
 	issues := []string{demo.SecretIssue, fmt.Sprint(demo.SecretIssueID), "$URL/view/" + demo.SecretIssue}
 	projects := []string{demo.SecretProject, fmt.Sprint(demo.SecretProjectID), "$URL/projects/" + demo.SecretProject}
 	for name, argument := range map[string]string{"get_issue_context": "backlog_url", "get_issue": "issue", "get_issue_comments": "issue", "get_issues": "parent"} {
