@@ -34,7 +34,7 @@ func (a *app) activityPage(s *scope) ui.Object {
 	s.each(v.updateList)
 	heads := callColumns(ui.Note(i18n.T("Time")), ui.Note(i18n.T("Client")), ui.Note(i18n.T("Tool")),
 		ui.Note(i18n.T("Target")), ui.Note(i18n.T("Outcome")), ui.Note(i18n.T("Took")))
-	table := ui.Sheet(ui.Column(0, ui.Height(32, heads), ui.Rule(), ui.Grow(ui.Layers(ui.Pad(3, 0, v.list), v.emptyState(s)))))
+	table := ui.Sheet(ui.Column(0, ui.Height(32, heads), ui.Rule(), ui.Grow(ui.Layers(v.list, v.emptyState(s)))))
 	details := live(s, func() feed.Call { return a.calls.Find(v.selected) }, v.details)
 	return ui.Pad(16, 24, ui.Column(10, v.toolbar(s), ui.Grow(table), details, v.footer(s)))
 }

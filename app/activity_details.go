@@ -45,7 +45,11 @@ func (v *activityView) details(call feed.Call) ui.Object {
 }
 
 func canUndo(call feed.Call) bool {
-	return call.Undoable && !call.Undone && time.Since(call.Time) < activity.UndoLifetime
+	return call.Undoable && !call.Undone && !inAnotherDemo(call) && time.Since(call.Time) < activity.UndoLifetime
+}
+
+func inAnotherDemo(call feed.Call) bool {
+	return call.Demo && (call.Transport == "stdio" || call.Transport == "cli")
 }
 
 func callNote(call feed.Call) string {
@@ -56,10 +60,12 @@ func callNote(call feed.Call) string {
 		return i18n.T("This took back call %s.", call.Undoes)
 	case call.Writes == 0 || call.Undone || canUndo(call):
 		return ""
+	case inAnotherDemo(call):
+		return reasonAdvice(reasonDemo)
 	case call.Undoable:
 		return i18n.T("Changes can be undone for seven days only.")
 	}
-	return i18n.T("This kind of change cannot be undone.")
+	return reasonAdvice(reasonNoUndo)
 }
 
 func windowCaller() tool.Caller {

@@ -120,7 +120,7 @@ func (p *approvals) open(asked *question) {
 	if p.native == nil {
 		p.native = p.app.toolkit.NewWindow("")
 		p.native.SetPadded(false)
-		p.native.Resize(fyne.NewSize(760, 560))
+		p.native.Resize(fyne.NewSize(760, 640))
 		p.native.CenterOnScreen()
 		p.native.SetCloseIntercept(func() { p.settle(p.shown, approval.Deny) })
 		p.native.Canvas().SetOnTypedKey(p.typedKey)
@@ -206,7 +206,7 @@ func (p *approvals) content(asked *question) (ui.Object, fyne.Focusable) {
 	keys := ui.Note(i18n.T("Keyboard: Esc denies. To allow, Tab to the button and press %s+Enter.", modifier))
 	return ui.Pad(18, 22, ui.Column(10,
 		ui.Title(i18n.T("%s wants to change Backlog", clientName(request.Client))).OneLine(),
-		requestFacts(request), requestWarning(request), ui.Grow(ui.Sheet(ui.Pad(4, 0, changes.List))),
+		requestFacts(request), requestWarning(request), ui.Grow(ui.Sheet(changes.List)),
 		ui.Row(12, ui.Grow(ui.Column(0, countdown, keys)), ui.When(asked.text.condensed, whole)), buttons)), changes.List
 }
 

@@ -37,8 +37,16 @@ func describeChanges(changes []approval.Change) (text changeText) {
 			heading = i18n.T("%d of %d", i+1, len(changes)) + "   " + heading
 		}
 		text.add(oneLine(ui.HeadingLine, heading))
+		// Short values go first, so that a long text cannot bury them.
 		for _, field := range change.Fields {
-			text.addField(change.Action, field)
+			if !isLong(field) {
+				text.addValue(change.Action, field)
+			}
+		}
+		for _, field := range change.Fields {
+			if isLong(field) {
+				text.addDiff(field)
+			}
 		}
 	}
 	return text
@@ -49,24 +57,30 @@ func oneLine(kind ui.LineKind, text string) ui.Line {
 	return ui.Line{Kind: kind, Text: strings.ReplaceAll(ui.Reveal(text), "\n", " ")}
 }
 
-func (t *changeText) addField(action approval.Action, field approval.Field) {
+func isLong(field approval.Field) bool {
 	const longestInline = 160 // bytes
-	name := fieldName(field.Name)
-	if both := field.Old + field.New; field.Long || len(both) > longestInline || strings.Contains(both, "\n") {
-		t.add(oneLine(ui.LabelLine, name))
-		whole := ui.Diff(field.Old, field.New)
-		brief, condensed := ui.Condense(whole, func(count int) string { return i18n.T("… unchanged lines: %d …", count) })
-		t.whole, t.brief, t.condensed = append(t.whole, whole...), append(t.brief, brief...), t.condensed || condensed
-		return
-	}
-	none := i18n.T("(none)")
+	both := field.Old + field.New
+	return field.Long || len(both) > longestInline || strings.Contains(both, "\n")
+}
+
+func (t *changeText) addDiff(field approval.Field) {
+	t.add(oneLine(ui.LabelLine, fieldName(field.Name)))
+	whole := ui.Diff(field.Old, field.New)
+	brief, condensed := ui.Condense(whole, func(count int) string { return i18n.T("… unchanged lines: %d …", count) })
+	t.whole, t.brief, t.condensed = append(t.whole, whole...), append(t.brief, brief...), t.condensed || condensed
+}
+
+func (t *changeText) addValue(action approval.Action, field approval.Field) {
+	name, none := fieldName(field.Name), i18n.T("(none)")
 	if answers := map[string]string{"true": i18n.T("Yes"), "false": i18n.T("No")}; isFlag(field.Name) {
 		field.Old, field.New = cmp.Or(answers[field.Old], field.Old), cmp.Or(answers[field.New], field.New)
 	}
-	before, value := "", cmp.Or(field.New, none)
 	if action == approval.Delete && field.New == "" {
-		value = field.Old
-	} else if action == approval.Update || field.Old != "" {
+		t.add(oneLine(ui.RemovedLine, i18n.T("%s: %s", name, field.Old)))
+		return
+	}
+	before, value := "", cmp.Or(field.New, none)
+	if action == approval.Update || field.Old != "" {
 		before = cmp.Or(field.Old, none) + "  →  "
 	}
 	line := oneLine(ui.PlainLine, i18n.T("%s: %s", name, before))

@@ -95,7 +95,7 @@ func editBody(edit clientEdit, planned clients.Edit) ui.Object {
 	quitFirst := ui.Notice(ui.Warn, "", i18n.T("Quit %s first (its tray icon too), or it may undo this change.", edit.client.Name))
 	return ui.Column(10, edit.note, ui.When(edit.client.AfterEdit == clients.QuitAndReopen, quitFirst),
 		ui.Field(i18n.T("This file changes"), ui.Code(planned.Path)),
-		ui.Height(250, ui.Sheet(ui.Pad(4, 0, diff.List))),
+		ui.Height(250, ui.Sheet(diff.List)),
 		ui.When(planned.Backup != "", ui.Note(i18n.T("A backup is kept as %s", planned.Backup))))
 }
 

@@ -45,6 +45,10 @@ func TestFirstStartWithTheDemo(t *testing.T) {
 	r.see("Remove Backlog from Cursor")
 	r.press("Remove")
 	r.see("Not added")
+
+	r.press("Settings", "Leave the demo", "Get started")
+	r.see("Not connected yet")
+	r.seeNo("It works")
 }
 
 func TestRepairOfAMovedProgram(t *testing.T) {

@@ -110,6 +110,7 @@ func (a *app) lastClientCall() (failed feed.Call) {
 	for _, call := range a.calls.Newest(lookBack) {
 		switch {
 		case call.Client == windowClient || call.Outcome == activity.Running:
+		case call.Outcome == activity.OK && (len(a.state.Spaces) == 0 || call.Demo != a.servesDemo()): // proves nothing about this space
 		case call.Outcome == activity.OK:
 			return call
 		case failed.ID == "":

@@ -113,5 +113,5 @@ func (t *trial) result() ui.Object {
 	view.Set(last.lines)
 	status := ui.Row(10, badge, ui.Grow(ui.Note(durationText(last.took)+",  "+sizeText(len(last.Text))).OneLine()),
 		ui.NewButton(i18n.T("Copy"), func() { t.copyText(last.Text, i18n.T("Copied.")) }).Quiet().WithIcon(theme.ContentCopyIcon()))
-	return ui.Column(0, ui.Pad(6, 12, ui.Column(2, status, ui.When(advice != "", ui.Note(advice)))), ui.Rule(), ui.Grow(ui.Pad(4, 0, view.List)))
+	return ui.Column(0, ui.Pad(6, 12, ui.Column(2, status, ui.When(advice != "", ui.Note(advice)))), ui.Rule(), ui.Grow(view.List))
 }

@@ -26,6 +26,8 @@ const windowClient = "backlog-mcp app"
 const (
 	reasonNoKey    = "no_key"
 	reasonKeychain = "keychain"
+	reasonDemo     = "demo"
+	reasonNoUndo   = "cannot_undo"
 )
 
 func spaceName(space tool.ActiveSpace) string {
@@ -132,6 +134,10 @@ func reasonWords(reason string) (text, advice string) {
 		return i18n.T("No answer"), i18n.T("The change was not approved in time, so nothing was changed.")
 	case "unknown_tool":
 		return i18n.T("Unknown tool"), i18n.T("The client called a tool that it is not offered.")
+	case reasonDemo:
+		return i18n.T("Cannot be undone"), i18n.T("Each AI client has a copy of the demo space of its own, which cannot be undone from here.")
+	case reasonNoUndo:
+		return i18n.T("Cannot be undone"), i18n.T("This kind of change cannot be undone.")
 	case "outcome_unknown":
 		return i18n.T("Outcome unknown"), i18n.T("The change may have been made. Look in Backlog before repeating it.")
 	case reasonKeychain:
@@ -208,7 +214,8 @@ func explain(err error) (summary, detail string) {
 	}
 	reason := reasonOf(err)
 	summary, advice := reasonWords(reason)
-	_, refused := errors.AsType[*tool.Refusal](err)
+	refusal, refused := errors.AsType[*tool.Refusal](err)
+	addsNothing := refused && refusal.Message == err.Error() && reason != reasonNoUndo
 	switch {
 	case errors.Is(err, clients.ErrChanged):
 		return i18n.T("The file changed meanwhile"), i18n.T("Nothing was written. Try again.")
@@ -216,7 +223,7 @@ func explain(err error) (summary, detail string) {
 		return i18n.T("No permission for a file or folder"), err.Error()
 	case summary == "":
 		return "", err.Error()
-	case refused || reason == string(backlog.BadKey) || reason == reasonNoKey:
+	case addsNothing || reason == string(backlog.BadKey) || reason == reasonNoKey:
 		return summary, advice
 	case !i18n.Japanese() && reason != reasonKeychain:
 		return summary, err.Error()

@@ -27,8 +27,8 @@ const (
 
 // Places in the windows as they open.
 var (
-	firstLogRow = image.Rect(215, 160, 1015, 190)
-	allowButton = image.Pt(620, 525)
+	firstLogRow = image.Rect(230, 172, 1000, 196)
+	allowButton = image.Pt(620, 605)
 )
 
 func desktopUser(t *testing.T, desktop *harness.Desktop, env ...string) *harness.Home {
@@ -151,7 +151,7 @@ func TestWindowApprovesDeniesAndUndoes(t *testing.T) {
 
 	dialog, result = propose("Denied")
 	dialog.Press("Return", "space", "y", "shift+Tab", "Return", "space", "Escape") // only the last answers
-	if got := result(); !got.IsError || summary() != "Approved" {
+	if got := result(); !strings.Contains(got.Text, "denied") || summary() != "Approved" {
 		t.Fatalf("after Deny the summary is %q: %s", summary(), got.Text)
 	}
 

@@ -114,10 +114,11 @@ func (f *Feed) wants(call *Call) bool {
 		f.filter.Kind == Problems && (call.Outcome == activity.OK || call.Outcome == activity.Running):
 		return false
 	case len(f.search) > 0 && call.words == "":
-		call.words = fold(strings.Join([]string{call.ID, call.Client, call.Tool, call.Space, call.Target,
+		call.words = fold(strings.Join([]string{call.Client, call.Tool, call.Space, call.Target,
 			string(call.Outcome), call.Reason, f.describe(call.Entry)}, " "))
 	}
-	return !slices.ContainsFunc(f.search, func(word string) bool { return !strings.Contains(call.words, word) })
+	// An id counts only whole, since a part of one matches by chance.
+	return !slices.ContainsFunc(f.search, func(word string) bool { return word != call.ID && !strings.Contains(call.words, word) })
 }
 
 func fold(text string) string { return strings.ToLower(norm.NFKC.String(text)) }

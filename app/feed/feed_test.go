@@ -32,7 +32,7 @@ func TestFilters(t *testing.T) {
 	})
 	for filter, want := range map[Filter]string{
 		{}: "4 3 2 1", {Kind: Changes}: "4 2", {Kind: Problems}: "3", {Client: "cursor"}: "1",
-		{Search: "ａｐｐ－３　ZED"}: "2", {Search: "ｵﾌ"}: "3", {Search: "nothing"}: "",
+		{Search: "ａｐｐ－３　ZED"}: "2", {Search: "ｵﾌ"}: "3", {Search: "nothing"}: "", {Search: "4"}: "4",
 	} {
 		f.SetFilter(filter)
 		if got := strings.Join(ids(f), " "); got != want {

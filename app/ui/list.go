@@ -34,10 +34,13 @@ type List struct {
 	marker, ring    *fill
 }
 
+// listInset keeps the rows clear of the round corners of the Sheet around a list.
+const listInset = 5
+
 // NewList returns an empty list.
 func NewList(rowHeight float32, newRow func() ListRow) *List {
 	l := &List{rowHeight: rowHeight, newRow: newRow, selected: -1,
-		marker: newFill(Accent.tint(), colorNone, 0), ring: newFill(colorNone, colorNone, 3)}
+		marker: newFill(Accent.tint(), colorNone, 0), ring: newFill(colorNone, colorNone, cardRadius-1)}
 	l.content = container.New(listLayout{l})
 	l.scroll = container.NewVScroll(l.content)
 	l.scroll.OnScrolled = func(fyne.Position) { l.showRows() }
@@ -104,11 +107,18 @@ func (l *List) MinSize() fyne.Size { return fyne.NewSize(120, 2*l.rowHeight) }
 // CreateRenderer implements fyne.Widget.
 func (l *List) CreateRenderer() fyne.WidgetRenderer {
 	return (&drawing{widget: l, objects: []Object{l.scroll, l.ring}, draw: func(size fyne.Size) {
-		widthChanged := size.Width != l.scroll.Size().Width
 		l.ring.Resize(size)
-		l.scroll.Resize(size)
+		size.Height = max(size.Height-2*listInset, 0)
+		widthChanged := size.Width != l.scroll.Size().Width
+		// Details that open below the list must not cover the row that they are about.
+		below := float32(l.selected)*l.rowHeight - l.scroll.Offset.Y
+		covered := l.selected >= 0 && size.Height < l.scroll.Size().Height && below >= 0 && below < l.scroll.Size().Height
+		place(l.scroll, 0, listInset, size.Width, size.Height)
 		if widthChanged && l.OnResized != nil {
 			l.OnResized(size.Width)
+		}
+		if covered {
+			l.revealSelected()
 		}
 		l.showRows()
 	}}).start()
@@ -129,6 +139,10 @@ func (l *List) choose(index int) {
 	}
 	l.selected = max(min(index, l.count-1), 0)
 	l.OnSelected(l.selected)
+	l.revealSelected()
+}
+
+func (l *List) revealSelected() {
 	top := float32(l.selected) * l.rowHeight
 	l.scrollTo(min(top, max(l.scroll.Offset.Y, top+l.rowHeight-l.scroll.Size().Height)))
 }
@@ -139,7 +153,7 @@ func (l *List) Tapped(event *fyne.PointEvent) {
 		surface.Focus(l)
 		l.ring.set(colorNone, colorNone)
 	}
-	if index := int((event.Position.Y + l.scroll.Offset.Y) / l.rowHeight); l.OnSelected != nil && index < l.count {
+	if index := int((event.Position.Y - listInset + l.scroll.Offset.Y) / l.rowHeight); l.OnSelected != nil && index < l.count {
 		l.choose(index)
 	}
 }
