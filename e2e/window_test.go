@@ -97,6 +97,7 @@ func TestWindowFromKeyToLoggedCall(t *testing.T) {
 
 	overHTTP := harness.HTTP(t, harness.Endpoint(home.Settings().Port), windowToken(t, home), harness.Identity{})
 	results += overHTTP.MustCall("get_issue_context", issue).Text
+	_ = overHTTP.MCP.Close() // before its server quits
 
 	tray.Click("Quit")
 	output := app.Wait()
@@ -224,6 +225,15 @@ func TestWindowWithoutADisplay(t *testing.T) {
 		output := harness.NewHome(t, display).Using(harness.Binary(t)).Run()
 		if output.ExitCode != 1 || !strings.Contains(output.Stderr, "no display") || !strings.Contains(output.Stderr, "backlog-mcp --help") {
 			t.Errorf("%s: exit %d\n%s", display, output.ExitCode, output.Text())
+		}
+	}
+}
+
+func TestWindowToolkitIsSilentWithoutALocale(t *testing.T) {
+	home := harness.NewHome(t).Using(harness.Binary(t))
+	for _, user := range []*harness.Home{home.Without("LANG"), home.With("LANG=C")} {
+		if output := user.Run("--version"); output.ExitCode != 0 || output.Stderr != "" {
+			t.Errorf("exit %d\n%s", output.ExitCode, output.Stderr)
 		}
 	}
 }
