@@ -14,7 +14,7 @@ func aimedAt(targets []string, format string) (samples []sample) {
 	return samples
 }
 
-func init() {
+func init() { //nolint:gochecknoinits // only tests pay for it
 	issues := []string{demo.SecretIssue, fmt.Sprint(demo.SecretIssueID), "$URL/view/" + demo.SecretIssue}
 	projects := []string{demo.SecretProject, fmt.Sprint(demo.SecretProjectID), "$URL/projects/" + demo.SecretProject, demo.SecretMarker + " partnership"}
 	for _, row := range []struct {

@@ -76,7 +76,7 @@ func (s *storedUndo) run(ctx context.Context, call *Call) (summary string, err e
 	report, err := call.Commit(ctx, changes)
 	if err != nil {
 		if done := report.keys(Done); len(done) > 0 {
-			err = &partlyUndone{done, report.Count(Failed) + report.Count(NotTried), err}
+			err = &partlyUndoneError{done, report.Count(Failed) + report.Count(NotTried), err}
 		}
 		return "", err
 	}
@@ -100,15 +100,15 @@ func undoSummary(report Report, stays []string) string {
 	return strings.Join(lines, "\n")
 }
 
-type partlyUndone struct {
+type partlyUndoneError struct {
 	done  []string
 	left  int
 	cause error
 }
 
-func (e *partlyUndone) Unwrap() error { return e.cause }
+func (e *partlyUndoneError) Unwrap() error { return e.cause }
 
-func (e *partlyUndone) Error() string {
+func (e *partlyUndoneError) Error() string {
 	why := e.cause.Error()
 	if errors.Is(e.cause, context.Canceled) {
 		why = "It was cancelled."
