@@ -6,7 +6,7 @@ import (
 	"backlog-mcp/backlog/demo"
 )
 
-func init() {
+func init() { //nolint:gochecknoinits // only the tests start with it
 	plain := func(format string, args ...any) sample { return sample{Args: fmt.Sprintf(format, args...)} }
 	secret := func(format string, args ...any) sample {
 		return sample{Args: fmt.Sprintf(format, args...), Secret: true}
