@@ -22,6 +22,8 @@ import (
 const (
 	settleTime = 3 * time.Second
 	idleTime   = 10 * time.Second
+	busyCalls  = 1000
+	busyPace   = 5 * time.Millisecond
 )
 
 // pages are in the order of their shortcuts. The window opens on the first.
@@ -82,6 +84,21 @@ func idle(t testing.TB, app *harness.Process, state string) []figure {
 	}
 }
 
+// busy logs calls far faster than any client makes them.
+func busy(t testing.TB, app *harness.Process, home *harness.Home, state string) figure {
+	t.Helper()
+	pace := time.NewTicker(busyPace)
+	defer pace.Stop()
+	before := cpuTime(t, app)
+	took := timed(func() {
+		for range busyCalls {
+			<-pace.C
+			fillLog(t, home, 1)
+		}
+	})
+	return figure{fmt.Sprintf("%s: CPU at %d calls a second, %% of a core", state, time.Second/busyPace), 100 * ratio(cpuTime(t, app)-before, took)}
+}
+
 // visit opens the window, goes twice through its pages, and quits.
 func visit(t testing.TB, desktop *harness.Desktop, display screen, home *harness.Home, thenIdle bool) (timings, resting []figure) {
 	t.Helper()
@@ -96,7 +113,7 @@ func visit(t testing.TB, desktop *harness.Desktop, display screen, home *harness
 	window.Focus()
 	time.Sleep(settleTime)
 	var slowestReturn time.Duration
-	for step := 1; step < 2*len(pages); step++ {
+	for step := 1; step <= 2*len(pages); step++ {
 		page, before := step%len(pages), display.middle()
 		took := timed(func() {
 			desktop.Xdotool("key", "--delay", "0", "ctrl+"+strconv.Itoa(page+1))
@@ -111,9 +128,9 @@ func visit(t testing.TB, desktop *harness.Desktop, display screen, home *harness
 	}
 	timings = append(timings, figure{"Slowest later page change, ms", inMillis(slowestReturn)})
 	if thenIdle {
-		resting = idle(t, app, "Open")
+		resting = append(idle(t, app, "Open"), busy(t, app, home, "Open"))
 		window.Close()
-		resting = append(resting, idle(t, app, "Closed to the tray")...)
+		resting = append(append(resting, idle(t, app, "Closed to the tray")...), busy(t, app, home, "Closed to the tray"))
 	}
 	return timings, resting
 }
@@ -153,7 +170,7 @@ func (b bench) window(t *testing.T) {
 	for i, row := range sizes[0] {
 		format := "%.0f"
 		if strings.Contains(row.name, "%") {
-			format = "%.2f"
+			format = "%.1f"
 		}
 		printRow(row.name, fmt.Sprintf(format, row.value), fmt.Sprintf(format, sizes[1][i].value))
 	}
