@@ -100,7 +100,7 @@ func describe(ctx context.Context, runner *sandbox.Runner, folder pack.Folder, f
 	for len(described.Modules) < len(files) {
 		outcome, err := runner.Do(ctx, sandbox.Task{Builtin: builtinWrites(), Describe: files[len(described.Modules):]}, host)
 		described.Modules = append(described.Modules, outcome.Modules...)
-		failure, isScriptFault := errors.AsType[*sandbox.Failure](err)
+		failure, isScriptFault := errors.AsType[*sandbox.ScriptError](err)
 		if err != nil && !isScriptFault {
 			return description{}, err
 		}

@@ -174,3 +174,19 @@ func TestTooManyChangesSendNone(t *testing.T) {
 	r.throws(`for (let n = 0; n < 501; n++) get('APP-7').addComment('x')`, "501 changes", "limit is 500")
 	r.wrote()
 }
+
+func TestAScriptsChangesCanBeUndone(t *testing.T) {
+	r := start(t, settings.Write)
+	result := r.run(`get('APP-7').fields.State = 'Closed'; backlog.update_issue({ issues: 'APP-12', priority: 'Low' });
+		get('APP-8').links['subtask of'].add(new Issue(null, 'APP', 'Epic'))`)
+	summary, err := r.Pipeline.Undo(t.Context(), r.Caller, result.ID)
+	must(t, err)
+	contains(t, summary, "APP-19 stays")
+	r.gives(`return [get('APP-7').fields.State, get('APP-12').is('Priority', 'Low'), get('APP-8').links['subtask of']]`, `["Open",false,[]]`)
+}
+
+func TestADeletedIssueIsNoLongerFound(t *testing.T) {
+	r := start(t, settings.Write)
+	r.answerDialogs(approval.Allow)
+	r.gives(`const { id } = new Issue(null, 'APP', 'Slip'); get(id); backlog.delete_issue({ issues: id }); return [get(id)]`, `[null]`)
+}

@@ -45,7 +45,7 @@ func newEngine(w *worker, task Task) *engine {
 	return e
 }
 
-func (e *engine) describe(file string) (*Description, *Failure) {
+func (e *engine) describe(file string) (*Description, *ScriptError) {
 	described, failure := e.call("describe", e.vm.ToValue(file))
 	if failure != nil {
 		return nil, failure
@@ -55,12 +55,12 @@ func (e *engine) describe(file string) (*Description, *Failure) {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			err = fmt.Errorf("aiTool.%s cannot be of type %s", wrong.Field, wrong.Value)
 		}
-		return nil, &Failure{Message: err.Error() + "."}
+		return nil, &ScriptError{Message: err.Error() + "."}
 	}
 	return tool, nil
 }
 
-func (e *engine) run() (json.RawMessage, *Failure) {
+func (e *engine) run() (json.RawMessage, *ScriptError) {
 	value, failure := e.call("execute")
 	if failure != nil {
 		return nil, failure
@@ -78,7 +78,7 @@ func (e *engine) run() (json.RawMessage, *Failure) {
 	return json.RawMessage(value.String()), nil
 }
 
-func (e *engine) settle(value goja.Value) (goja.Value, *Failure) {
+func (e *engine) settle(value goja.Value) (goja.Value, *ScriptError) {
 	promise, _ := value.Export().(*goja.Promise)
 	switch promise.State() {
 	case goja.PromiseStateFulfilled:
@@ -86,14 +86,14 @@ func (e *engine) settle(value goja.Value) (goja.Value, *Failure) {
 	case goja.PromiseStateRejected:
 		return e.call("rethrow", promise.Result())
 	}
-	return nil, &Failure{Message: "The script returned a promise that never settles. Every API call here returns its result at once; for later work use ctx.invokeAsync."}
+	return nil, &ScriptError{Message: "The script returned a promise that never settles. Every API call here returns its result at once; for later work use ctx.invokeAsync."}
 }
 
 // call runs a function of api/main.js.
-func (e *engine) call(name string, arguments ...goja.Value) (result goja.Value, failure *Failure) {
+func (e *engine) call(name string, arguments ...goja.Value) (result goja.Value, failure *ScriptError) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			result, failure = nil, &Failure{Message: fmt.Sprintf("The JavaScript engine gave up: %v.", fault)}
+			result, failure = nil, &ScriptError{Message: fmt.Sprintf("The JavaScript engine gave up: %v.", fault)}
 		}
 	}()
 	main, err := e.requireAPI("./main")
@@ -200,19 +200,19 @@ func (e *engine) compileScript(file, source string) (goja.Value, error) {
 	panic(thrown)
 }
 
-func (e *engine) failure(err error) *Failure {
+func (e *engine) failure(err error) *ScriptError {
 	if interrupted, ok := errors.AsType[*goja.InterruptedError](err); ok {
 		e.stopped = true
-		return placed(&Failure{Message: fmt.Sprint(interrupted.Value())}, interrupted.Stack())
+		return placed(&ScriptError{Message: fmt.Sprint(interrupted.Value())}, interrupted.Stack())
 	}
 	if overflow, ok := errors.AsType[*goja.StackOverflowError](err); ok {
-		return placed(&Failure{Message: stackOverflow}, overflow.Stack())
+		return placed(&ScriptError{Message: stackOverflow}, overflow.Stack())
 	}
 	exception, ok := errors.AsType[*goja.Exception](err)
 	if !ok {
-		return &Failure{Message: err.Error()}
+		return &ScriptError{Message: err.Error()}
 	}
-	failure := &Failure{}
+	failure := &ScriptError{}
 	if main := e.modules["main.js"]; main != nil {
 		if explain, ok := goja.AssertFunction(main.Get("exports").ToObject(e.vm).Get("explain")); ok {
 			if explained, err := explain(goja.Undefined(), exception.Value()); err == nil {
@@ -225,7 +225,7 @@ func (e *engine) failure(err error) *Failure {
 }
 
 // placed gives a failure the innermost line that the package's author wrote.
-func placed(failure *Failure, stack []goja.StackFrame) *Failure {
+func placed(failure *ScriptError, stack []goja.StackFrame) *ScriptError {
 	for _, frame := range stack {
 		if name := frame.SrcName(); failure.File == "" && name != "" && !strings.HasPrefix(name, "<") {
 			failure.File, failure.Line = name, frame.Position().Line

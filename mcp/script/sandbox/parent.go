@@ -160,11 +160,11 @@ func (c *child) causeOfDeath(ctx context.Context) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case c.used >= c.timeLimit:
-		return &Failure{Message: c.outOfTime()}
+		return &ScriptError{Message: c.outOfTime()}
 	case said("stack overflow"):
-		return &Failure{Message: stackOverflow}
+		return &ScriptError{Message: stackOverflow}
 	case exitCode == exitOutOfMemory || said("out of memory") || said("cannot allocate memory"):
-		return &Failure{Message: outOfMemory()}
+		return &ScriptError{Message: outOfMemory()}
 	case exitCode == exitUpgraded:
 		return errors.New("backlog-mcp was upgraded while it ran. Restart the AI client to use custom tools again")
 	}

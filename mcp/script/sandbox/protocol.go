@@ -84,8 +84,8 @@ type Outcome struct {
 	Console []string
 }
 
-// Failure is a fault of the script, as opposed to one of the machine.
-type Failure struct {
+// ScriptError is a fault of the script, as opposed to one of the machine.
+type ScriptError struct {
 	Message string `json:"message"`
 	File    string `json:"file,omitempty"`
 	Line    int    `json:"line,omitempty"`
@@ -95,7 +95,7 @@ type Failure struct {
 	cause error
 }
 
-func (f *Failure) Error() string {
+func (f *ScriptError) Error() string {
 	if f.File == "" {
 		return f.Message
 	}
@@ -103,10 +103,10 @@ func (f *Failure) Error() string {
 }
 
 // Unwrap returns the parent's error that the script let through, if any.
-func (f *Failure) Unwrap() error { return f.cause }
+func (f *ScriptError) Unwrap() error { return f.cause }
 
 // In words the failure as a problem of a module, place first.
-func (f *Failure) In(module string) string {
+func (f *ScriptError) In(module string) string {
 	switch f.File {
 	case "":
 		return module + ": " + f.Message
@@ -116,7 +116,7 @@ func (f *Failure) In(module string) string {
 	return fmt.Sprintf("%s: %s (required by %s)", f.place(), f.Message, module)
 }
 
-func (f *Failure) place() string {
+func (f *ScriptError) place() string {
 	if f.Line == 0 {
 		return f.File
 	}
@@ -131,7 +131,7 @@ type fromChild struct {
 	Module  *Module         `json:"module,omitempty"`
 	Done    bool            `json:"done,omitempty"`
 	Value   json.RawMessage `json:"value,omitempty"`
-	Failure *Failure        `json:"failure,omitempty"`
+	Failure *ScriptError    `json:"failure,omitempty"`
 }
 
 // fromParent is the task, a reply, or word that the time is up.

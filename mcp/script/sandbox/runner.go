@@ -33,7 +33,7 @@ func NewRunner(timeLimit time.Duration) *Runner {
 	return &Runner{timeLimit: timeLimit, slots: make(chan struct{}, maxChildren)}
 }
 
-// Do runs a task in a new child. An error of the script's own making is a *Failure.
+// Do runs a task in a new child. An error of the script's own making is a *ScriptError.
 func (r *Runner) Do(ctx context.Context, task Task, host Host) (_ Outcome, err error) {
 	select {
 	case r.slots <- struct{}{}:

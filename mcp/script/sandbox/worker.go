@@ -41,7 +41,7 @@ func ServeIfChild() {
 	}
 	last := w.do(*first.Task)
 	if overMemoryLimit() {
-		last = fromChild{Failure: &Failure{Message: outOfMemory()}}
+		last = fromChild{Failure: &ScriptError{Message: outOfMemory()}}
 	}
 	w.send(last)
 	os.Exit(0)
@@ -126,11 +126,11 @@ func (w *worker) do(task Task) fromChild {
 	return fromChild{Done: true}
 }
 
-func (w *worker) run(task Task) (json.RawMessage, *Failure) {
+func (w *worker) run(task Task) (json.RawMessage, *ScriptError) {
 	if run := task.Run; run.Function == "" {
 		fitted, err := schema.Fit(run.Schema, run.Arguments)
 		if err != nil {
-			return nil, &Failure{Message: fmt.Sprintf("The arguments do not fit the tool's schema: %v.", err)}
+			return nil, &ScriptError{Message: fmt.Sprintf("The arguments do not fit the tool's schema: %v.", err)}
 		}
 		run.Arguments, run.Schema = fitted, nil
 	}
@@ -138,7 +138,7 @@ func (w *worker) run(task Task) (json.RawMessage, *Failure) {
 }
 
 // describe returns a failure only for a limit, which ends this child's work.
-func (w *worker) describe(task Task, file string) (Module, *Failure) {
+func (w *worker) describe(task Task, file string) (Module, *ScriptError) {
 	module, engine := Module{File: file}, newEngine(w, task)
 	tool, failure := engine.describe(file)
 	switch {

@@ -42,7 +42,7 @@ interface AsyncContext {
 }
 
 interface ToolContext extends AsyncContext {
-  readonly arguments: Record<string, any>;
+  readonly arguments: any;
 }
 
 declare const console: Record<'log' | 'info' | 'debug' | 'trace' | 'warn' | 'error', (...values: unknown[]) => void>;

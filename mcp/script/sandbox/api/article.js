@@ -59,7 +59,11 @@ class Article extends Entity {
     if (isNew) this.summary = summary;
   }
 
-  static findById(id) { return known.get(String(id)) ?? Article.wrap(host.query('article', { name: needText(id, "An article's id") })); }
+  static findById(id) {
+    const name = needText(id, "An article's id");
+    return known.get(name)?.#record.isCurrent ? known.get(name) : Article.wrap(host.query('article', { name }));
+  }
+
   static findByExtensionProperties(values) { return require('./extensions').find('Article', values); }
 
   static wrap(view) {

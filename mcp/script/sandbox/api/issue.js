@@ -48,7 +48,7 @@ class Issue extends Entity {
     if (isNew) this.summary = summary ?? null;
   }
 
-  static findById(id) { return byKey.get(id) ?? byId(needText(id, "An issue's id")); }
+  static findById(id) { return byKey.get(id)?.#record.isCurrent ? byKey.get(id) : byId(needText(id, "An issue's id")); }
   static findByExtensionProperties(values) { return require('./extensions').find('Issue', values); }
 
   get [ID]() { return this.#record.sentRef() && this.#record.view.id; }

@@ -24,10 +24,11 @@ exports.Record = class Record {
   }
 
   get isNew() { return this.ref === undefined; }
+  get isCurrent() { return this.#view !== undefined && this.#asOf === directWrites; }
 
   get view() {
     if (this.isNew) return (this.#view ??= this.blank());
-    if (!this.#view || this.#asOf !== directWrites) this.reload();
+    if (!this.isCurrent) this.reload();
     return this.#view;
   }
 
@@ -39,7 +40,7 @@ exports.Record = class Record {
 
   // Takes a view that came with a list, unless the script has already seen a current one.
   offer(view) {
-    if (!this.#view || this.#asOf !== directWrites) [this.#view, this.#asOf] = [view, directWrites];
+    if (!this.isCurrent) [this.#view, this.#asOf] = [view, directWrites];
   }
 
   // Asks first, so that a change that is not allowed fails at its own line.
