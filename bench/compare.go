@@ -66,16 +66,17 @@ func (c contender) begin(t testing.TB, j job, delay time.Duration) (m *model, ta
 type figures struct {
 	calls, turns, requests, tokens int
 	spawn, cold, warm              time.Duration
-	residentMB                     float64
+	residentMB, unsharedMB         float64
 }
 
 func (c contender) measure(t *testing.T, j job) (f figures) {
 	passed := t.Run(j.name, func(t *testing.T) {
 		m, take, spawned := c.begin(t, j, networkDelay)
 		cold, requests := m.do(j, take)
-		resident := residentMB(t, m.client.Process)
+		f = figures{calls: len(cold.results), turns: cold.turns, requests: requests, spawn: spawned, cold: cold.waited,
+			residentMB: memoryMB(t, m.client.Process, resident), unsharedMB: memoryMB(t, m.client.Process, unshared)}
 		warm, _ := m.do(j, take)
-		f = figures{calls: len(cold.results), turns: cold.turns, requests: requests, spawn: spawned, cold: cold.waited, warm: warm.waited, residentMB: resident}
+		f.warm = warm.waited
 		for _, result := range cold.results {
 			f.tokens += catalogtest.Tokens(t, result.Text)
 		}
@@ -93,6 +94,7 @@ func medianFigures(runs []figures) figures {
 	f.cold = medianOf(runs, func(f figures) time.Duration { return f.cold })
 	f.warm = medianOf(runs, func(f figures) time.Duration { return f.warm })
 	f.residentMB = medianOf(runs, func(f figures) float64 { return f.residentMB })
+	f.unsharedMB = medianOf(runs, func(f figures) float64 { return f.unsharedMB })
 	return f
 }
 

@@ -40,6 +40,9 @@ func printGoals(outcomes []outcome, other overheads) {
 	headlessMemory := medianOf(outcomes, func(o outcome) float64 { return o.headless.residentMB })
 	lessBy("Resident after the median job, MB", megabytes(theirMemory), megabytes(desktopMemory), ratio(theirMemory, desktopMemory), 2.2)
 	lessBy("The same, headless", megabytes(theirMemory), megabytes(headlessMemory), ratio(theirMemory, headlessMemory), 4)
+	theirOwn := medianOf(outcomes, func(o outcome) float64 { return o.nulab.unsharedMB })
+	ourOwn := medianOf(outcomes, func(o outcome) float64 { return o.desktop.unsharedMB })
+	printRow("Of that, not shared between processes (desktop)", megabytes(theirOwn), megabytes(ourOwn), factor(ratio(theirOwn, ourOwn)), "", "")
 
 	reads := slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return o.writes })
 	everyRead := func(name string, holds func(outcome) bool) {

@@ -91,11 +91,16 @@ func procValue(path, name string) string {
 	return ""
 }
 
-// residentMB counts shared libraries and the binary's own pages too.
-func residentMB(t testing.TB, process *harness.Process) float64 {
+// Kinds of memory. Resident includes pages of the binary and its libraries, which all copies of a program share.
+const (
+	resident = "Rss"
+	unshared = "Anonymous"
+)
+
+func memoryMB(t testing.TB, process *harness.Process, kind string) float64 {
 	t.Helper()
 	var kilobytes float64
-	_, err := fmt.Sscan(procValue(fmt.Sprintf("/proc/%d/smaps_rollup", process.PID()), "Rss"), &kilobytes)
+	_, err := fmt.Sscan(procValue(fmt.Sprintf("/proc/%d/smaps_rollup", process.PID()), kind), &kilobytes)
 	must(t, err)
 	return kilobytes / 1024
 }

@@ -80,7 +80,7 @@ func idle(t testing.TB, app *harness.Process, state string) []figure {
 	time.Sleep(idleTime)
 	return []figure{
 		{state + ": idle CPU, % of a core", 100 * ratio(cpuTime(t, app)-before, idleTime)},
-		{state + ": resident MB", residentMB(t, app)},
+		{state + ": resident MB", memoryMB(t, app, resident)},
 	}
 }
 
