@@ -38,9 +38,9 @@ fuzz:
 docs:
 	go run -tags headless ./mcp/catalog/gendocs
 
-bench: build-packages
+bench: build headless
 	@scripts/npm-ci e2e/nulab
-	node=$$(scripts/tool node) && PATH="$$(dirname "$$node"):$$PATH" go run ./bench $(ARGS)
+	go run ./bench $(ARGS)
 
 clean:
 	rm -rf bin dist .tools e2e/*/node_modules
