@@ -2,8 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -31,11 +29,7 @@ func ours(binary string) contender { return contender{command: []string{binary}}
 
 func nulab(t testing.TB) contender {
 	t.Helper()
-	script := filepath.Join(harness.Root(), "e2e", "nulab", "node_modules", "backlog-mcp-server", "build", "index.js")
-	if _, err := os.Stat(script); err != nil {
-		harness.Missing(t, "Nulab's server", "run `scripts/npm-ci e2e/nulab`")
-	}
-	return contender{command: []string{harness.Node(t), script}, isNulab: true}
+	return contender{command: harness.NulabCommand(t), isNulab: true}
 }
 
 func (c contender) home(t testing.TB, stand *demotest.Stand) *harness.Home {
