@@ -133,11 +133,12 @@ func (a *app) problems() (found []problem) {
 		found = append(found, problem{problemWords{tone, title, detail}, fixes})
 	}
 	openHome := fix{i18n.T("Open folder"), func() { a.openFolder(a.pipeline.Store().Home()) }}
-	if errors.Is(a.stateErr, settings.ErrNewer) {
+	switch {
+	case errors.Is(a.stateErr, settings.ErrNewer):
 		add(ui.Bad, i18n.T("The settings are from a newer version"), i18n.T("Install the newer backlog-mcp. The file is left as it is."), openHome)
-	} else if errors.Is(a.stateErr, settings.ErrUnreadable) {
+	case errors.Is(a.stateErr, settings.ErrUnreadable):
 		add(ui.Bad, i18n.T("The settings file cannot be read"), a.stateErr.Error(), openHome, fix{i18n.T("Start afresh…"), a.startAfresh})
-	} else if a.stateErr != nil {
+	case a.stateErr != nil:
 		add(ui.Bad, i18n.T("An environment variable is wrong"), a.stateErr.Error())
 	}
 	for _, space := range a.state.Spaces {
