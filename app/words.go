@@ -183,7 +183,7 @@ func backlogWords(kind backlog.Kind) (text, advice string) {
 
 // reasonOf gives an error the reason that the activity log would.
 func reasonOf(err error) string {
-	if refusal, ok := errors.AsType[*tool.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*tool.RefusalError](err); ok {
 		return refusal.Reason
 	}
 	if failure, ok := errors.AsType[*backlog.Error](err); ok && failure.MayHaveHappened {
@@ -214,7 +214,7 @@ func explain(err error) (summary, detail string) {
 	}
 	reason := reasonOf(err)
 	summary, advice := reasonWords(reason)
-	refusal, refused := errors.AsType[*tool.Refusal](err)
+	refusal, refused := errors.AsType[*tool.RefusalError](err)
 	addsNothing := refused && refusal.Message == err.Error() && reason != reasonNoUndo
 	switch {
 	case errors.Is(err, clients.ErrChanged):

@@ -152,7 +152,7 @@ func (r jobRunner) run(ctx context.Context, job jobs.Job) {
 		call.SetTarget(job.Function)
 		found, err := r.library.find(job.Package)
 		if err != nil || missing != nil {
-			return nil, &tool.Refusal{Outcome: activity.Refused, Reason: "unknown_tool", Message: job.Tool + " is no longer installed, or no longer loads."}
+			return nil, &tool.RefusalError{Outcome: activity.Refused, Reason: "unknown_tool", Message: job.Tool + " is no longer installed, or no longer loads."}
 		}
 		run := sandbox.Run{Module: job.Module, Function: job.Function, Stored: job.Stored, Hops: job.Hops}
 		return execution{library: r.library, found: found, run: run, toolName: job.Tool, writes: writes}.do(ctx, call)

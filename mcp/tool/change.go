@@ -206,7 +206,7 @@ func (b *batch) mayWrite(ctx context.Context, change Change, project backlog.Pro
 
 // wasHeldBack reports whether an error came before Backlog considered the write.
 func wasHeldBack(err error) bool {
-	_, refused := errors.AsType[*Refusal](err)
+	_, refused := errors.AsType[*RefusalError](err)
 	kind := backlog.KindOf(err)
 	return refused || kind == backlog.RateLimited || kind == backlog.Timeout || errors.Is(err, context.Canceled)
 }

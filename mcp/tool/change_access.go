@@ -87,11 +87,11 @@ func (c Change) shownIn(project backlog.Project) approval.Change {
 func notApproved(err error) error {
 	switch {
 	case errors.Is(err, approval.ErrDenied):
-		return &Refusal{activity.Denied, "denied", "The user denied the change, so nothing was changed. Do not retry unless they ask."}
+		return &RefusalError{activity.Denied, "denied", "The user denied the change, so nothing was changed. Do not retry unless they ask."}
 	case errors.Is(err, approval.ErrNoApp):
-		return &Refusal{activity.Denied, "no_app", "Nothing was changed: this needs the user's approval, and the backlog-mcp app is not running. Ask the user to open it, then retry."}
+		return &RefusalError{activity.Denied, "no_app", "Nothing was changed: this needs the user's approval, and the backlog-mcp app is not running. Ask the user to open it, then retry."}
 	case errors.Is(err, approval.ErrNoAnswer):
-		return &Refusal{activity.Denied, "no_answer", "Nothing was changed: the user did not answer the approval dialog in time. Ask them to watch for it, then retry."}
+		return &RefusalError{activity.Denied, "no_answer", "Nothing was changed: the user did not answer the approval dialog in time. Ask them to watch for it, then retry."}
 	case err != nil:
 		return fmt.Errorf("Nothing was changed: %w", err)
 	}

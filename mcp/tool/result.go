@@ -34,21 +34,21 @@ type Image struct {
 	Data     []byte
 }
 
-// Refusal is a call that the user's settings or answer stopped.
-type Refusal struct {
+// RefusalError is a call that the user's settings or answer stopped.
+type RefusalError struct {
 	Outcome activity.Outcome
 	// Reason is the code that the log shows.
 	Reason, Message string
 }
 
-func (r *Refusal) Error() string { return r.Message }
+func (r *RefusalError) Error() string { return r.Message }
 
-func refuse(reason, message string) *Refusal {
-	return &Refusal{Outcome: activity.Refused, Reason: reason, Message: message}
+func refuse(reason, message string) *RefusalError {
+	return &RefusalError{Outcome: activity.Refused, Reason: reason, Message: message}
 }
 
 // ErrOff is the answer to every call while the switch is off.
-var ErrOff error = &Refusal{activity.Refused, "off",
+var ErrOff error = &RefusalError{activity.Refused, "off",
 	"The Backlog server is switched off. The user can switch it on from the backlog-mcp tray icon, or with `backlog-mcp on`."}
 
 // render turns a tool's value into the text that the model gets. An error
@@ -91,7 +91,7 @@ func cutToFit(text string) string {
 
 // outcomeOf words an error for the log, which holds no text from Backlog.
 func outcomeOf(err error) (outcome activity.Outcome, reason string) {
-	if refusal, ok := errors.AsType[*Refusal](err); ok {
+	if refusal, ok := errors.AsType[*RefusalError](err); ok {
 		return refusal.Outcome, refusal.Reason
 	}
 	failure, fromBacklog := errors.AsType[*backlog.Error](err)

@@ -40,7 +40,7 @@ func (b *Bridge) commit(ctx context.Context, changes []tool.Change) (tool.Report
 		return tool.Report{}, b.denial
 	}
 	report, err := b.call.Commit(ctx, changes)
-	if refusal, ok := errors.AsType[*tool.Refusal](err); ok && refusal.Outcome == activity.Denied {
+	if refusal, ok := errors.AsType[*tool.RefusalError](err); ok && refusal.Outcome == activity.Denied {
 		b.denial = err
 	}
 	var undone []string

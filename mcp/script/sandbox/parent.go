@@ -134,7 +134,7 @@ func (c *child) reply(value any, err error) fromParent {
 	}
 	c.errors = append(c.errors, err)
 	kind := backlog.KindOf(err)
-	switch refusal, refused := errors.AsType[*tool.Refusal](err); {
+	switch refusal, refused := errors.AsType[*tool.RefusalError](err); {
 	case kind == backlog.Hidden:
 		kind = backlog.NotFound
 	case errors.Is(err, backlog.ErrUnknownName):
