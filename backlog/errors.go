@@ -72,6 +72,10 @@ func Errorf(kind Kind, format string, args ...any) *Error {
 }
 
 func missing(kind Kind, path string) *Error {
+	// What is missing is the item, whichever of its lists answered first.
+	for _, list := range []string{"/count", "/comments", "/relatedIssues", "/attachments", "/history"} {
+		path = strings.TrimSuffix(path, list)
+	}
 	return Errorf(kind, "Not found: %s. It does not exist, or the user's Backlog role or backlog-mcp access settings do not show it. Check the key, id or URL.",
 		strings.TrimPrefix(path, "/"))
 }
