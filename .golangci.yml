@@ -104,3 +104,10 @@ linters:
     rules:
       - linters: [errcheck]
         source: ^\s*defer .*\.Close\(\)$
+      # A file watcher's error only wakes its loop, which then reads everything again.
+      - linters: [errcheck]
+        source: ^\s*case <-.*atcher\.Errors:
+      # Tests of pasted input have stray spaces on purpose.
+      - linters: [gocritic]
+        path: _test\.go$
+        text: ^mapKey

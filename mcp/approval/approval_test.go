@@ -169,7 +169,7 @@ func TestAKilledAskerWithdrawsTheDialog(t *testing.T) {
 		return Deny
 	}})
 	asker := startChild(t, home, "asker")
-	<-cause
+	must(t, <-cause)
 	must(t, asker.Process.Kill())
 	_ = asker.Wait()
 	expect(t, <-cause, context.Canceled)
