@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"log/slog"
 	"sync"
+	"time"
 
 	protocol "github.com/mark3labs/mcp-go/mcp"
 
@@ -13,14 +14,22 @@ import (
 	"backlog-mcp/settings"
 )
 
+const handshakeTime = 200 * time.Millisecond
+
 // announceChanges sends list_changed when the tools on offer, or the access
 // that they work under, change.
 func (s *Server) announceChanges(ctx context.Context, filter tool.Filter) {
 	var mu sync.Mutex
 	last := s.fingerprint(ctx, filter)
-	watch := s.pipeline.Watch
-	if len(filter.Packages) == 0 {
-		watch = s.pipeline.Store().Watch
+	watch := s.pipeline.Store().Watch
+	if len(filter.Packages) > 0 {
+		watch = s.pipeline.Watch
+		// A watch begins by reading every package again, which can wait until the client has its list.
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(handshakeTime):
+		}
 	}
 	err := watch(ctx, func() {
 		mu.Lock()
