@@ -153,7 +153,7 @@ func fieldName(name string) string {
 		"summary": i18n.T("Subject"), "description": i18n.T("Description"), "status": i18n.T("Status"), "assignee": i18n.T("Assignee"),
 		"type": i18n.T("Issue type"), "priority": i18n.T("Priority"), "resolution": i18n.T("Resolution"), "milestone": i18n.T("Milestone"),
 		"category": i18n.T("Category"), "version": i18n.T("Version"), "start_date": i18n.T("Start date"), "due_date": i18n.T("Due date"),
-		"estimated_hours": i18n.T("Estimated hours"), "actual_hours": i18n.T("Actual hours"), "parent": i18n.T("Parent"), "emoji": i18n.T("Emoji"),
+		"estimated_hours": i18n.T("Estimated hours"), "actual_hours": i18n.T("Actual hours"), "parent": i18n.T("Parent"), "emoji": i18n.T("Emoji"), "tag": i18n.T("Tag"),
 		"related": i18n.T("Related issues"), "comment": i18n.T("Comment"), "content": i18n.T("Content"), "notify": i18n.T("Notify"),
 		"file": i18n.T("File"), "name": i18n.T("Name"), "title": i18n.T("Title"), "key": i18n.T("Project key"), "note": i18n.T("Note"),
 		"text_format": i18n.T("Text format"), "archived": i18n.T("Archived"), "watching": i18n.T("Watching"), "read": i18n.T("Marked as read"),
