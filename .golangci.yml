@@ -106,7 +106,7 @@ linters:
         source: ^\s*defer .*\.Close\(\)$
       # A file watcher's error only wakes its loop, which then reads everything again.
       - linters: [errcheck]
-        source: ^\s*case <-.*atcher\.Errors:
+        source: 'case <-.*watcher\.Errors:'
       # Tests of pasted input have stray spaces on purpose.
       - linters: [gocritic]
         path: _test\.go$
