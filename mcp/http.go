@@ -101,6 +101,9 @@ func (s *Server) guard(transport http.Handler) http.Handler {
 			return
 		}
 		filter, err := parseFilter(r.URL.RawQuery)
+		if err == nil {
+			err = s.pipeline.CheckFilter(filter)
+		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return

@@ -67,6 +67,8 @@ func New(pipeline *tool.Pipeline, version string) *Server {
 	instructions := catalog.Instructions
 	if state, _ := pipeline.State(); len(state.Spaces) == 1 && state.Spaces[0].Demo {
 		instructions = "This is a demo space with sample data, not the user's Backlog. " + instructions
+	} else if len(state.Spaces) > 1 {
+		instructions += ` Several spaces are connected: pass "space" unless an argument is a URL.`
 	}
 	s.library = server.NewMCPServer("backlog", version,
 		server.WithTitle("Backlog"), server.WithInstructions(instructions), server.WithHooks(hooks),

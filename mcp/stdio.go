@@ -26,6 +26,9 @@ const (
 
 // ServeStdio serves one client until its input or ctx ends. Only JSON-RPC is written to out.
 func (s *Server) ServeStdio(ctx context.Context, filter tool.Filter, in io.Reader, out io.Writer) error {
+	if err := s.pipeline.CheckFilter(filter); err != nil {
+		return err
+	}
 	ctx, stop := context.WithCancel(withConnection(ctx, connection{transport: "stdio", filter: filter}))
 	defer stop()
 	go s.announceChanges(ctx, filter)

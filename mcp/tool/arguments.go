@@ -136,7 +136,7 @@ func (d *argumentDecoder) list(declared property, value any, target reflect.Valu
 	items, isList := unquoted(value).([]any)
 	// One text, such as a custom field's, may itself look like a list.
 	if _, isText := value.(string); !isList || isText && target.Type() == reflect.TypeFor[OneOrMany]() && !allStrings(items) {
-		items = []any{value}
+		items = declared.asList(value)
 	}
 	if len(items) > maxListItems {
 		return BadInput("%s has %d items, and the limit is %d. Split the work into several calls.", path, len(items), maxListItems)
@@ -152,6 +152,32 @@ func (d *argumentDecoder) list(declared property, value any, target reflect.Valu
 		target.Set(reflect.Append(target, element))
 	}
 	return nil
+}
+
+// asList makes a list of a value that is none. It opens the two short forms that
+// can mean nothing else: keys between commas, and {"NAME":VALUE} for name and value pairs.
+func (p property) asList(value any) (items []any) {
+	members, _ := unquoted(value).(map[string]any)
+	if len(p.items) == 2 && p.items[0].name == "name" && p.items[1].name == "value" && members["name"] == nil && members["value"] == nil {
+		for _, name := range slices.Sorted(maps.Keys(members)) {
+			items = append(items, map[string]any{"name": name, "value": members[name]})
+		}
+	}
+	if text, _ := value.(string); p.ref && strings.ContainsAny(text, ",，、") {
+		for part := range strings.FieldsFuncSeq(backlog.Tidy(text), func(r rune) bool { return r == ',' || r == '、' }) {
+			part = strings.TrimSpace(part)
+			_, isIssue := backlog.IssueKey(part)
+			// A project's name may hold a comma, so its key must be in capitals.
+			if key, isProject := backlog.ProjectKey(part); !isIssue && (!isProject || key != part) {
+				return []any{value}
+			}
+			items = append(items, part)
+		}
+	}
+	if items == nil {
+		return []any{value}
+	}
+	return items
 }
 
 func allStrings(items []any) bool {

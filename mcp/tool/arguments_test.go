@@ -50,6 +50,7 @@ func TestLooseArgumentsEqualWellTypedOnes(t *testing.T) {
 		`"project":"[v2] Release"`:    {Project: []string{"[v2] Release"}},
 		`"project":12345678901234567`: {Project: []string{"12345678901234567"}},
 		`"text":" [\"kept\"] "`:       {Text: ` ["kept"] `},
+		`"fields":{"b":2,"a":"x"}`:    {Fields: []sampleField{{"a", OneOrMany{"x"}}, {"b", OneOrMany{"2"}}}},
 		`"sort":"Due Date"`:           {Sort: "due_date"},
 		`"hours":"0","open":"False"`:  {Hours: new(0.0), Open: new(false)},
 		`"hours":"","open":null,"project":[],"fields":"[]","sort":"","limit":"","wait_for_previous":true`: {},
@@ -61,6 +62,17 @@ func TestLooseArgumentsEqualWellTypedOnes(t *testing.T) {
 		got, err := decodeSample(`{"issue":["APP-3"],` + loose + `}`)
 		if diff := cmp.Diff(want, got, cmp.AllowUnexported(sampleInput{})); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", loose, err, diff)
+		}
+	}
+}
+
+func TestOnlyKeysAreSplitAtCommas(t *testing.T) {
+	for typed, want := range map[string][]any{
+		"APP,SHOP": {"APP", "SHOP"}, "app-3， APP-4、APP-5": {"app-3", "APP-4", "APP-5"},
+		"Acme, Inc": {"Acme, Inc"}, "APP-3, the other": {"APP-3, the other"}, ",": {","},
+	} {
+		if got := (property{ref: true}).asList(typed); !cmp.Equal(got, want) {
+			t.Errorf("%q: got %q", typed, got)
 		}
 	}
 }

@@ -31,6 +31,16 @@ func (f Filter) keeps(name string) bool {
 	return (len(f.Only) == 0 || slices.ContainsFunc(f.Only, named)) && !slices.ContainsFunc(f.Ignore, named)
 }
 
+// CheckFilter refuses to leave out a tool that cannot exist, since the tool that was meant would stay.
+func (p *Pipeline) CheckFilter(filter Filter) error {
+	for _, name := range filter.Ignore {
+		if len(filter.Packages) == 0 && !slices.ContainsFunc(p.config.Tools, func(tool Tool) bool { return strings.EqualFold(tool.Name, name) }) {
+			return fmt.Errorf("cannot leave out %q: no tool has that name", backlog.Shorten(name, 64))
+		}
+	}
+	return nil
+}
+
 // Builtin returns every built-in tool, listed or not.
 func (p *Pipeline) Builtin() []Tool { return p.config.Tools }
 

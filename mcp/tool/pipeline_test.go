@@ -162,3 +162,13 @@ func TestEnvironmentNarrowsAStoredSpaceAndNeverWidensIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAMistypedToolToLeaveOutIsAnError(t *testing.T) {
+	pipeline := pipelineWith(t, true, func(*settings.Settings) {})
+	if err := pipeline.CheckFilter(tool.Filter{Ignore: []string{"CRASH", "chnage"}}); err == nil || !strings.Contains(err.Error(), "chnage") {
+		t.Errorf("got %v", err)
+	}
+	if err := pipeline.CheckFilter(tool.Filter{Ignore: []string{"team_take"}, Packages: []string{"team"}}); err != nil {
+		t.Errorf("a custom tool may come later: %v", err)
+	}
+}

@@ -101,7 +101,8 @@ func (p property) node(goType reflect.Type) schemaNode {
 	return schemaNode{Type: "integer"}
 }
 
-// withSpaceArgument adds the argument that picks one of several spaces.
+// withSpaceArgument adds the argument that picks one of several spaces. Every
+// tool repeats it, so it has no description.
 func withSpaceArgument(schema json.RawMessage, hosts []string) json.RawMessage {
 	var root, properties map[string]json.RawMessage
 	if json.Unmarshal(schema, &root) != nil {
@@ -110,7 +111,7 @@ func withSpaceArgument(schema json.RawMessage, hosts []string) json.RawMessage {
 	if json.Unmarshal(root["properties"], &properties) != nil || properties == nil {
 		properties = map[string]json.RawMessage{}
 	}
-	properties[spaceArgument] = mustEncode(schemaNode{Type: "string", Enum: hosts, Description: "Required unless a URL is given"})
+	properties[spaceArgument] = mustEncode(schemaNode{Type: "string", Enum: hosts})
 	root["properties"] = mustEncode(properties)
 	return mustEncode(root)
 }
