@@ -102,18 +102,19 @@ var updateIssueComment = tool.Write(tool.Spec{
 		return nil, err
 	}
 	path := commentPath(issue.ID, comment.ID)
-	change := edit{
+	target := edit{
 		kind: "comment", path: path, project: issue.project, key: issue.Key, title: issue.Summary,
 		url:     backlog.CommentURL(call.Backlog.IssueURL(issue.Key), comment.ID),
 		current: fieldValues{longValue("comment", "content", comment.Content)}, wanted: fieldValues{longValue("comment", "content", in.Content)},
-	}.change(call)
+	}
+	change := target.change(call)
 	if in.Delete {
 		change.Action, change.Unchanged, change.Apply = approval.Delete, false, request(http.MethodDelete, path, nil)
 		change.Undo = stays("A comment on %s was deleted for good.", issue.Key)
 	} else if len(mentionsIn(in.Content)) > len(mentionsIn(comment.Content)) {
 		change.Notes = []string{"Editing a comment notifies nobody. add_issue_comment does."}
 	}
-	return []tool.Change{change}, checkComment(issue.project, in.Content, comment.Content)
+	return []tool.Change{change}, cmp.Or(checkComment(issue.project, in.Content, comment.Content), target.checkReplaced(call))
 })
 
 func ownComment(ctx context.Context, call *tool.Call, in updateCommentInput) (issue targetIssue, comment backlog.Comment, err error) {

@@ -82,6 +82,8 @@ type edit struct {
 	extra url.Values
 	// overwrites marks new values that owe nothing to the current ones.
 	overwrites bool
+	// patched is the parameter, if any, whose new text was made from the current one by edits.
+	patched string
 	// saved, if set, sees what Backlog saved.
 	saved func(fieldValues)
 }
@@ -113,6 +115,7 @@ func (e edit) change(call *tool.Call) tool.Change {
 				e.saved(saved)
 			}
 			made := e.asSaved(edits, saved)
+			e.noteWritten(call, made)
 			changed := slices.DeleteFunc(slices.Clone(made), func(edit fieldEdit) bool { return edit.Before.same(edit.After) })
 			return tool.Item{URL: e.url, Changes: changed.reported(), Undo: new(e.undo(made))}, nil
 		},

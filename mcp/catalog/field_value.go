@@ -22,6 +22,8 @@ type fieldValue struct {
 	// Label words a value that Form holds as ids.
 	Label string `json:"label,omitempty"`
 	Long  bool   `json:"long,omitempty"`
+	// Prose marks free text, which a read may cut and a write replaces whole.
+	Prose bool `json:"-"`
 }
 
 func plainValue(name, param, text string) fieldValue {
@@ -30,7 +32,7 @@ func plainValue(name, param, text string) fieldValue {
 
 func longValue(name, param, text string) fieldValue {
 	value := plainValue(name, param, text)
-	value.Long = true
+	value.Long, value.Prose = true, true
 	return value
 }
 

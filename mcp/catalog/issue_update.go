@@ -129,11 +129,18 @@ func (u issueUpdate) plan(ctx context.Context, d *issueDraft) (tool.Change, erro
 	}
 	issue, extra := d.issue, url.Values{}
 	var savedAt time.Time
-	change := edit{
+	target := edit{
 		kind: "issue", path: issuePath(issue.ID), project: d.project, key: issue.Key, title: issue.Summary,
 		current: d.current, wanted: d.wanted, extra: extra, overwrites: !d.merged,
 		saved: func(saved fieldValues) { savedAt, _ = time.Parse(time.RFC3339, saved.text(updatedParam)) },
-	}.change(d.call)
+	}
+	if len(u.Edits) > 0 {
+		target.patched = "description"
+	}
+	if err := target.checkReplaced(d.call); err != nil {
+		return tool.Change{}, err
+	}
+	change := target.change(d.call)
 	if u.Comment != "" {
 		extra.Set("comment", u.Comment)
 		change.Fields, change.Unchanged = append(change.Fields, approval.Field{Name: "comment", New: u.Comment, Long: true}), false

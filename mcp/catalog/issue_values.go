@@ -65,7 +65,7 @@ func customParam(field backlog.Item) string { return fmt.Sprintf("customField_%d
 
 func customTextValue(field backlog.Item, kind backlog.FieldType, text string) fieldValue {
 	value := plainValue(field.Name, customParam(field), text)
-	value.Long = kind == backlog.TextAreaField
+	value.Long, value.Prose = kind == backlog.TextAreaField, kind <= backlog.TextAreaField
 	return value
 }
 

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -155,7 +156,7 @@ var updateVersionMilestone = tool.Write(tool.Spec{
 	if milestone.wanted = milestone.wanted.with(archivedValue(in.Archived)...); len(milestone.wanted) == 0 {
 		return nil, errNothingGiven()
 	}
-	return []tool.Change{milestone.change(call)}, checkMilestonePeriod(milestone.current.with(milestone.wanted...))
+	return []tool.Change{milestone.change(call)}, cmp.Or(checkMilestonePeriod(milestone.current.with(milestone.wanted...)), milestone.checkReplaced(call))
 })
 
 var deleteVersion = tool.Write(tool.Spec{

@@ -92,7 +92,7 @@ var updatePullRequestComment = tool.Write(tool.Spec{
 	if change.Kind = "comment"; len(mentionsIn(in.Content)) > len(mentionsIn(comment.Content)) {
 		change.Notes = []string{"Editing a comment notifies nobody. add_pull_request_comment does."}
 	}
-	return []tool.Change{change}, checkComment(target.project, in.Content, comment.Content)
+	return []tool.Change{change}, cmp.Or(checkComment(target.project, in.Content, comment.Content), target.checkReplaced(call))
 })
 
 func pullRequestComment(ctx context.Context, session *backlog.Session, commentPath string) (backlog.Comment, error) {

@@ -136,7 +136,10 @@ var updatePullRequest = tool.Write(tool.Spec{
 		return nil, err
 	}
 	description := target.wanted.text("description")
-	if err := checkPullRequest(target.project, in.Summary, description, pull.Description); err != nil {
+	if len(in.Edits) > 0 {
+		target.patched = "description"
+	}
+	if err := cmp.Or(checkPullRequest(target.project, in.Summary, description, pull.Description), target.checkReplaced(call)); err != nil {
 		return nil, err
 	}
 	if target.wanted.index("issueId") >= 0 {
@@ -207,9 +210,12 @@ func pullRequestToChange(ctx context.Context, call *tool.Call, text string) (bac
 		return pull, edit{}, err
 	}
 	project, err := changeableProject(ctx, call, pull.ProjectID)
-	// Ids outlast a renamed project or repository, which undo needs.
-	path := backlog.Path("/projects/%s/git/repositories/%s/pullRequests/%s", pull.ProjectID, pull.RepositoryID, pull.Number)
-	return pull, edit{kind: "pull_request", path: path, project: project, key: ref.String(), title: pull.Summary, url: call.Backlog.PullRequestURL(ref), extra: url.Values{}}, err
+	return pull, edit{kind: "pull_request", path: pullRequestPath(pull), project: project, key: ref.String(), title: pull.Summary, url: call.Backlog.PullRequestURL(ref), extra: url.Values{}}, err
+}
+
+// pullRequestPath goes by ids, which outlast a renamed project or repository.
+func pullRequestPath(pull backlog.PullRequest) string {
+	return backlog.Path("/projects/%s/git/repositories/%s/pullRequests/%s", pull.ProjectID, pull.RepositoryID, pull.Number)
 }
 
 func pullRequestValues(ctx context.Context, session *backlog.Session, pull backlog.PullRequest) (fieldValues, error) {

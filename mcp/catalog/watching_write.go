@@ -31,6 +31,11 @@ var updateWatching = tool.Write(tool.Spec{
 		return nil, err
 	}
 	watchings, err := watchingsOf(ctx, call.Backlog, mapped(targets, func(issue targetIssue) int64 { return issue.ID }))
+	for _, issue := range targets {
+		if in.Note != "" && isCutCopy(in.Note, watchings[issue.ID].Note) {
+			return nil, tool.BadInput("The note on %s is longer than the part that was sent back, and replacing it would lose the rest. The user can edit it in Backlog, or you can use clear_note first.", issue.Key)
+		}
+	}
 	return mapped(targets, func(issue targetIssue) tool.Change { return in.change(call, issue, watchings[issue.ID]) }), err
 })
 

@@ -32,6 +32,7 @@ type Config struct {
 type Pipeline struct {
 	config Config
 	pool   clientPool
+	shown  shownTexts
 	// id tells this pipeline's demo space from those of others.
 	id string
 }
