@@ -185,3 +185,34 @@ func TestABatchSendsProgressAndStopsOnCancel(t *testing.T) {
 	}
 	user.wantStatus("APP-7", "Open")
 }
+
+func TestUploadFoldersAreSetFromTheCommandLine(t *testing.T) {
+	t.Parallel()
+	user, folder := userAtLevel(t, settings.Write), t.TempDir()
+	file := filepath.Join(folder, "報告.txt")
+	stopOn(t, os.WriteFile(file, []byte("x"), 0o600))
+	client, attach := user.Stdio(), harness.Args{"issue": "APP-5", "content": "x", "files": file}
+	client.Call("add_issue_comment", attach).WantError(t, "backlog-mcp uploads add FOLDER")
+	for _, notFolder := range []string{"", file, filepath.Join(folder, "missing")} {
+		user.Run("uploads", "add", notFolder).Want(t, 1, "not a folder")
+	}
+	user.MustRun("uploads", "add", folder)
+	user.MustRun("uploads", "add", folder+string(filepath.Separator))
+	if listed := user.MustRun("uploads"); strings.TrimSpace(listed) != folder {
+		t.Errorf("the list is %q", listed)
+	}
+	client.MustCall("add_issue_comment", attach)
+	client.Call("delete_issue", harness.Args{"issues": "APP-5"}).WantError(t, "in Backlog itself")
+	user.Run("uploads", "remove", folder).Want(t, 0, "No folder")
+	user.Run("uploads", "remove", folder).Want(t, 1, "not an upload folder")
+	client.Call("add_issue_comment", attach).WantError(t, "outside the folders")
+}
+
+func TestAccessAsksWhichOfSeveralSpaces(t *testing.T) {
+	t.Parallel()
+	user := userAtLevel(t, settings.Read)
+	user.Update(func(stored *settings.Settings) {
+		stored.Spaces = append(stored.Spaces, settings.Space{URL: userAtLevel(t, settings.Read).stand.URL})
+	})
+	user.Run("access", "write", "APP").Want(t, 1, "--space")
+}

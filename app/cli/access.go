@@ -60,6 +60,9 @@ func (c *accessCmd) target(stored *settings.Settings) (url string, access *setti
 		return demo.URL, &stored.DemoAccess, nil
 	}
 	space, err := storedSpace(stored, c.Space)
+	if err != nil && len(stored.Spaces) > 0 {
+		return "", nil, fmt.Errorf("%w. Pass it with --space", err)
+	}
 	if err != nil {
 		return "", nil, fmt.Errorf("%w (a space from the environment takes its level from %s)", err, settings.AccessVariable)
 	}

@@ -25,21 +25,22 @@ type Window func(hidden, demo bool) error
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Window windowCmd `cmd:"" default:"withargs" help:"Open the window and the tray. This is what runs when no command is given."`
-	Stdio  stdioCmd  `cmd:"" help:"Serve MCP on stdin and stdout. AI clients start this themselves."`
-	Serve  serveCmd  `cmd:"" help:"Serve MCP on http://127.0.0.1:PORT/mcp with no window."`
-	Call   callCmd   `cmd:"" help:"Make one tool call and print its result."`
-	Login  loginCmd  `cmd:"" help:"Check an API key and store it in the OS keychain."`
-	Logout logoutCmd `cmd:"" help:"Remove a space and its key."`
-	On     onCmd     `cmd:"" help:"Switch the server on."`
-	Off    offCmd    `cmd:"" help:"Switch the server off: every call is refused."`
-	Status statusCmd `cmd:"" help:"Show the switch, the spaces and their access."`
-	Access accessCmd `cmd:"" help:"Set what AI clients may do in a space or its projects."`
-	Log    logCmd    `cmd:"" help:"Show the activity log."`
-	Undo   undoCmd   `cmd:"" help:"Take back the change that a call in the log made."`
-	Tools  toolsCmd  `cmd:"" help:"Add, list, create and remove packages of custom tools."`
-	Config configCmd `cmd:"" help:"Print an AI client's entry for this server, or add it to the client's file."`
-	Doctor doctorCmd `cmd:"" help:"Check the keychain, network, key, port and clients, and say how to fix each."`
+	Window  windowCmd  `cmd:"" default:"withargs" help:"Open the window and the tray. This is what runs when no command is given."`
+	Stdio   stdioCmd   `cmd:"" help:"Serve MCP on stdin and stdout. AI clients start this themselves."`
+	Serve   serveCmd   `cmd:"" help:"Serve MCP on http://127.0.0.1:PORT/mcp with no window."`
+	Call    callCmd    `cmd:"" help:"Make one tool call and print its result."`
+	Login   loginCmd   `cmd:"" help:"Check an API key and store it in the OS keychain."`
+	Logout  logoutCmd  `cmd:"" help:"Remove a space and its key."`
+	On      onCmd      `cmd:"" help:"Switch the server on."`
+	Off     offCmd     `cmd:"" help:"Switch the server off: every call is refused."`
+	Status  statusCmd  `cmd:"" help:"Show the switch, the spaces and their access."`
+	Access  accessCmd  `cmd:"" help:"Set what AI clients may do in a space or its projects."`
+	Uploads uploadsCmd `cmd:"" help:"List, add and remove the folders that files may be uploaded from."`
+	Log     logCmd     `cmd:"" help:"Show the activity log."`
+	Undo    undoCmd    `cmd:"" help:"Take back the change that a call in the log made."`
+	Tools   toolsCmd   `cmd:"" help:"Add, list, create and remove packages of custom tools."`
+	Config  configCmd  `cmd:"" help:"Print an AI client's entry for this server, or add it to the client's file."`
+	Doctor  doctorCmd  `cmd:"" help:"Check the keychain, network, key, port and clients, and say how to fix each."`
 }
 
 // environment is what every command runs in.

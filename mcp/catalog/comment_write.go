@@ -70,6 +70,7 @@ var addIssueComment = tool.Write(tool.Spec{
 			if err != nil {
 				return tool.Item{}, err
 			}
+			noteComment(call, "comment", comment, true)
 			step := undoStep{Kind: commentStep, ProjectID: issue.ProjectID, Key: issue.Key, IssueID: issue.ID, OtherID: comment.ID, Text: comment.Content}
 			return tool.Item{
 				ID: comment.ID, URL: backlog.CommentURL(session.IssueURL(issue.Key), comment.ID),

@@ -135,6 +135,7 @@ func (d *issueDraft) creation(ctx context.Context, fields issueFields, in addIss
 		if err != nil {
 			return tool.Item{}, err
 		}
+		noteIssue(d.call, issue, true)
 		undo := stays("The new issue %s stays, since deleting is for good: delete it in Backlog if it is not wanted.", issue.Key)
 		item, err := links.send(ctx, session, issue, tool.Item{Key: issue.Key, URL: session.IssueURL(issue.Key), Undo: &undo})
 		item.Undo = &undo

@@ -60,6 +60,26 @@ func TestABatchReportsEachItem(t *testing.T) {
 	}
 }
 
+func TestABatchTellsALostReplyFromAFailure(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	w.Inject(demo.Fault{Method: http.MethodPost, Skip: 1, Times: 1, Kind: demo.DropAfter})
+	result := w.Call("add_issue", `{"project":"APP","type":"Task","issues":[{"summary":"a"},{"summary":"b"},{"summary":"c"}]}`)
+	if report := w.report(result); report.Done != 1 || report.Unknown != 1 || report.Failed != 0 || report.NotTried != 1 {
+		t.Error(result.Text)
+	}
+	catalogtest.Contains(t, result.Text, `"item":2,"summary":"b","result":"unknown"`, `"item":3,"summary":"c","result":"not tried"`)
+}
+
+func TestABatchLeavesAMarginBeforeTheDeadline(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
+	defer cancel()
+	if result := w.Pipeline.Call(ctx, w.Caller, "update_issue", json.RawMessage(`{"issues":["APP-5","APP-6"],"summary":"late"}`)); !result.IsError {
+		t.Error(result.Text)
+	}
+	w.wantWrites(0)
+}
+
 func TestABatchStopsCleanly(t *testing.T) {
 	for name, test := range map[string]struct {
 		stop func(w writer, cancel func())

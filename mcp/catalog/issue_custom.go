@@ -93,7 +93,7 @@ func (d *issueDraft) customValue(ctx context.Context, field backlog.CustomField,
 	}
 	if field.Type.HasOptions() {
 		options, other, err := d.options(field, values)
-		return optionsValue(field.Item, options, other), err
+		return optionsValue(field.Item, options, other), pointToClear(err, values[0])
 	}
 	zone, err := d.call.Backlog.Zone(ctx)
 	if err != nil {
@@ -103,6 +103,7 @@ func (d *issueDraft) customValue(ctx context.Context, field backlog.CustomField,
 	switch field.Type {
 	case backlog.NumberField:
 		text, err = numberWithin(field, text)
+		err = pointToClear(err, values[0])
 	case backlog.DateField:
 		text, err = dayOf(ctx, d.call, field.Name, text)
 		if low, high := field.Type.Text(field.Min, zone), field.Type.Text(field.Max, zone); err == nil && (text < low || high != "" && text > high) {
@@ -110,6 +111,10 @@ func (d *issueDraft) customValue(ctx context.Context, field backlog.CustomField,
 		}
 	default:
 		err = checkLength("field "+field.Name, text, longestDescription)
+		// A required field cannot be emptied, so there the word is meant.
+		if err == nil && !field.Required {
+			err = checkNotNone(d.current.like(customTextValue(field.Item, field.Type, "")), text)
+		}
 	}
 	return customTextValue(field.Item, field.Type, text), err
 }

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/search"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -112,13 +114,33 @@ func findAll[T backlog.Named](ctx context.Context, find func(context.Context, st
 		}
 		item, err := find(ctx, name)
 		if err != nil {
-			return nil, err
+			return nil, pointToClear(err, name)
 		}
 		if !slices.Contains(mapped(found, idText), idText(item)) {
 			found = append(found, item)
 		}
 	}
 	return found, nil
+}
+
+// pointToClear adds to the error about a value such as "none", which only a filter takes.
+func pointToClear(err error, value string) error {
+	if backlog.KindOf(err) != backlog.BadInput || !search.IsNone(value) {
+		return err
+	}
+	return &hinted{err, "To empty a field, name it in clear; on a new item, leave it out."}
+}
+
+// checkNotNone keeps a word such as "none" from replacing a text that it was meant to empty.
+func checkNotNone(old fieldValue, text string) error {
+	if held := old.text(); held == "" || search.IsNone(held) || !search.IsNone(text) {
+		return nil
+	}
+	return tool.BadInput("%q would be saved as the text of %s. To empty the field, name it in clear. If the word itself is meant, clear the field first.", text, old.Name)
+}
+
+func (d *issueDraft) milestone(ctx context.Context, name string) (backlog.Version, error) {
+	return search.Milestone(ctx, d.call.Backlog, d.project, name)
 }
 
 // fill takes every field that is given. The type comes before the custom fields, which depend on it.
@@ -131,7 +153,7 @@ func (d *issueDraft) fill(ctx context.Context, in issueFields) error {
 		func() error { return d.setType(ctx, in.Type) },
 		func() error { return choose(ctx, d, "priority", session.Priorities().Find, in.Priority) },
 		func() error { return choose(ctx, d, "assignee", member, in.Assignee) },
-		func() error { return choose(ctx, d, "milestone", session.Versions(key).Find, in.Milestone...) },
+		func() error { return choose(ctx, d, "milestone", d.milestone, in.Milestone...) },
 		func() error { return choose(ctx, d, "category", session.Categories(key).Find, in.Category...) },
 		func() error { return choose(ctx, d, "version", session.Versions(key).Find, in.Version...) },
 		func() error { return d.setDate(ctx, "start_date", in.StartDate) },
@@ -164,10 +186,7 @@ func (d *issueDraft) setDescription(text string) error {
 		return nil
 	}
 	d.wantText("description", text)
-	if err := checkLength("description", text, longestDescription); err != nil {
-		return err
-	}
-	return checkNotation(d.project, text, d.issue.Description)
+	return cmp.Or(checkLength("description", text, longestDescription), checkNotNone(d.field("description"), text), checkNotation(d.project, text, d.issue.Description))
 }
 
 func (d *issueDraft) setType(ctx context.Context, name string) (err error) {
@@ -200,7 +219,7 @@ func dayOf(ctx context.Context, call *tool.Call, name, text string) (string, err
 	}
 	date, err := backlog.ParseDate(text, now)
 	if err != nil {
-		return "", tool.BadInput("%s: %v", name, err)
+		return "", pointToClear(tool.BadInput("%s: %v", name, err), text)
 	}
 	return date.Format(time.DateOnly), nil
 }
@@ -270,7 +289,7 @@ func (d *issueDraft) nameParent(ctx context.Context) error {
 func (d *issueDraft) other(ctx context.Context, text string) (issue backlog.Issue, err error) {
 	ref, err := d.call.Backlog.IssueRef(text)
 	if err != nil {
-		return issue, err
+		return issue, pointToClear(err, text)
 	}
 	issue, known := d.others[ref]
 	if !known {

@@ -41,6 +41,9 @@ func (d *issueDraft) clear(ctx context.Context, name string, links *linkPlan) er
 	case "summary", "type", "status", "priority":
 		return tool.BadInput("An issue always has a %s, so it cannot be cleared.", builtin)
 	case "related":
+		if len(links.links) > 0 {
+			return tool.BadInput("related is both given and in clear. Pass it in one place.")
+		}
 		links.removeAll = true
 		return nil
 	case "":
@@ -63,14 +66,17 @@ func (d *issueDraft) clear(ctx context.Context, name string, links *linkPlan) er
 func (d *issueDraft) adjust(ctx context.Context, entry namedValue, add bool, links *linkPlan) error {
 	session, key := d.call.Backlog, d.project.Key
 	const takes = "add and remove take milestone, category, version, related, or a custom field with several options."
+	if len(entry.Value) == 0 && !add {
+		return tool.BadInput("remove needs the value to take out of %s. To empty the field, name it in clear.", backlog.Shorten(entry.Name, 60))
+	}
 	d.merged = true
 	switch builtin := d.builtinNamed(entry.Name); builtin {
 	case "milestone":
-		return adjustBuiltin(ctx, d, builtin, session.Versions(key), d.issue.Milestones, entry.Value, add)
+		return adjustBuiltin(ctx, d, builtin, session.Versions(key), d.milestone, d.issue.Milestones, entry.Value, add)
 	case "version":
-		return adjustBuiltin(ctx, d, builtin, session.Versions(key), d.issue.Versions, entry.Value, add)
+		return adjustBuiltin(ctx, d, builtin, session.Versions(key), session.Versions(key).Find, d.issue.Versions, entry.Value, add)
 	case "category":
-		return adjustBuiltin(ctx, d, builtin, session.Categories(key), d.issue.Categories, entry.Value, add)
+		return adjustBuiltin(ctx, d, builtin, session.Categories(key), session.Categories(key).Find, d.issue.Categories, entry.Value, add)
 	case "related":
 		return links.name(ctx, d, entry.Value, add)
 	case "":
@@ -101,8 +107,8 @@ func (d *issueDraft) adjust(ctx context.Context, entry namedValue, add bool, lin
 	})
 }
 
-func adjustBuiltin[T backlog.Named](ctx context.Context, d *issueDraft, name string, lookup backlog.Lookup[T], held []T, values []string, add bool) error {
-	named, err := findAll(ctx, lookup.Find, values)
+func adjustBuiltin[T backlog.Named](ctx context.Context, d *issueDraft, name string, lookup backlog.Lookup[T], find func(context.Context, string) (T, error), held []T, values []string, add bool) error {
+	named, err := findAll(ctx, find, values)
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ type updateIssueInput struct {
 	Status     string   `json:"status"`
 	Resolution string   `json:"resolution"`
 	issueFields
+	Related []string      `json:"related" arg:"ref"`
 	Edits   []replacement `json:"edits" doc:"Of the description"`
 	Add     []namedValue  `json:"add" doc:"To milestone, category, version, related (issues) or a multi-choice field, keeping the rest"`
 	Remove  []namedValue  `json:"remove"`
@@ -83,6 +84,11 @@ func (u issueUpdate) fill(ctx context.Context, d *issueDraft, links *linkPlan) e
 	}
 	if err := d.fill(ctx, fields); err != nil {
 		return err
+	}
+	if links.removeAll = len(u.Related) > 0; links.removeAll {
+		if err := links.name(ctx, d, u.Related, true); err != nil {
+			return err
+		}
 	}
 	for _, name := range u.Clear {
 		if err := d.clear(ctx, name, links); err != nil {

@@ -146,6 +146,9 @@ var updateVersionMilestone = tool.Write(tool.Spec{
 	if milestone.wanted, err = in.wanted(ctx, call); err != nil {
 		return nil, err
 	}
+	if err := checkNotNone(milestone.current.like(fieldValue{Param: "description"}), in.Description); err != nil {
+		return nil, err
+	}
 	for _, name := range in.Clear {
 		i := slices.IndexFunc(milestone.current, func(value fieldValue) bool { return tool.SameWord(value.Name, name) })
 		if i < 0 || slices.Contains([]string{"name", "archived"}, milestone.current[i].Name) || milestone.wanted.text(milestone.current[i].Param) != "" {

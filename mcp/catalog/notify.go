@@ -44,7 +44,7 @@ func findRecipients(ctx context.Context, call *tool.Call, projectKey string, nam
 	if err != nil {
 		return to, err
 	}
-	if err := to.addMentioned(members, mentions, old); err != nil {
+	if err := to.addMentioned(projectKey, members, mentions, old); err != nil {
 		return to, err
 	}
 	to.people = slices.DeleteFunc(to.people, func(person backlog.User) bool { return person.ID == me.ID })
@@ -52,14 +52,15 @@ func findRecipients(ctx context.Context, call *tool.Call, projectKey string, nam
 }
 
 // addMentioned adds each member whom mentions name and old ones did not. A part of a name is never guessed at.
-func (r *recipients) addMentioned(members []backlog.User, mentions, old []string) error {
+func (r *recipients) addMentioned(projectKey string, members []backlog.User, mentions, old []string) error {
 	whole := spellingsOf(members, func(member backlog.User) []string { return []string{member.Name, member.Login} })
 	partial := spellingsOf(members, func(member backlog.User) []string { return strings.Fields(member.Name) })
-	known := map[int64]bool{}
+	known, wasThere := map[int64]bool{}, map[string]bool{}
 	for _, person := range r.people {
 		known[person.ID] = true
 	}
 	for _, mention := range old {
+		wasThere[mention] = true
 		for _, person := range whole.meantBy(mention) {
 			known[person.ID] = true
 		}
@@ -73,7 +74,10 @@ func (r *recipients) addMentioned(members []backlog.User, mentions, old []string
 		case len(meant) > 1:
 			return tool.BadInput("More than one member goes by @%s. Ask the user which, and pass that one in notify: %s.", meant[0].Name, strings.Join(distinctNames(meant), ", "))
 		default:
-			if near := partial.meantBy(mention); len(near) > 0 && !slices.ContainsFunc(near, isKnown) {
+			near := partial.meantBy(mention)
+			if first, _ := utf8.DecodeRuneInString(mention); len(near) == 0 && unicode.IsLetter(first) && !wasThere[mention] {
+				r.notes = append(r.notes, "No member of "+projectKey+" fits \"@"+backlog.Shorten(mention, 24)+"\", so that mention notified nobody.")
+			} else if len(near) > 0 && !slices.ContainsFunc(near, isKnown) {
 				r.notes = append(r.notes, "A mention by part of a name notified nobody. notify takes: "+strings.Join(distinctNames(near), ", ")+".")
 			}
 		}

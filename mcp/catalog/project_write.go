@@ -110,7 +110,7 @@ var addProject = tool.Write(tool.Spec{
 			}
 			return tool.Item{URL: session.URL() + backlog.Path("/projects/%s", key)}, nil
 		},
-	}}, nil
+	}}, call.MayUseKey(key)
 })
 
 var updateProject = tool.Write(tool.Spec{
@@ -139,7 +139,7 @@ var updateProject = tool.Write(tool.Spec{
 		return nil, err
 	}
 	change := edit{kind: "project", path: path, project: project, key: project.Key, title: project.Name, current: current, wanted: wanted, overwrites: true}.change(call)
-	return []tool.Change{change}, nil
+	return []tool.Change{change}, call.MayUseKey(wanted.text("key"))
 })
 
 func errNothingGiven() error {

@@ -55,6 +55,24 @@ func TestWhatIsAddedToAProjectCanBeUsedAtOnce(t *testing.T) {
 	w.wantWrites(0)
 }
 
+func TestNoProjectGetsAKeyOutsideTheOnlyOnesShown(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	w.UseKey(demo.AdminAPIKey)
+	t.Setenv(settings.ProjectsVariable, "APP,NEW")
+	w.Fails("add_project", `{"name":"x","key":"OUT"}`, settings.ProjectsVariable)
+	w.Fails("update_project", `{"project":"APP","key":"OUT"}`, settings.ProjectsVariable)
+	w.wantWrites(0)
+	w.change("add_project", `{"name":"x","key":"new"}`)
+
+	id := w.change("update_issue", `{"issues":"APP-6","status":"Closed"}`)
+	w.as(demo.AdminAPIKey, http.MethodPatch, "/projects/APP", url.Values{"key": {"OUT"}})
+	w.Restart()
+	w.undoFails(id, "Not found")
+	t.Setenv(settings.ProjectsVariable, "")
+	w.undo(id)
+	w.wantIssue("OUT-6", nil, `{"status":"Open"}`)
+}
+
 func TestAWriteOutsideAnyProjectTakesTheSpacesLevel(t *testing.T) {
 	w := startWriter(t, demo.Options{})
 	w.Allow(settings.Read)

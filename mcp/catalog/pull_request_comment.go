@@ -50,6 +50,7 @@ var addPullRequestComment = tool.Write(tool.Spec{
 			if err != nil {
 				return tool.Item{}, err
 			}
+			noteComment(call, "pull_request_comment", comment, true)
 			return tool.Item{ID: comment.ID, URL: backlog.CommentURL(pull.url, comment.ID)}, nil
 		},
 	}

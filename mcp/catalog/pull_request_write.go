@@ -24,7 +24,7 @@ func (in pullRequestLinks) values(ctx context.Context, call *tool.Call, project 
 	if in.Assignee != "" {
 		person, err := call.Backlog.Member(ctx, project.Key, in.Assignee)
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, pointToClear(err, in.Assignee)
 		}
 		values = append(values, chosenValue("assignee", "assigneeId", person))
 	}
@@ -32,7 +32,7 @@ func (in pullRequestLinks) values(ctx context.Context, call *tool.Call, project 
 		return values, nil, nil
 	}
 	issue, err := readTarget(ctx, call, in.Issue)
-	return append(values, issueLinkValue(issue.Issue)), []backlog.Project{issue.project}, err
+	return append(values, issueLinkValue(issue.Issue)), []backlog.Project{issue.project}, pointToClear(err, in.Issue)
 }
 
 func issueLinkValue(issue backlog.Issue) fieldValue {
@@ -99,6 +99,7 @@ var addPullRequest = tool.Write(tool.Spec{
 		if err != nil {
 			return tool.Item{}, err
 		}
+		notePullRequest(call, pull, true)
 		ref := repository.pullRequest(pull.Number)
 		return tool.Item{Key: ref.String(), URL: session.PullRequestURL(ref)}, nil
 	}

@@ -25,6 +25,9 @@ const (
 	watchingStep = "watching"
 )
 
+// withdrawn replaces the text of a comment that has to stay.
+const withdrawn = "(withdrawn / 取り消し)"
+
 // undoStep is one write, as it is kept for undo. It goes by ids, which outlast a renamed key.
 type undoStep struct {
 	Kind      string `json:"kind"`
@@ -171,19 +174,27 @@ func (p undoPlan) comment(ctx context.Context, project backlog.Project, step und
 	}
 	p.comments[step.OtherID] = true
 	path := commentPath(step.IssueID, step.OtherID)
-	current, read := p.items[path]
-	if !read {
-		var err error
-		if current, err = itemKindOf("comment").read(ctx, session, path); backlog.KindOf(err) == backlog.NotFound {
-			return leftAlone(project), nil
-		} else if err != nil {
-			return tool.Change{}, err
-		}
+	held, err := session.IssueComment(ctx, fmt.Sprint(step.IssueID), step.OtherID)
+	if backlog.KindOf(err) == backlog.NotFound {
+		return leftAlone(project), nil
+	} else if err != nil {
+		return tool.Change{}, err
+	}
+	current, reverted := p.items[path]
+	if !reverted {
+		current, _ = commentValues(ctx, session, held)
 	}
 	if current.text("content") != step.Text {
 		return tool.Change{}, editedSince("The comment on " + step.Key)
 	}
-	comment := edit{kind: "comment", path: path, key: "the comment on " + step.Key}
+	comment := edit{kind: "comment", path: path, project: project, key: "the comment on " + step.Key, current: current}
+	// Backlog keeps a change of fields in the comment that came with it, so deleting that would rewrite the history.
+	if slices.ContainsFunc(held.Changes, func(change backlog.ChangeLog) bool { return change.Old != change.New }) {
+		comment.wanted = fieldValues{longValue("comment", "content", withdrawn)}
+		change := comment.change(p.call)
+		change.Notes = []string{"The history of " + step.Key + " keeps the change, with " + withdrawn + " in place of its comment."}
+		return change, nil
+	}
 	return tool.Change{
 		Action: approval.Delete, Kind: "comment", Project: project, Key: comment.key,
 		Recheck: func(ctx context.Context) error { return comment.expect(ctx, session, current) },

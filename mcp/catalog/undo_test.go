@@ -52,11 +52,25 @@ func TestUndoRemovesAddedComments(t *testing.T) {
 	} {
 		id := w.change(call[0], call[1])
 		w.colleagueEdits("APP-5", "comment", "their words")
-		catalogtest.Contains(t, w.undo(id), "Taken back", "Not taken back: Notifications")
+		catalogtest.Contains(t, w.undo(id), "Taken back", "Not taken back: ", "Notifications were already sent")
 		if comments := w.as(demo.APIKey, http.MethodGet, "/issues/APP-5/comments", nil); strings.Contains(comments, "my words") || !strings.Contains(comments, "their words") {
 			t.Errorf("after undoing %s: %s", call[0], comments)
 		}
 	}
+}
+
+func TestUndoKeepsTheHistoryOfAChangeThatCameWithAComment(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	w.undo(w.change("update_issue", `{"issues":"APP-6","status":"Closed","comment":"bye"}`))
+	history := w.OK("get_issue_comments", `{"issue":"APP-6"}`)
+	if catalogtest.Contains(t, history, `"from":"Open","to":"Closed"`, `"from":"Closed","to":"Open"`, "withdrawn"); strings.Contains(history, "bye") {
+		t.Error(history)
+	}
+	w.undo(w.change("update_issue", `{"issues":"APP-6","comment":"alone"}`))
+	if now := w.OK("get_issue_comments", `{"issue":"APP-6"}`); now != history {
+		t.Errorf("a comment with no change is not deleted: %s", now)
+	}
+	w.undoFails("nope", `No call has the id "nope"`)
 }
 
 func TestUndoLeavesACommentThatWasEditedSince(t *testing.T) {

@@ -66,7 +66,7 @@ func readUpload(call *tool.Call, given string) (upload, error) {
 	inside := func(folder string) bool { return isInside(folder, path) }
 	// Windows signs in to whichever host a network path names, just to look at it.
 	if len(filepath.VolumeName(path)) > len("C:") && !slices.ContainsFunc(folders, inside) {
-		return upload{}, tool.BadInput("A file on a network path can be uploaded only from a folder that the user allowed in the backlog-mcp app.")
+		return upload{}, tool.BadInput("A file on a network path can be uploaded only from a folder that the user allowed, in the backlog-mcp app or with `backlog-mcp uploads add FOLDER`.")
 	}
 	file := upload{File: backlog.File{Name: filepath.Base(path)}}
 	if file.path, err = filepath.EvalSymlinks(path); err != nil {

@@ -23,11 +23,11 @@ func TestAMentionNamesItsMemberHoweverItIsTyped(t *testing.T) {
 		text := pick("", "cc ", "確認：", "a\r\n", "`code` ", "{code}\n@Ann Lee\n{/code}\n") +
 			pick(name, strings.ToUpper(name), width.Widen.String(name)) + pick("", ", look", " look", "さん、", "\r\nnext")
 		var to recipients
-		if err := to.addMentioned(members, mentionsIn(text), nil); err != nil || len(to.people) != 1 || to.people[0] != member {
+		if err := to.addMentioned("APP", members, mentionsIn(text), nil); err != nil || len(to.people) != 1 || to.people[0] != member {
 			t.Fatalf("%q notifies %v: %v", text, to.people, err)
 		}
 		var again recipients
-		if err := again.addMentioned(members, mentionsIn(text+" more"), mentionsIn(text)); err != nil || len(again.people) > 0 {
+		if err := again.addMentioned("APP", members, mentionsIn(text+" more"), mentionsIn(text)); err != nil || len(again.people) > 0 {
 			t.Fatalf("editing %q notifies %v again: %v", text, again.people, err)
 		}
 	}

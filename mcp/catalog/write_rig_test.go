@@ -168,10 +168,10 @@ func (w writer) file(folder, name, content string) string {
 
 // batchReport is the result of a call with several items.
 type batchReport struct {
-	Done, Unchanged, Failed int
-	NotTried                int `json:"not_tried"`
-	Stopped                 string
-	Items                   []tool.Item
+	Done, Unchanged, Failed, Unknown int
+	NotTried                         int `json:"not_tried"`
+	Stopped                          string
+	Items                            []tool.Item
 }
 
 func (w writer) report(result tool.Result) (report batchReport) {

@@ -1,9 +1,11 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
@@ -17,6 +19,8 @@ import (
 const (
 	// timeForOneWrite must be left for a write to start, since one that is cut off has no known outcome.
 	timeForOneWrite = 2 * time.Second
+	// batchMargin is kept back from a batch, which may use all its time, so that its report is not late.
+	batchMargin = 3 * time.Second
 	// graceAfterCancel lets a write that is on its way come back with its outcome.
 	graceAfterCancel = 3 * time.Second
 	// stillFresh is how old a read may be and still stand for the item's state.
@@ -75,6 +79,11 @@ type batch struct {
 // settings, asks the user once if need be, and applies them one at a time.
 // A Report that comes with an error still says what was done.
 func (c *Call) Commit(ctx context.Context, changes []Change) (Report, error) {
+	if deadline, ok := ctx.Deadline(); ok && len(changes) > 1 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-batchMargin))
+		defer cancel()
+	}
 	asked, err := c.authorize(ctx, changes)
 	if err != nil {
 		return Report{}, err
@@ -111,6 +120,9 @@ func (c *Call) Commit(ctx context.Context, changes []Change) (Report, error) {
 			report.note(change.Notes...)
 			report.note(item.Notes...)
 		}
+		if item.Key == "" && item.Result != Done {
+			item.Place, item.Summary = i+1, backlog.Shorten(change.Title, longestTitle)
+		}
 		report.Items = append(report.Items, item)
 		if item.Result != NotTried {
 			c.Progress(i+1, len(changes))
@@ -142,6 +154,7 @@ func (b *batch) apply(ctx context.Context, change Change, slot int) (Item, error
 	if item.Key == "" {
 		item.Key = change.Key
 	}
+	err = explainDuplicate(err, change.Kind)
 	failure, _ := errors.AsType[*backlog.Error](err)
 	if item.Undo != nil && b.call.keepUndo(slot, *item.Undo) != nil {
 		item.Notes = append(item.Notes, "The record for undo could not be completed.")
@@ -149,7 +162,9 @@ func (b *batch) apply(ctx context.Context, change Change, slot int) (Item, error
 	switch {
 	case err == nil:
 		item.Result = Done
-	case item.Undo != nil || failure != nil && failure.MayHaveHappened:
+	case failure != nil && failure.MayHaveHappened:
+		item.Result, item.Error = Unknown, err.Error()
+	case item.Undo != nil:
 		item.Result, item.Error = Failed, err.Error()
 	case wasHeldBack(err):
 		item.Result = NotTried
@@ -159,6 +174,19 @@ func (b *batch) apply(ctx context.Context, change Change, slot int) (Item, error
 		b.call.dropUndo(slot)
 	}
 	return item, err
+}
+
+// explainDuplicate words Backlog's bare message key, as in "error.duplicate : name".
+func explainDuplicate(err error, kind string) error {
+	if backlog.KindOf(err) != backlog.Rejected {
+		return err
+	}
+	found := regexp.MustCompile(`(?i)error\.[\w.]*duplicate[\w.]*(?: : (\w+))?`).FindStringSubmatch(err.Error())
+	if found == nil {
+		return err
+	}
+	field := cmp.Or(found[1], "name")
+	return fmt.Errorf("Another %s already has that %s. Choose a different %[2]s, or change the existing one. %w", kind, field, err)
 }
 
 // outliveCancel returns a context that ends a little later than a cancelled ctx.

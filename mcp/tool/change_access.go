@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,6 +37,15 @@ func (c *Call) mayChange(space ActiveSpace, project backlog.Project) error {
 		return refuse("hidden", "The user changed the access settings during the call, so nothing was changed.")
 	}
 	return readOnly("Project " + project.Key)
+}
+
+// MayUseKey fails for a project key that this server would not show.
+func (c *Call) MayUseKey(key string) error {
+	if only := c.Space.OnlyProjects; key != "" && len(only) > 0 && !slices.Contains(only, key) {
+		return refuse("hidden", fmt.Sprintf("Nothing was changed: %s limits this server to %s, so no project can be given the key %s. The user can add the key to that list.",
+			settings.ProjectsVariable, strings.Join(only, ", "), key))
+	}
+	return nil
 }
 
 // MayAsk fails when no app is running that could show an approval dialog.
@@ -89,7 +99,8 @@ func notApproved(err error) error {
 	case errors.Is(err, approval.ErrDenied):
 		return &RefusalError{activity.Denied, "denied", "The user denied the change, so nothing was changed. Do not retry unless they ask."}
 	case errors.Is(err, approval.ErrNoApp):
-		return &RefusalError{activity.Denied, "no_app", "Nothing was changed: this needs the user's approval, and the backlog-mcp app is not running. Ask the user to open it, then retry."}
+		return &RefusalError{activity.Denied, "no_app", "Nothing was changed: this needs the user's approval, and the backlog-mcp desktop app is not running. Ask the user to open it, then retry. " +
+			"The headless build has no app: there the user can allow changes with `backlog-mcp access` and files with `backlog-mcp uploads add FOLDER`, but has to delete things in Backlog itself."}
 	case errors.Is(err, approval.ErrNoAnswer):
 		return &RefusalError{activity.Denied, "no_answer", "Nothing was changed: the user did not answer the approval dialog in time. Ask them to watch for it, then retry."}
 	case err != nil:

@@ -15,17 +15,23 @@ const (
 	Unchanged = "unchanged"
 	Failed    = "failed"
 	NotTried  = "not tried"
+	// Unknown is a write that was sent and not answered, so that repeating it may duplicate it.
+	Unknown = "unknown"
 )
 
 const (
 	maxNotes       = 10
 	maxErrorGroups = 10
 	longestRemark  = 300
+	longestTitle   = 60
 )
 
 // Item is one line of a Report. Commit fills in Result and Error.
 type Item struct {
 	Key string `json:"key,omitempty"`
+	// Place, counted from 1, and Summary stand for the key of an item that was not made.
+	Place   int    `json:"item,omitempty"`
+	Summary string `json:"summary,omitempty"`
 	// ID is that of what was made: an issue, a comment, a wiki page.
 	ID      int64         `json:"id,omitempty"`
 	URL     string        `json:"url,omitempty"`
@@ -76,6 +82,7 @@ type batchView struct {
 	Done      int         `json:"done"`
 	Unchanged int         `json:"unchanged,omitempty"`
 	Failed    int         `json:"failed,omitempty"`
+	Unknown   int         `json:"unknown,omitempty"`
 	NotTried  int         `json:"not_tried,omitempty"`
 	Stopped   string      `json:"stopped,omitempty"`
 	Notes     []string    `json:"notes,omitempty"`
@@ -104,7 +111,7 @@ func (r Report) MarshalJSON() ([]byte, error) {
 		return Encode(single)
 	}
 	view := batchView{
-		Done: r.Count(Done), Unchanged: r.Count(Unchanged), Failed: r.Count(Failed), NotTried: r.Count(NotTried),
+		Done: r.Count(Done), Unchanged: r.Count(Unchanged), Failed: r.Count(Failed), Unknown: r.Count(Unknown), NotTried: r.Count(NotTried),
 		Stopped: backlog.Shorten(r.Stopped, 2*longestRemark), Notes: r.Notes, Items: r.Items,
 	}
 	if whole := mustEncode(view); Fits(string(whole)) {

@@ -28,12 +28,19 @@ func (p *Pipeline) Undo(ctx context.Context, caller Caller, id string) (summary 
 	id = activity.NormalizeID(id)
 	spec := Spec{Name: UndoName}
 	stored, err := loadUndo(p.config.Log, id)
+	if errors.Is(err, activity.ErrNoUndo) {
+		if _, missing := p.config.Log.Find(id); errors.Is(missing, activity.ErrNoEntry) {
+			err = BadInput("No call has the id %q. `backlog-mcp log` shows the ids.", backlog.Shorten(id, 40))
+		}
+	}
 	if err == nil && stored.Space.Demo && stored.Pipeline != p.id {
 		err = refuse("demo", "That call changed the demo space in another process's memory, which cannot be reached from here. The demo is fresh again each time a process starts.")
 	}
 	if err != nil {
 		return "", p.newCall(caller, Tool{Spec: spec}).finish(nil, err).Err
 	}
+	// The steps go by the ids of projects that the call could change, whose keys may since have been renamed.
+	stored.Space.OnlyProjects = nil
 	caller.Filter, caller.Within = Filter{}, &stored.Space
 	result := p.Run(ctx, caller, Custom(spec, true, nil, func(ctx context.Context, call *Call, _ json.RawMessage) (any, error) {
 		call.byUser = true
@@ -76,7 +83,7 @@ func (s *storedUndo) run(ctx context.Context, call *Call) (summary string, err e
 	report, err := call.Commit(ctx, changes)
 	if err != nil {
 		if done := report.keys(Done); len(done) > 0 {
-			err = &partlyUndoneError{done, report.Count(Failed) + report.Count(NotTried), err}
+			err = &partlyUndoneError{done, report.Count(Failed) + report.Count(Unknown) + report.Count(NotTried), err}
 		}
 		return "", err
 	}

@@ -49,14 +49,13 @@ func (b *Bridge) commit(ctx context.Context, changes []tool.Change) (tool.Report
 		switch item.Result {
 		case tool.Done:
 			b.sent = append(b.sent, change)
+		case tool.Unknown:
+			b.sent = append(b.sent, "perhaps "+change+", whose reply was lost")
 		case tool.Failed, tool.NotTried:
 			undone = append(undone, fmt.Sprintf("%s (%s)", change, cmp.Or(item.Error, item.Result)))
 		}
 	}
-	if failure, ok := errors.AsType[*backlog.Error](err); ok && failure.MayHaveHappened {
-		b.sent = append(b.sent, "perhaps one more change, whose reply was lost")
-	}
-	if err != nil && len(report.Items) > 1 {
+	if err != nil && len(report.Items) > 1 && len(undone) > 0 {
 		err = fmt.Errorf("%w\nNot done: %s.", err, backlog.Shorten(strings.Join(undone, "; "), maxSentLength))
 	}
 	return report, err
