@@ -65,7 +65,7 @@ func (s *Session) DocumentRef(text string) (string, error) {
 
 // Document returns a document with its body.
 func (s *Session) Document(ctx context.Context, id string) (Document, error) {
-	return get[Document](ctx, s, Path("/documents/%s", id), nil)
+	return getItem[Document](ctx, s, Path("/documents/%s", id), nil)
 }
 
 // Documents returns one page of a search. Backlog requires an offset, even 0.
@@ -75,7 +75,7 @@ func (s *Session) Documents(ctx context.Context, query url.Values) (Page[Documen
 
 // DocumentTree returns a project's tree.
 func (s *Session) DocumentTree(ctx context.Context, projectKey string) (DocumentTree, error) {
-	return get[DocumentTree](ctx, s, "/documents/tree", url.Values{"projectIdOrKey": {projectKey}})
+	return getItem[DocumentTree](ctx, s, "/documents/tree", url.Values{"projectIdOrKey": {projectKey}})
 }
 
 // DocumentComments returns all of a document's comments.

@@ -86,7 +86,7 @@ func (s *Session) PullRequestRef(text string) (PullRequestRef, error) {
 
 // PullRequest returns one pull request.
 func (s *Session) PullRequest(ctx context.Context, ref PullRequestRef) (PullRequest, error) {
-	return get[PullRequest](ctx, s, ref.Path(), nil)
+	return getItem[PullRequest](ctx, s, ref.Path(), nil)
 }
 
 // PullRequests returns one page of a repository's pull requests.

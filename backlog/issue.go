@@ -142,12 +142,12 @@ type ChangeLog struct {
 
 // Issue returns the issue with a key or id from IssueRef.
 func (s *Session) Issue(ctx context.Context, ref string) (Issue, error) {
-	return get[Issue](ctx, s, Path("/issues/%s", ref), nil)
+	return getItem[Issue](ctx, s, Path("/issues/%s", ref), nil)
 }
 
 // IssueWithChildCount is Issue with Children set, where the space knows how.
 func (s *Session) IssueWithChildCount(ctx context.Context, ref string) (Issue, error) {
-	issue, err := get[Issue](ctx, s, Path("/issues/%s", ref), url.Values{"expand[]": {"childIssueSummary"}})
+	issue, err := getItem[Issue](ctx, s, Path("/issues/%s", ref), url.Values{"expand[]": {"childIssueSummary"}})
 	if KindOf(err) == Rejected {
 		// On-premise releases can be older than the parameter.
 		return s.Issue(ctx, ref)
@@ -211,7 +211,7 @@ func (s *Session) CountIssueComments(ctx context.Context, ref string) (int, erro
 
 // IssueComment returns one comment.
 func (s *Session) IssueComment(ctx context.Context, ref string, id int64) (Comment, error) {
-	return get[Comment](ctx, s, Path("/issues/%s/comments/%s", ref, id), nil)
+	return getItem[Comment](ctx, s, Path("/issues/%s/comments/%s", ref, id), nil)
 }
 
 // IssueKeyOf returns the key of the issue with an id. Keys are cached briefly,

@@ -3,6 +3,7 @@ package backlog
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -31,6 +32,8 @@ type Link struct {
 	// Name is a wiki page's name, a shared file's path or a repository's name.
 	Name    string
 	Comment int64
+	// HasConditions marks a search, board or chart that shows only some of the project.
+	HasConditions bool
 }
 
 // String names the link for the log: keys and ids, no titles.
@@ -50,7 +53,14 @@ func (l Link) String() string {
 // IsURL reports whether text is meant as a URL rather than a key, id or name.
 func IsURL(text string) bool {
 	scheme, _, found := strings.Cut(tidyURL(text), "://")
-	return found && scheme != "" && !strings.ContainsFunc(scheme, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' })
+	return lacksScheme(text) || found && scheme != "" && !strings.ContainsFunc(scheme, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' })
+}
+
+// lacksScheme reports whether text is a host and the path of a Backlog page, as an address bar shows them.
+func lacksScheme(text string) bool {
+	host, path, _ := strings.Cut(strings.ToLower(tidyURL(text)), "/")
+	return strings.Contains(strings.Trim(host, ".:"), ".") && strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.:-") == "" &&
+		slices.ContainsFunc(pageSegments, func(page string) bool { return strings.Contains("/"+path, "/"+page+"/") })
 }
 
 // tidyURL leaves the width of an ordinary URL alone, since a page's name may be in it.
@@ -71,21 +81,23 @@ func InSpace(spaceURL, text string) bool {
 	return err == nil
 }
 
-func splitLink(spaceURL, text string) (path, fragment string, err error) {
-	address, err := parseWebURL(tidyURL(text))
-	if err != nil {
-		return "", "", err
+func splitLink(spaceURL, text string) (path string, address *url.URL, err error) {
+	if text = tidyURL(text); lacksScheme(text) {
+		text = strings.TrimSuffix(spaceURL, Host(spaceURL)) + text
+	}
+	if address, err = parseWebURL(text); err != nil {
+		return "", nil, err
 	}
 	path, inSpace := strings.CutPrefix(address.Scheme+"://"+address.Host+address.EscapedPath()+"/", spaceURL+"/")
 	if !inSpace {
-		return "", "", Errorf(BadInput, "That URL is not in the configured space, %s, so nothing was requested. The user can add another space in the backlog-mcp app.", spaceURL)
+		return "", nil, Errorf(BadInput, "That URL is not in the configured space, %s, so nothing was requested. The user can add another space in the backlog-mcp app.", spaceURL)
 	}
-	return strings.TrimRight(path, "/"), address.Fragment, nil
+	return strings.TrimRight(path, "/"), address, nil
 }
 
 // ParseLink reads the URL of a page in the given space. Nothing is fetched.
 func ParseLink(spaceURL, text string) (Link, error) {
-	path, fragment, err := splitLink(spaceURL, text)
+	path, address, err := splitLink(spaceURL, text)
 	if err != nil {
 		return Link{}, err
 	}
@@ -93,8 +105,12 @@ func ParseLink(spaceURL, text string) (Link, error) {
 	if !ok {
 		return Link{}, Errorf(BadInput, "That URL is not the page of an issue, project, wiki page, document, shared file or pull request. An issue's looks like %s/view/APP-1.", spaceURL)
 	}
-	if comment, ok := strings.CutPrefix(fragment, "comment-"); ok && IsID(comment) {
+	if comment, ok := strings.CutPrefix(address.Fragment, "comment-"); ok && IsID(comment) {
 		link.Comment, _ = strconv.ParseInt(comment, 10, 64)
+	}
+	for name := range address.Query() {
+		isCondition := !slices.Contains([]string{"projectId", "sort", "order", "limit", "offset", "simpleSearch", "allOver"}, name)
+		link.HasConditions = link.HasConditions || isCondition && link.Kind == ProjectLink
 	}
 	return link, nil
 }
@@ -160,7 +176,7 @@ func ProjectKey(text string) (string, bool) {
 
 // IssueKey returns text as an issue key, if it can be one.
 func IssueKey(text string) (string, bool) {
-	text = Tidy(text)
+	text = strings.TrimPrefix(Tidy(text), "#")
 	// A Japanese keyboard or a word processor turns the hyphen into any of these.
 	for _, dash := range []string{"-", "ー", "−", "‐", "–", "—", "―"} {
 		if project, number, found := strings.Cut(text, dash); found {

@@ -68,9 +68,12 @@ func Matches[T Named](items []T, text string) []T {
 }
 
 // Match returns the one item that text names, or an error that lists the
-// candidates. what names the kind, as in "status in APP".
+// candidates. People also go by a given or family name. what names the kind, as in "status in APP".
 func Match[T Named](items []T, text, what string) (none T, err error) {
 	matches := Matches(items, text)
+	if len(matches) == 0 {
+		matches = peopleCalled(items, text)
+	}
 	switch len(matches) {
 	case 1:
 		return matches[0], nil
@@ -87,7 +90,7 @@ func Match[T Named](items []T, text, what string) (none T, err error) {
 
 // UnknownName returns the error for text that names none of items. Near names come first.
 func UnknownName[T Named](items []T, text, what string) error {
-	folded := Fold(text)
+	folded := withoutHonorific(text)
 	var near, far []string
 	seen := map[string]bool{}
 	for _, item := range items {
@@ -145,9 +148,16 @@ func (l Lookup[T]) Find(ctx context.Context, text string) (none T, err error) {
 	if err != nil {
 		return none, err
 	}
-	item, err := Match(items, text, l.what)
-	if errors.Is(err, ErrUnknownName) && !l.fresh {
+	if !l.fresh && len(Matches(items, text)) == 0 {
 		return l.Fresh().Find(ctx, text)
 	}
-	return item, err
+	return Match(items, text, l.what)
+}
+
+// StandardName returns the English name of a standard status or issue type, or "".
+func StandardName(item aliased) string {
+	if names := item.aliases(); len(names) > 0 {
+		return names[0]
+	}
+	return ""
 }

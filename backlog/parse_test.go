@@ -133,12 +133,12 @@ func TestDayIsTheSameDateInOldAndNewSpaces(t *testing.T) {
 
 func TestMatch(t *testing.T) {
 	people := []User{{ID: 1, Name: "佐藤 健"}, {ID: 2, Name: "佐藤健"}, {ID: 3, Name: "Mika Tanaka", Login: "mika"}, {ID: 4, Name: "3"}}
-	for typed, want := range map[string]int64{"ｍｉｋａ　TANAKA": 3, "tanaka mika": 3, "@mika": 3, "佐藤 健 (id 2)": 2, "1": 1, "3": 4} {
+	for typed, want := range map[string]int64{"ｍｉｋａ　TANAKA": 3, "tanaka mika": 3, "@mika": 3, "Tanaka": 3, "Ms. Mika Tanaka": 3, "佐藤 健 (id 2)": 2, "1": 1, "3": 4} {
 		if got, err := Match(people, typed, "member"); got.ID != want {
 			t.Errorf("%q: got %+v, %v", typed, got, err)
 		}
 	}
-	for typed, cause := range map[string]string{"佐藤 健": `"佐藤 健 (id 1)", "佐藤健 (id 2)"`, "Tanaka": "Choose from: Mika Tanaka, ", " ": "No member", "@": "No member"} {
+	for typed, cause := range map[string]string{"佐藤 健": `"佐藤 健 (id 1)", "佐藤健 (id 2)"`, "Tanak": "Choose from: Mika Tanaka, ", "佐藤さん": "more than one", " ": "No member", "@": "No member"} {
 		if got, err := Match(people, typed, "member"); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %+v, %v; want %q", typed, got, err, cause)
 		}

@@ -47,6 +47,9 @@ func (s *Session) Project(ctx context.Context, text string) (Project, error) {
 		if err != nil {
 			return Project{}, err
 		}
+		if link.HasConditions {
+			return Project{}, Errorf(BadInput, "That URL has search conditions, which are not read from it. Pass the project as %s, and each condition as an argument of get_issues.", link.Project)
+		}
 		text = link.Project
 	}
 	return s.Projects().Find(ctx, text)

@@ -25,7 +25,7 @@ type zonedSpace struct {
 }
 
 func (z *zonedSpace) UnmarshalJSON(data []byte) (err error) {
-	if z.Space, err = decode[Space](reply{body: data}); err == nil {
+	if z.Space, err = filled(decode[Space](reply{body: data})); err == nil {
 		z.zone, err = time.LoadLocation(z.Timezone)
 	}
 	return err
@@ -65,7 +65,7 @@ func (u User) aliases() []string {
 	parts := strings.Fields(Tidy(u.Name))
 	slices.Reverse(parts)
 	// Japanese names are given in either order.
-	return []string{u.Login, u.Email, "@" + u.Name, "@" + cmp.Or(u.Login, u.Name), u.Name + "さん", strings.Join(parts, " ")}
+	return []string{u.Login, u.Email, "@" + u.Name, "@" + cmp.Or(u.Login, u.Name), strings.Join(parts, " ")}
 }
 
 // IsMe reports whether text stands for the key's owner.
@@ -75,7 +75,7 @@ func IsMe(text string) bool {
 
 // Myself returns the key's owner.
 func (s *Session) Myself(ctx context.Context) (User, error) {
-	return cached[User](ctx, s, "/users/myself", false)
+	return filled(cached[User](ctx, s, "/users/myself", false))
 }
 
 // Users lists the whole space. Only administrators may; others use Members.

@@ -45,7 +45,7 @@ func (s *Session) Wikis(ctx context.Context, projectKey, keyword string) ([]Wiki
 
 // Wiki returns a page with its body.
 func (s *Session) Wiki(ctx context.Context, id int64) (Wiki, error) {
-	return get[Wiki](ctx, s, Path("/wikis/%s", id), nil)
+	return getItem[Wiki](ctx, s, Path("/wikis/%s", id), nil)
 }
 
 // FindWiki returns the page with an id or a URL, or one given as PROJECT/name.
@@ -55,7 +55,7 @@ func (s *Session) FindWiki(ctx context.Context, text string) (Wiki, error) {
 		return Wiki{}, err
 	}
 	if link.ID != "" {
-		return get[Wiki](ctx, s, Path("/wikis/%s", link.ID), nil)
+		return getItem[Wiki](ctx, s, Path("/wikis/%s", link.ID), nil)
 	}
 	pages, err := s.Wikis(ctx, link.Project, "")
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -100,6 +101,7 @@ func (c ourComment) said() string { return fact(c.By, c.At, c.Content) }
 
 type ourTable struct {
 	Columns        []string
+	EveryRow       map[string]any `json:"in_every_row"`
 	Issues, Groups [][]any
 }
 
@@ -110,7 +112,7 @@ func (t ourTable) pick(columns ...string) facts {
 			if index := slices.Index(t.Columns, column); index >= 0 && index < len(row) && row[index] != nil {
 				return row[index]
 			}
-			return ""
+			return cmp.Or(t.EveryRow[column], "")
 		})...)
 	})
 }

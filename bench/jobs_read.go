@@ -95,7 +95,7 @@ func trueOpenIssues(m *model) facts {
 
 func ourMilestoneCount(m *model) facts {
 	var table ourTable
-	m.turn(call{"get_issues", args{"project": demo.BulkProject, "milestone": demo.BulkMilestone, "group_by": "assignee"}, &table})
+	m.turn(call{"get_issues", args{"project": demo.BulkProject, "milestone": demo.BulkMilestone, "group_by": "assignee", "fields": "count"}, &table})
 	return table.pick("assignee", "count")
 }
 

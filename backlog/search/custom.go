@@ -86,7 +86,7 @@ func (q *Query) addCustomField(ctx context.Context, custom CustomFilter) error {
 		return err
 	}
 	conditions := map[int64][]condition{}
-	for _, value := range custom.Values {
+	for _, value := range splitOptions(fields, custom.Values) {
 		var failure error
 		var fits bool
 		for _, field := range fields {
@@ -121,6 +121,21 @@ func (q *Query) addCustomField(ctx context.Context, custom CustomFilter) error {
 		q.inexact = true
 	}
 	return nil
+}
+
+// splitOptions reads "iOS, Web" as two options, unless it names one.
+func splitOptions(fields []Field, values []string) (split []string) {
+	for _, value := range values {
+		isWhole := func(field Field) bool {
+			return !field.Type.HasOptions() || len(backlog.Matches(field.Options, value)) > 0
+		}
+		if parts := splitCommas(value); len(parts) > 1 && !slices.ContainsFunc(fields, isWhole) {
+			split = append(split, parts...)
+		} else {
+			split = append(split, value)
+		}
+	}
+	return split
 }
 
 // send adds alternatives on one field to the request, if Backlog can take them.
@@ -162,8 +177,8 @@ type condition struct {
 func parseCondition(field Field, text string, now time.Time) (condition, error) {
 	zone := now.Location()
 	switch {
-	case isNone(text) && len(backlog.Matches(field.Options, text)) == 0:
-		return condition{field: field, holds: func(v backlog.CustomValue) bool { return v.Text(zone) == "" && len(v.Options()) == 0 && v.Other == "" }}, nil
+	case IsNone(text) && len(backlog.Matches(field.Options, text)) == 0:
+		return condition{field: field, holds: isEmpty}, nil
 	case field.Type.HasOptions():
 		option, err := backlog.Match(field.Options, text, "option of "+field.Name)
 		if errors.Is(err, backlog.ErrUnknownName) {

@@ -88,8 +88,8 @@ func (q *Query) List(ctx context.Context, from Position, limit, known int, take 
 
 // Tally hands every match to add, in the order of creation, which shifts least.
 func (q *Query) Tally(ctx context.Context, add func(backlog.Issue)) (Outcome, error) {
-	q.params.Set("sort", "created")
-	q.params.Set("order", "asc")
+	q.order = order{}
+	q.sortBy("created", false)
 	w, err := q.start(ctx, Position{}, parallelPages*backlog.MaxPageSize)
 	if err != nil {
 		return Outcome{}, err

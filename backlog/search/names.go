@@ -43,7 +43,7 @@ func (k kind[T]) add(ctx context.Context, q *Query, names []string) error {
 		if errors.Is(err, backlog.ErrUnknownName) && k.current != nil && isCurrent(name) {
 			found, err = k.current(ctx)
 		}
-		if errors.Is(err, backlog.ErrUnknownName) && k.optional && isNone(name) {
+		if errors.Is(err, backlog.ErrUnknownName) && k.optional && IsNone(name) {
 			orNone = true
 		} else if err != nil {
 			return err
@@ -127,7 +127,7 @@ func matchEach[T backlog.Named](ctx context.Context, projects []backlog.Project,
 		if found {
 			return matches, nil
 		}
-		if isNone(name) || isCurrent(name) {
+		if IsNone(name) || isCurrent(name) {
 			// These words are expected to miss.
 			break
 		}
@@ -170,8 +170,7 @@ func (q *Query) takeSurvey(ctx context.Context) error {
 	}
 	// Backlog allows four look-ups for each search.
 	affordable := len(projects) / 4 * backlog.MaxPageSize
-	q.params.Set("sort", "created")
-	q.params.Set("order", "asc")
+	q.sortBy("created", false)
 	walk, err := q.start(ctx, Position{}, backlog.MaxPageSize)
 	if err != nil || walk.count > affordable {
 		return err
@@ -191,7 +190,7 @@ func (q *Query) addStatuses(ctx context.Context, filter Filter) error {
 		var err error
 		found := backlog.Matches(backlog.StandardStatuses(), name)
 		switch {
-		case isNotClosed(name):
+		case IsNotClosed(name):
 			found, err = q.everyStatus(ctx, statuses)
 			found = slices.DeleteFunc(found, func(status backlog.Status) bool { return status.ID == backlog.StatusClosed })
 		case len(found) == 0 || len(q.projects) == 1:
@@ -239,7 +238,7 @@ func (q *Query) addStandard(_ context.Context, filter Filter) error {
 
 func (k kind[T]) addFrom(q *Query, items []T, names []string) error {
 	var found []T
-	for _, name := range slices.DeleteFunc(slices.Clone(names), isNone) {
+	for _, name := range slices.DeleteFunc(slices.Clone(names), IsNone) {
 		item, err := backlog.Match(items, name, k.what)
 		if err != nil {
 			return err

@@ -81,6 +81,10 @@ func Person(ctx context.Context, session *backlog.Session, projects []backlog.Pr
 		if users, _, _ := spaceUsers(ctx, session, true); len(backlog.Matches(users, name)) > 0 {
 			return backlog.Match(users, name, "user")
 		}
+		// Part of a name must fit one person in all of the projects.
+		if lists, err = listsOf(ctx, projects, session.Members, false); err == nil && len(projects) == 1 {
+			return backlog.Match(lists[0], name, "member in "+projects[0].Key)
+		}
 	}
 	if err != nil {
 		return none, err
@@ -100,7 +104,7 @@ func (q *Query) addPeople(ctx context.Context, filter Filter) error {
 func (q *Query) addRole(ctx context.Context, role kind[backlog.User], names []string) error {
 	var ids []int64
 	for _, name := range names {
-		if role.optional && isNone(name) {
+		if role.optional && IsNone(name) {
 			continue
 		}
 		projects, err := q.projectsWith(ctx, role, name)

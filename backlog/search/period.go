@@ -69,7 +69,7 @@ func splitRange(text string) (low, high string, ok bool) {
 	return low, high, low+high != "" && !strings.ContainsAny(low+high, "<>")
 }
 
-// parseSpan reads one day, week, month or year, or the last so many days up to today. Weeks start on Monday.
+// parseSpan reads one day, week, month or year, or the last or next so many days, today included. Weeks start on Monday.
 func parseSpan(text string, now time.Time) (Period, error) {
 	day := func(month time.Month, day int) time.Time {
 		return time.Date(now.Year(), month, day, 0, 0, 0, 0, now.Location())
@@ -84,11 +84,18 @@ func parseSpan(text string, now time.Time) (Period, error) {
 			return Period{day(january, 1), day(january+12, 1)}, nil
 		}
 	}
-	for _, format := range []string{"last%ddays", "past%ddays", "過去%d日間", "過去%d日", "直近%d日間", "直近%d日"} {
-		var days int
-		if _, err := fmt.Sscanf(backlog.Fold(text), format, &days); err == nil && days > 0 && days < 100_000 && fmt.Sprintf(format, days) == backlog.Fold(text) {
-			return Period{day(now.Month(), now.Day()+1-days), day(now.Month(), now.Day()+1)}, nil
+	for format, unit := range map[string]int{
+		"last%ddays": -1, "past%ddays": -1, "過去%d日間": -1, "過去%d日": -1, "直近%d日間": -1, "直近%d日": -1, "next%ddays": 1, "今後%d日間": 1, "今後%d日": 1,
+		"last%dweeks": -7, "past%dweeks": -7, "過去%d週間": -7, "直近%d週間": -7, "next%dweeks": 7, "今後%d週間": 7,
+	} {
+		var count int
+		if _, err := fmt.Sscanf(backlog.Fold(text), format, &count); err == nil && count > 0 && count < 100_000 && fmt.Sprintf(format, count) == backlog.Fold(text) {
+			days := count * unit
+			return Period{day(now.Month(), now.Day()+min(days+1, 0)), day(now.Month(), now.Day()+max(days, 1))}, nil
 		}
+	}
+	if year, err := time.Parse("2006", strings.TrimSuffix(text, "年")); err == nil && year.Year() >= 1900 && year.Year() < 2200 {
+		return Period{year, year.AddDate(1, 0, 0)}, nil
 	}
 	for _, layout := range []string{"2006-1", "2006/1", "2006年1月", "January 2006", "Jan 2006"} {
 		if month, err := time.ParseInLocation(layout, text, now.Location()); err == nil {

@@ -33,8 +33,9 @@ type Filter struct {
 	HasAttachment, HasSharedFile *bool
 
 	// Sort is a key of sortKeys or a custom field's name. Empty sorts by creation.
-	Sort      string
-	Ascending bool
+	Sort string
+	// Direction is "asc" or "desc". Empty puts the newest or most important first, and sorts all else upwards.
+	Direction string
 }
 
 // Hierarchies are the places in a family of issues, in the order of Backlog's parentChild values.
@@ -55,12 +56,32 @@ type Query struct {
 	// impossible is set when no project can hold a match.
 	impossible bool
 
+	order order
+
 	surveyed bool
 	survey   []backlog.Issue
 }
 
 // Build resolves a filter's names. One that is unknown or ambiguous is an error.
 func Build(ctx context.Context, session *backlog.Session, filter Filter) (*Query, error) {
+	q, err := build(ctx, session, filter)
+	if backlog.KindOf(err) != backlog.BadInput {
+		return q, err
+	}
+	// A name can hold a comma, so only one that failed is read as a list.
+	var split bool
+	for _, names := range []*[]string{&filter.Statuses, &filter.Types, &filter.Priorities, &filter.Resolutions, &filter.Milestones, &filter.Versions, &filter.Categories} {
+		if parts := splitCommas(*names...); len(parts) > len(*names) {
+			*names, split = parts, true
+		}
+	}
+	if !split {
+		return nil, err
+	}
+	return build(ctx, session, filter)
+}
+
+func build(ctx context.Context, session *backlog.Session, filter Filter) (*Query, error) {
 	q := &Query{session: session, params: url.Values{}}
 	if isOverdue(filter.Due) && len(filter.Statuses) == 0 {
 		filter.Statuses = []string{"not closed"}
@@ -86,7 +107,7 @@ func (q *Query) prefetch(ctx context.Context, filter Filter) {
 	if filter.Due+filter.Start+filter.Created+filter.Updated != "" || len(filter.CustomFields) > 0 {
 		q.session.PrefetchZone(ctx)
 	}
-	if len(filter.Projects) > 0 || slices.ContainsFunc(filter.Statuses, isNotClosed) {
+	if len(filter.Projects) > 0 || slices.ContainsFunc(filter.Statuses, IsNotClosed) {
 		q.session.Projects().Prefetch(ctx)
 	}
 	for _, text := range filter.Projects[:min(len(filter.Projects), fewProjects)] {
@@ -170,7 +191,7 @@ func Projects(ctx context.Context, session *backlog.Session, names []string) ([]
 }
 
 func (q *Query) addIssues(ctx context.Context, filter Filter) error {
-	refs := slices.Concat(filter.Issues, filter.Parents)
+	refs := slices.Concat(filter.Issues, slices.DeleteFunc(slices.Clone(filter.Parents), IsNone))
 	if len(refs) > backlog.MaxPageSize {
 		return backlog.Errorf(backlog.BadInput, "A search can name at most %d issues. Split it into several calls.", backlog.MaxPageSize)
 	}
@@ -184,11 +205,19 @@ func (q *Query) addIssues(ctx context.Context, filter Filter) error {
 		issue, err := q.session.Issue(ctx, ref)
 		return issue.ID, err
 	})
-	if err == nil {
-		q.setIDs("id[]", ids[:len(filter.Issues)])
-		q.setIDs("parentIssueId[]", ids[len(filter.Issues):])
+	if err != nil {
+		return err
 	}
-	return err
+	q.setIDs("id[]", ids[:len(filter.Issues)])
+	switch parents := ids[len(filter.Issues):]; {
+	case len(parents) == len(filter.Parents):
+		q.setIDs("parentIssueId[]", parents)
+	case len(parents) == 0 && !q.params.Has("parentChild"):
+		q.params.Set("parentChild", strconv.Itoa(slices.Index(Hierarchies, "not_child")))
+	default:
+		q.checkHere(func(issue backlog.Issue) bool { return issue.ParentID == 0 || slices.Contains(parents, issue.ParentID) })
+	}
+	return nil
 }
 
 func (q *Query) addDates(ctx context.Context, filter Filter) error {
@@ -200,11 +229,11 @@ func (q *Query) addDates(ctx context.Context, filter Filter) error {
 			continue
 		case date.parameter == "dueDate" && isOverdue(date.text):
 			date.text = "..yesterday"
-		case date.parameter == "dueDate" && isNone(date.text):
+		case date.parameter == "dueDate" && IsNone(date.text):
 			q.params.Set("hasDueDate", "false")
 			q.checks = append(q.checks, func(issue backlog.Issue) bool { return issue.DueDate == backlog.Day{} })
 			continue
-		case date.parameter == "startDate" && isNone(date.text):
+		case date.parameter == "startDate" && IsNone(date.text):
 			q.checkHere(func(issue backlog.Issue) bool { return issue.StartDate == backlog.Day{} })
 			continue
 		}
@@ -220,40 +249,6 @@ func (q *Query) addDates(ctx context.Context, filter Filter) error {
 		q.setText(date.parameter+"Since", first)
 		q.setText(date.parameter+"Until", last)
 	}
-	return nil
-}
-
-// sortKeys maps the names of columns to Backlog's sort keys.
-var sortKeys = map[string]string{
-	"": "created", "key": "created", "created": "created", "updated": "updated", "summary": "summary", "type": "issueType",
-	"status": "status", "priority": "priority", "assignee": "assignee", "due_date": "dueDate", "start_date": "startDate",
-	"milestone": "milestone", "category": "category", "version": "version", "estimated_hours": "estimatedHours",
-	"actual_hours": "actualHours", "created_by": "createdUser", "updated_by": "updatedUser",
-	"attachments": "attachment", "shared_files": "sharedFile", "children": "childIssue",
-}
-
-func (q *Query) addSort(ctx context.Context, filter Filter) error {
-	q.params.Set("order", "desc")
-	if filter.Ascending {
-		q.params.Set("order", "asc")
-	}
-	var names []string
-	for name, key := range sortKeys {
-		if sameWord(name, filter.Sort) || sameWord(key, filter.Sort) {
-			q.params.Set("sort", key)
-			return nil
-		}
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	fields, err := q.CustomFields(ctx, filter.Sort, names[1:])
-	if err != nil {
-		return err
-	}
-	if len(fields) > 1 {
-		return backlog.Errorf(backlog.BadInput, "%d projects have a field %q, and Backlog can sort by only one. Name one project.", len(fields), filter.Sort)
-	}
-	q.params.Set("sort", fields[0].parameter())
 	return nil
 }
 

@@ -3,10 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
-	"maps"
-	"net/url"
 	"slices"
-	"strconv"
 	"sync"
 
 	"backlog-mcp/backlog"
@@ -55,9 +52,14 @@ func (q *Query) start(ctx context.Context, from Position, size int) (*walk, erro
 }
 
 func (w *walk) open(ctx context.Context, size int) error {
+	if w.query.order.isEmpty != nil && size > 0 {
+		if err := w.query.arrange(ctx); err != nil {
+			return err
+		}
+	}
 	var countErr, pageErr error
 	var group sync.WaitGroup
-	group.Go(func() { w.count, countErr = w.query.session.CountIssues(ctx, w.query.params) })
+	group.Go(func() { w.count, countErr = w.query.count(ctx) })
 	if size > backlog.MaxPageSize && w.at == (Position{}) && w.query.session.HasSearchesToSpare() {
 		// Pages that may prove empty travel with the count, which saves a round trip.
 		if err := w.fetch(ctx, min(pagesFor(size), parallelPages-1)); len(w.pending) == 0 {
@@ -83,8 +85,8 @@ func (w *walk) seek(ctx context.Context, size int) error {
 		if err != nil {
 			return err
 		}
-		next := 1 + slices.IndexFunc(page.Items, func(issue backlog.Issue) bool { return issue.ID == from.LastID })
-		w.at.Offset, w.pending, w.exhausted = int64(offset+next), page.Items[next:], page.Fetched < size
+		next := 1 + slices.IndexFunc(page, func(issue backlog.Issue) bool { return issue.ID == from.LastID })
+		w.at.Offset, w.pending, w.exhausted = int64(offset+next), page[next:], len(page) < size
 		switch {
 		case next > 0 || from.LastID == 0:
 			return nil
@@ -93,7 +95,7 @@ func (w *walk) seek(ctx context.Context, size int) error {
 			if w.lost = offset == 0 || offset < int(from.Offset)-1; w.lost {
 				return nil
 			}
-		case offset == 0 || len(page.Items) > 0 && !w.query.follows(page.Items[0], from):
+		case offset == 0 || len(page) > 0 && !w.query.follows(page[0], from):
 			w.resumed = from
 			return nil
 		}
@@ -107,12 +109,6 @@ func (q *Query) follows(issue backlog.Issue, position Position) bool {
 		return order < 0
 	}
 	return order > 0
-}
-
-func (q *Query) page(ctx context.Context, offset, size int) (backlog.Page[backlog.Issue], error) {
-	params := url.Values{"offset": {strconv.Itoa(offset)}, "count": {strconv.Itoa(size)}}
-	maps.Copy(params, q.params)
-	return q.session.Issues(ctx, params)
 }
 
 func (w *walk) ended() bool {
@@ -142,7 +138,7 @@ func pagesFor(issues int) int { return (issues + backlog.MaxPageSize - 1) / back
 
 func (w *walk) fetch(ctx context.Context, pages int) error {
 	start := int(w.at.Offset)
-	fetched, errs := make([]backlog.Page[backlog.Issue], pages), make([]error, pages)
+	fetched, errs := make([][]backlog.Issue, pages), make([]error, pages)
 	var group sync.WaitGroup
 	for i := range pages {
 		group.Go(func() { fetched[i], errs[i] = w.query.page(ctx, start+i*backlog.MaxPageSize, backlog.MaxPageSize) })
@@ -152,8 +148,8 @@ func (w *walk) fetch(ctx context.Context, pages int) error {
 		if errs[i] != nil {
 			return errs[i]
 		}
-		w.pending = append(w.pending, page.Items...)
-		if w.exhausted = page.Fetched < backlog.MaxPageSize || len(page.Items) == 0; w.exhausted {
+		w.pending = append(w.pending, page...)
+		if w.exhausted = len(page) < backlog.MaxPageSize; w.exhausted {
 			break
 		}
 	}

@@ -16,7 +16,8 @@ func isOneOf(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return sameWord(word, text) })
 }
 
-func isNotClosed(text string) bool { return isOneOf(text, "not closed", "未完了", "完了以外") }
+// IsNotClosed reports whether text stands for every status but Closed.
+func IsNotClosed(text string) bool { return isOneOf(text, "not closed", "未完了", "完了以外") }
 
 func isOverdue(text string) bool { return isOneOf(text, "overdue", "期限切れ", "期限超過") }
 
@@ -24,11 +25,17 @@ func isCurrent(text string) bool {
 	return isOneOf(text, "current", "current sprint", "this sprint", "現在", "今のスプリント")
 }
 
-func isNone(text string) bool {
+// IsNone reports whether text stands for an empty field.
+func IsNone(text string) bool {
 	return isOneOf(text, "none", "unassigned", "nobody", "empty", "未設定", "なし", "未割り当て")
 }
 
-func needsNoMembers(name string) bool { return backlog.IsMe(name) || isNone(name) }
+func needsNoMembers(name string) bool { return backlog.IsMe(name) || IsNone(name) }
+
+func splitCommas(texts ...string) []string {
+	parts := strings.FieldsFunc(strings.Join(texts, ","), func(r rune) bool { return strings.ContainsRune(",，、", r) })
+	return slices.DeleteFunc(parts, func(part string) bool { return backlog.Tidy(part) == "" })
+}
 
 // Keyword separates words by plain spaces. Their width stays, since it may be that of the text sought.
 func Keyword(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -27,6 +27,7 @@ type activityReport struct {
 	// By is set, in place of each event's, when one person was asked for.
 	By      string           `json:"by,omitempty"`
 	Items   []*activityGroup `json:"items"`
+	Note    string           `json:"note,omitempty"`
 	Warning string           `json:"warning,omitempty"`
 	Next    string           `json:"next,omitempty"`
 }
@@ -48,10 +49,9 @@ var getSpaceActivities = tool.Read(tool.Spec{
 	if err := tool.ReadCursor(in.Cursor, scope, &events.before); err != nil {
 		return report, err
 	}
-	// Whoever names a period has chosen the size.
-	budget := tool.FullBudget()
-	if in.Period == "" {
-		budget = tool.PageBudget()
+	budget := tool.PageBudget()
+	if in.Period != "" && filter.isOneReport() {
+		budget = tool.FullBudget()
 	}
 	budget.Spend(report)
 	budget.Reserve(roomForNotes)
@@ -65,6 +65,9 @@ var getSpaceActivities = tool.Read(tool.Spec{
 	}
 	if report.Items = groups.list(); more {
 		report.Next, report.Warning = tool.Cursor(scope, events.before), "Earlier events of the period may be missing: next continues."
+	}
+	if groups.cut {
+		report.Note = excerptNote
 	}
 	if err != nil {
 		report.Warning += " " + err.Error()
@@ -101,6 +104,16 @@ func newActivityFilter(ctx context.Context, call *tool.Call, in activitiesInput)
 	f.zone = now.Location()
 	f.period, err = search.ParsePeriod(cmp.Or(in.Period, "today"), now)
 	return f, err
+}
+
+// isOneReport reports whether this is a day's report, or up to a week's of named
+// people. That is one job, so it comes whole and not as a list's first page.
+func (f *activityFilter) isOneReport() bool {
+	days := 1
+	if len(f.people) > 0 {
+		days = 7
+	}
+	return !f.period.End.IsZero() && !f.period.From.AddDate(0, 0, days).Before(f.period.End)
 }
 
 func (f *activityFilter) fetch(ctx context.Context, query url.Values) (backlog.Page[backlog.Activity], error) {

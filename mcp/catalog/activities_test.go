@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -71,7 +72,8 @@ func TestReportsSayWhatHappenedInWords(t *testing.T) {
 		"git":          {`"repository":"mobile-app"`, "APP-3 Keep the session when offline"},
 		"project":      {`"did":"created milestone","what":"Sprint 12"`, `"did":"added members"`},
 	} {
-		catalogtest.Contains(t, rig.OK("get_space_activities", catalogtest.Args{"period": "..today", "kind": kind}), wanted...)
+		parts := followNext[json.RawMessage](t, rig, "get_space_activities", catalogtest.Args{"period": "..today", "kind": kind})
+		catalogtest.Contains(t, fmt.Sprintf("%s", parts), wanted...)
 	}
 }
 
@@ -124,8 +126,9 @@ func TestALongReportGivesEachEventOnce(t *testing.T) {
 	}
 	wantEachOnce(t, comments, 24*60)
 
+	rig = busySpace(t, time.Minute, 300)
 	rig.Inject(demo.Fault{Path: "/space/activities", Skip: 1, Kind: demo.RateLimited, Wait: 5 * time.Minute})
-	if report := reportOf(rig, `{"period":"2026-04"}`); report.Next == "" || len(report.comments()) != 100 || !strings.Contains(report.Warning, "rate limit") {
+	if report := reportOf(rig, `{"period":"2026-04-01"}`); report.Next == "" || len(report.comments()) != 100 || !strings.Contains(report.Warning, "rate limit") {
 		t.Errorf("a stopped report has %d events, next %q and warning %q", len(report.comments()), report.Next, report.Warning)
 	}
 }

@@ -32,6 +32,8 @@ var activityTypes = [...]struct{ subject, did string }{
 // longestExcerpt caps a comment in a feed. The tool for its issue or page has all of it.
 const longestExcerpt = 300
 
+const excerptNote = "Texts that end in … are cut; get_issue_context or the page's own tool has all of them."
+
 // activitySubject is what events are grouped by, named as the other tools take it.
 type activitySubject struct {
 	Issue       string `json:"issue,omitempty"`
@@ -67,10 +69,12 @@ type activityGroups struct {
 	namePeople bool
 	bySubject  map[activitySubject]*activityGroup
 	ordered    []*activityGroup
+	// cut is set once a comment is shortened.
+	cut bool
 }
 
 func newActivityGroups(session *backlog.Session, zone *time.Location, budget *tool.Budget, namePeople bool) *activityGroups {
-	return &activityGroups{session, zone, budget, namePeople, map[activitySubject]*activityGroup{}, []*activityGroup{}}
+	return &activityGroups{session, zone, budget, namePeople, map[activitySubject]*activityGroup{}, []*activityGroup{}, false}
 }
 
 // list returns the groups with the latest first, and the events of each in the order that they happened.
@@ -138,6 +142,7 @@ func (g *activityGroups) add(ctx context.Context, a backlog.Activity) (added boo
 		groups = []activityGroup{{activitySubject: activitySubject{Project: a.Project.Key}}}
 		g.budget.Spend(event)
 	}
+	g.cut = g.cut || strings.HasSuffix(event.Comment, "…")
 	for _, group := range groups {
 		held := g.bySubject[group.activitySubject]
 		if held == nil {

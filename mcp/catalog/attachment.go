@@ -175,10 +175,12 @@ func showText(opened *openedFile, in attachmentInput) (attachmentResult, error) 
 		return result, err
 	}
 	budget.Spend(result)
+	var found bool
 	if opened.Text != nil {
 		text := opened.Text.Body
 		if in.Keyword != "" {
 			text = linesWith(strings.Lines(text), in.Keyword)
+			found = text != ""
 		}
 		result.Encoding, result.Text = opened.Text.Encoding, new(page.text(text))
 		if opened.Text.Unsure {
@@ -196,6 +198,7 @@ func showText(opened *openedFile, in attachmentInput) (attachmentResult, error) 
 		view, rows := sheetView{Name: sheet.Name, Hidden: sheet.Hidden, Total: len(sheet.Rows)}, strings.Join(sheet.Rows, "")
 		if in.Keyword != "" {
 			rows = linesWith(slices.Values(sheet.Rows), in.Keyword)
+			found = found || rows != ""
 		}
 		part := page.text(rows)
 		if part != "" {
@@ -205,6 +208,10 @@ func showText(opened *openedFile, in attachmentInput) (attachmentResult, error) 
 			view.Rows = part
 			result.Sheets = append(result.Sheets, view)
 		}
+	}
+	if in.Keyword != "" && !found {
+		result.Text = nil
+		result.Note = strings.TrimSpace(fmt.Sprintf("No line has the literal text %q; keyword is no pattern or list of words. %s", backlog.Shorten(in.Keyword, 60), result.Note))
 	}
 	if result.Next = page.next; page.next != "" {
 		beingRead.keep(opened)

@@ -37,6 +37,8 @@ func TestGetAttachment(t *testing.T) {
 		{args: fmt.Sprintf(`{"source":%d,"name":%q}`, demo.ReviewIssueID, demo.UTF16File), has: []string{`"encoding":"UTF-16LE"`}, lacks: []string{"\ufeff", `\u0000`}},
 		{args: `{"source":"APP-3","name":"test-matrix.xlsx"}`, has: []string{`"rows_csv":"`}},
 		{args: `{"source":"APP-3","name":"auth-server.log","keyword":"REQUEST=000097"}`, has: []string{`"text":"97: 00:01:36 ERROR`}, lacks: []string{"INFO", `"next"`}},
+		{args: `{"source":"APP-3","name":"auth-server.log","keyword":"ERROR|WARN"}`, has: []string{"No line has the literal text"}, lacks: []string{`"text":`}},
+		{args: `{"source":"APP-3","name":"test-matrix.xlsx","keyword":"no such cell"}`, has: []string{"No line has the literal text"}},
 		{args: `{"source":"APP-3","name":"error-codes.csv"}`, has: codes},
 		{args: `{"source":"APP-3","name":"/specs/error-codes.csv"}`, has: codes},
 		{args: `{"source":"app","name":"Specs/error-codes.csv"}`, has: codes},

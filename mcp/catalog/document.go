@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -42,11 +43,11 @@ var getDocument = tool.Read(tool.Spec{
 	Name:        "get_document",
 	Description: "A document's Markdown and comments, in parts if long. Documents are separate from the wiki.",
 }, func(ctx context.Context, call *tool.Call, in struct {
-	Document string `json:"document" arg:"required,ref" doc:"Id or URL"`
+	Document string `json:"document" arg:"required,ref" doc:"Id, URL or PROJECT/title"`
 	Cursor   string `json:"cursor"`
 }) (result documentResult, err error) {
 	call.Backlog.PrefetchZone(ctx)
-	id, err := call.Backlog.DocumentRef(in.Document)
+	id, err := documentID(ctx, call.Backlog, in.Document)
 	if err != nil {
 		return result, err
 	}
@@ -102,8 +103,38 @@ func documentComments(comments []backlog.DocumentComment, areReplies bool, zone 
 	return views
 }
 
+// documentID reads an id or a URL, or finds the one document that is PROJECT/title.
+func documentID(ctx context.Context, session *backlog.Session, ref string) (string, error) {
+	project, title, byTitle := strings.Cut(backlog.Tidy(ref), "/")
+	if !byTitle || backlog.IsURL(ref) {
+		return session.DocumentRef(ref)
+	}
+	projects, err := projectsUsing(ctx, session, []string{project}, documentFeature)
+	if err != nil {
+		return "", err
+	}
+	rows, err := documentOutline(ctx, session, projects, nil)
+	if err != nil {
+		return "", err
+	}
+	var titles []backlog.Item
+	var ids []string
+	for _, row := range slices.DeleteFunc(rows, func(row documentRow) bool { return row.InTrash }) {
+		if titles = append(titles, backlog.Item{Name: row.Title}); backlog.Fold(row.Title) == backlog.Fold(title) {
+			ids = append(ids, row.ID)
+		}
+	}
+	switch len(ids) {
+	case 0:
+		return "", backlog.UnknownName(titles, title, "document in "+projects[0].Key)
+	case 1:
+		return ids[0], nil
+	}
+	return "", tool.BadInput("%d documents have that title. Pass one's id: %s.", len(ids), backlog.Shorten(strings.Join(ids, ", "), 1000))
+}
+
 func findDocument(ctx context.Context, session *backlog.Session, ref string) (document backlog.Document, project backlog.Project, err error) {
-	id, err := session.DocumentRef(ref)
+	id, err := documentID(ctx, session, ref)
 	if err != nil {
 		return document, project, err
 	}
@@ -158,8 +189,8 @@ var getDocuments = tool.Read(tool.Spec{
 	return searchDocuments(ctx, call.Backlog, projects, in)
 })
 
-func documentTree(ctx context.Context, session *backlog.Session, projects []backlog.Project, in documentsInput) (result documentsResult, err error) {
-	rows, err := gather(ctx, projects, func(ctx context.Context, project backlog.Project) (rows []documentRow, err error) {
+func documentOutline(ctx context.Context, session *backlog.Session, projects []backlog.Project, named []string) ([]documentRow, error) {
+	return gather(ctx, projects, func(ctx context.Context, project backlog.Project) (rows []documentRow, err error) {
 		var add func(nodes []backlog.DocumentNode, row documentRow)
 		add = func(nodes []backlog.DocumentNode, row documentRow) {
 			for _, node := range nodes {
@@ -169,10 +200,14 @@ func documentTree(ctx context.Context, session *backlog.Session, projects []back
 			}
 		}
 		tree, err := session.DocumentTree(ctx, project.Key)
-		add(tree.Active.Children, documentRow{Project: keyUnlessNamed(project, in.Project)})
-		add(tree.Trash.Children, documentRow{Project: keyUnlessNamed(project, in.Project), InTrash: true})
+		add(tree.Active.Children, documentRow{Project: keyUnlessNamed(project, named)})
+		add(tree.Trash.Children, documentRow{Project: keyUnlessNamed(project, named), InTrash: true})
 		return rows, err
 	})
+}
+
+func documentTree(ctx context.Context, session *backlog.Session, projects []backlog.Project, in documentsInput) (result documentsResult, err error) {
+	rows, err := documentOutline(ctx, session, projects, in.Project)
 	if err != nil {
 		return result, err
 	}

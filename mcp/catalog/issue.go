@@ -42,5 +42,8 @@ var getIssue = tool.Read(tool.Spec{
 	budget := tool.FullBudget()
 	budget.Spend(result)
 	result.Next, err = result.addTexts(issue, budget, in.Cursor)
+	if err == nil {
+		noteIssue(call, issue, result.Next == "")
+	}
 	return result, err
 })

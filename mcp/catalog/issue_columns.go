@@ -25,6 +25,13 @@ var defaultColumns = []string{"summary", "type", "status", "priority", "assignee
 // longestCell caps a description or a text field in a list. get_issue has all of it.
 const longestCell = 1000
 
+const (
+	cutNote        = "Texts that end in … are cut; get_issue has all of them."
+	cutForGoodNote = "Texts that end in … are cut; Backlog's own page has all of them."
+)
+
+func isLonger(text string, limit int) bool { return backlog.Shorten(text, limit) != text }
+
 // issueColumns turns issues into rows.
 type issueColumns struct {
 	session *backlog.Session
@@ -82,6 +89,7 @@ func chooseColumns(ctx context.Context, session *backlog.Session, query *search.
 	c := &issueColumns{session: session, parents: map[int64]string{}}
 	standard := c.standard()
 	for _, name := range names {
+		name = query.FieldName(ctx, name)
 		var column issueColumn
 		if index := slices.IndexFunc(standard, func(column issueColumn) bool { return tool.SameWord(column.name, name) }); index >= 0 {
 			column = standard[index]
@@ -127,6 +135,14 @@ func (c *issueColumns) loadZone(ctx context.Context) (err error) {
 
 func (c *issueColumns) row(issue backlog.Issue) []any {
 	return mapped(c.chosen, func(column issueColumn) any { return plainCell(column.value(issue)) })
+}
+
+// cuts reports whether an issue's row has only the start of some text.
+func (c *issueColumns) cuts(issue backlog.Issue) bool {
+	return slices.ContainsFunc(c.chosen, func(column issueColumn) bool {
+		text, _ := column.value(issue).(string)
+		return isLonger(text, longestCell)
+	})
 }
 
 // plainCell returns a value as JSON shows it, with nil for any that is empty.

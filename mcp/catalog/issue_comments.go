@@ -15,15 +15,22 @@ import (
 // thread reads the comments of an issue or a pull request, oldest first.
 type thread struct {
 	fetch func(context.Context, url.Values) (backlog.Page[backlog.Comment], error)
+	call  *tool.Call
+	// kind is "comment" or "pull_request_comment".
+	kind string
 	// after is the last comment that is wholly read, and offset how many bytes
 	// of the next one's text are.
 	after, offset int64
 }
 
 func issueThread(call *tool.Call, ref string) *thread {
-	return &thread{fetch: func(ctx context.Context, query url.Values) (backlog.Page[backlog.Comment], error) {
+	return &thread{call: call, kind: "comment", fetch: func(ctx context.Context, query url.Values) (backlog.Page[backlog.Comment], error) {
 		return call.Backlog.IssueComments(ctx, ref, query)
 	}}
+}
+
+func (t *thread) noteShown(comment backlog.Comment, whole bool) {
+	noteComment(t.call, t.kind, comment, whole)
 }
 
 func (t *thread) nextPage(ctx context.Context) (backlog.Page[backlog.Comment], error) {
@@ -86,6 +93,7 @@ func (t *thread) views(ctx context.Context, page backlog.Page[backlog.Comment], 
 			return true
 		case budget.Take(view):
 			views = append(views, view)
+			t.noteShown(comment, true)
 			return true
 		case len(views) > 0:
 			return false
@@ -97,6 +105,7 @@ func (t *thread) views(ctx context.Context, page backlog.Page[backlog.Comment], 
 		view.Continues = len(view.Content) < len(rest)
 		t.offset += int64(len(view.Content))
 		views = append(views, view)
+		t.noteShown(comment, !view.Continues)
 		return !view.Continues
 	})
 	return views, more, err
@@ -115,7 +124,7 @@ var getIssueComments = tool.Read(tool.Spec{
 	Name:        "get_issue_comments",
 	Description: "An issue's comments and field changes, oldest first.",
 }, func(ctx context.Context, call *tool.Call, in struct {
-	Issue  string `json:"issue" arg:"required,ref" doc:"Key, id or URL"`
+	Issue  string `json:"issue" arg:"required,ref" doc:"Key, id or URL; a comment's URL starts there"`
 	Last   int    `json:"last" doc:"Only this many of the newest"`
 	Cursor string `json:"cursor" doc:"The last result's next"`
 }) (result commentsResult, err error) {
@@ -126,6 +135,9 @@ var getIssueComments = tool.Read(tool.Spec{
 	comments := issueThread(call, ref)
 	if err := tool.ReadCursor(in.Cursor, commentsScope+ref, &comments.after, &comments.offset); err != nil {
 		return result, err
+	}
+	if link, _ := backlog.ParseLink(call.Backlog.URL(), in.Issue); link.Comment != 0 && in.Cursor == "" && in.Last == 0 {
+		comments.after = link.Comment - 1
 	}
 	var page backlog.Page[backlog.Comment]
 	var zone *time.Location
@@ -143,9 +155,8 @@ var getIssueComments = tool.Read(tool.Spec{
 	if err := group.Wait(); err != nil {
 		return result, err
 	}
-	// Whoever asks for a second page wants the thread, so it comes in large parts.
 	budget := tool.PageBudget()
-	if in.Cursor != "" || in.Last > 0 {
+	if in.Last > 0 {
 		budget = tool.FullBudget()
 	}
 	var more bool

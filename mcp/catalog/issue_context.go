@@ -70,7 +70,7 @@ var getIssueContext = tool.Read(tool.Spec{
 	budget.Spend(result)
 	budget.Reserve(roomForWarnings)
 	result.addRelationships(parts, budget)
-	result.addDescription(parts.issue, budget)
+	result.addDescription(call, parts.issue, budget)
 	result.addComments(ctx, parts, comments, budget)
 	return result, nil
 })
@@ -166,8 +166,9 @@ func (c *issueContext) addRelationships(parts *contextParts, budget *tool.Budget
 	}
 }
 
-func (c *issueContext) addDescription(issue backlog.Issue, budget *tool.Budget) {
-	if next, _ := c.Issue.addTexts(issue, budget, ""); next != "" {
+func (c *issueContext) addDescription(call *tool.Call, issue backlog.Issue, budget *tool.Budget) {
+	next, _ := c.Issue.addTexts(issue, budget, "")
+	if noteIssue(call, issue, next == ""); next != "" {
 		c.warn("The description or a long custom field is cut. get_issue with issue %s and cursor %s continues it.", issue.Key, next)
 	}
 }
@@ -193,6 +194,7 @@ func (c *issueContext) addComments(ctx context.Context, parts *contextParts, com
 			if !budget.Take(added) {
 				return false
 			}
+			comments.noteShown(comment, true)
 			for _, view := range added {
 				if view.Content != "" {
 					c.Comments = append(c.Comments, view)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
@@ -38,13 +39,56 @@ func (s *issueSum) add(issue backlog.Issue) {
 	s.actual += *cmp.Or(issue.ActualHours, new(0.0))
 }
 
+func (s *issueSum) measure(name string) float64 {
+	return roundHours(map[string]float64{"count": float64(s.count), "estimated_hours": s.estimated, "actual_hours": s.actual}[name])
+}
+
+// chooseMeasures returns the count and the sums that fields asks for, or all.
+func chooseMeasures(ctx context.Context, query *search.Query, fields, grouped []string) ([]string, error) {
+	all := []string{"count", "estimated_hours", "actual_hours"}
+	names := mapped(fields, func(name string) string { return query.FieldName(ctx, name) })
+	has := func(list []string, name string) bool {
+		return slices.ContainsFunc(list, func(other string) bool { return tool.SameWord(other, name) })
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return !has(all, name) && !has(grouped, name) }) {
+		return nil, tool.BadInput("group_by gives figures in place of rows, so fields can only choose from %s. Leave one of them out.", strings.Join(all, ", "))
+	}
+	return slices.DeleteFunc(all, func(name string) bool { return name != "count" && len(names) > 0 && !has(names, name) }), nil
+}
+
+// unifyNames spells a standard name as the first issue does, since filters take
+// Open and 未対応 as one. Where one project has both, they are two things.
+func unifyNames(issues []backlog.Issue, field func(*backlog.Issue) (name *string, standard string)) {
+	type use struct {
+		project  int64
+		standard string
+	}
+	first, inProject, distinct := map[string]string{}, map[use]string{}, map[string]bool{"": true}
+	for i := range issues {
+		name, standard := field(&issues[i])
+		at := use{issues[i].ProjectID, standard}
+		first[standard], inProject[at] = cmp.Or(first[standard], *name), cmp.Or(inProject[at], *name)
+		distinct[standard] = distinct[standard] || inProject[at] != *name
+	}
+	for i := range issues {
+		if name, standard := field(&issues[i]); !distinct[standard] {
+			*name = first[standard]
+		}
+	}
+}
+
 // roundHours drops the noise of summing; Backlog keeps two decimals.
 func roundHours(hours float64) float64 { return math.Round(hours*100) / 100 }
 
-func groupIssues(ctx context.Context, query *search.Query, columns *issueColumns, scope, cursor string) (result issueGroups, err error) {
+func groupIssues(ctx context.Context, query *search.Query, columns *issueColumns, fields []string, scope, cursor string) (result issueGroups, err error) {
+	measures, err := chooseMeasures(ctx, query, fields, columns.names())
+	if err != nil {
+		return result, err
+	}
 	var issues []backlog.Issue
 	outcome, err := query.Tally(ctx, func(issue backlog.Issue) {
-		issue.Description = backlog.Shorten(issue.Description, longestCell)
+		// One character more than a cell holds still shows that it is cut.
+		issue.Description = backlog.Shorten(issue.Description, longestCell+1)
 		issues = append(issues, issue)
 		if slices.Contains(columns.names(), "parent") {
 			columns.parentKey(issue)
@@ -57,6 +101,8 @@ func groupIssues(ctx context.Context, query *search.Query, columns *issueColumns
 		return result, err
 	}
 
+	unifyNames(issues, func(i *backlog.Issue) (*string, string) { return &i.Status.Name, backlog.StandardName(i.Status) })
+	unifyNames(issues, func(i *backlog.Issue) (*string, string) { return &i.Type.Name, backlog.StandardName(i.Type) })
 	var whole issueSum
 	sums := map[groupKey]*issueSum{}
 	for _, issue := range issues {
@@ -77,15 +123,25 @@ func groupIssues(ctx context.Context, query *search.Query, columns *issueColumns
 	if outcome.Shifted {
 		result.Partial, result.Warning = true, "Issues changed while they were counted, so some may be missing. Call again for exact figures."
 	}
-	if result.Partial {
-		result.Columns = append(columns.names(), "count_at_least", "estimated_hours_at_least", "actual_hours_at_least")
-	} else {
-		result.Columns = append(columns.names(), "count", "estimated_hours", "actual_hours")
-		result.EstimatedHours, result.ActualHours = new(roundHours(whole.estimated)), new(roundHours(whole.actual))
+	if slices.ContainsFunc(issues, columns.cuts) {
+		result.Note = strings.TrimSpace(result.Note + " " + cutNote)
 	}
+	result.Columns = columns.names()
+	for _, name := range measures {
+		switch {
+		case result.Partial:
+			name += "_at_least"
+		case name == "estimated_hours":
+			result.EstimatedHours = new(whole.measure(name))
+		case name == "actual_hours":
+			result.ActualHours = new(whole.measure(name))
+		}
+		result.Columns = append(result.Columns, name)
+	}
+	// Each further page would count every issue again.
 	budget := tool.FullBudget()
 	budget.Spend(result)
-	result.Groups, result.Next, err = pageList(budget, groupRows(sums, len(columns.chosen)), scope, cursor)
+	result.Groups, result.Next, err = pageList(budget, groupRows(sums, len(columns.chosen), measures), scope, cursor)
 	return result, err
 }
 
@@ -118,7 +174,7 @@ func groupKeys(columns *issueColumns, issue backlog.Issue) []groupKey {
 }
 
 // groupRows puts the largest groups first. With several fields, rows with the same first value stay together.
-func groupRows(sums map[groupKey]*issueSum, fields int) [][]any {
+func groupRows(sums map[groupKey]*issueSum, fields int, measures []string) [][]any {
 	var people []backlog.User
 	firstCounts := map[any]int{}
 	type group struct {
@@ -149,7 +205,6 @@ func groupRows(sums map[groupKey]*issueSum, fields int) [][]any {
 			}
 			return value
 		})
-		sum := sums[g.key]
-		return append(row, sum.count, roundHours(sum.estimated), roundHours(sum.actual))
+		return append(row, mapped(measures, func(name string) any { return sums[g.key].measure(name) })...)
 	})
 }

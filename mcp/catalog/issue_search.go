@@ -27,18 +27,18 @@ type issuesInput struct {
 	CustomFields []struct {
 		Name  string         `json:"name" arg:"required"`
 		Value tool.OneOrMany `json:"value" arg:"required" doc:"Option, text, number, date, A..B or 'none'"`
-	} `json:"custom_fields"`
+	} `json:"custom_fields" doc:"Each entry must fit; a list as value means any of them"`
 	DueDate       string   `json:"due_date" doc:"Period, 'overdue' or 'none'"`
 	StartDate     string   `json:"start_date" doc:"Period"`
 	Created       string   `json:"created" doc:"Period"`
 	Updated       string   `json:"updated" doc:"Period"`
-	Parent        []string `json:"parent" arg:"ref" doc:"Children of these issues"`
+	Parent        []string `json:"parent" arg:"ref" doc:"Children of these issues, or 'none'"`
 	Issues        []string `json:"issues" arg:"ref" doc:"Only these keys"`
 	Hierarchy     string   `json:"hierarchy" doc:"Place among parents and children" enum:"not_child,child,standalone,has_children,grandchild,middle,top,not_grandchild,not_top,leaf"`
 	HasAttachment *bool    `json:"has_attachment"`
 	HasSharedFile *bool    `json:"has_shared_file"`
-	Sort          string   `json:"sort" doc:"A field, then asc or desc. Default: 'created desc'"`
-	Fields        []string `json:"fields" doc:"Columns besides key. Default: summary, type, status, priority, assignee, due_date. Others: milestone, category, version, resolution, parent, start_date, created, created_by, updated, updated_by, estimated_hours, actual_hours, description, attachments, url, custom field names"`
+	Sort          string   `json:"sort" doc:"A field, then asc or desc. Default: 'created desc'. 'priority desc' is High first; empty values come last"`
+	Fields        []string `json:"fields" doc:"Columns besides key. Default: summary, type, status, priority, assignee, due_date. Others: milestone, category, version, resolution, parent, start_date, created, created_by, updated, updated_by, estimated_hours, actual_hours, description, attachments, url, custom_fields or their names. With group_by: count, estimated_hours, actual_hours"`
 	GroupBy       []string `json:"group_by" doc:"Up to 3 fields, such as status, assignee, milestone, type, category: gives counts and summed hours of all matches instead of rows"`
 	Limit         *int     `json:"limit" doc:"Default 50; may pass 100; 0 only counts"`
 	Cursor        string   `json:"cursor" doc:"The last result's next"`
@@ -57,34 +57,31 @@ type issueTotal struct {
 // issueList has arrays for rows, since repeated keys would be a third of its tokens.
 type issueList struct {
 	issueTotal
-	Columns []string `json:"columns,omitzero"`
-	Issues  [][]any  `json:"issues,omitzero"`
-	Next    string   `json:"next,omitempty"`
+	Note string `json:"note,omitempty"`
+	// EveryRow has the default columns that the filter made the same in all rows.
+	EveryRow map[string]any `json:"in_every_row,omitempty"`
+	Columns  []string       `json:"columns,omitzero"`
+	Issues   [][]any        `json:"issues,omitzero"`
+	Next     string         `json:"next,omitempty"`
 }
 
 var getIssues = tool.Read(tool.Spec{
 	Name: "get_issues",
 	Description: "Search, count or total up issues. Filters take names; an issue must fit every filter, and any value in one. " +
-		"A period is a date, a month, 'today', 'this week', 'last month', 'last 7 days' or A..B with either end optional.",
+		"A period is a date, a month, a year, 'today', 'this week', 'last month', 'next 7 days' or A..B with either end optional.",
 }, func(ctx context.Context, call *tool.Call, in issuesInput) (any, error) {
 	filter := in.filter()
 	if len(in.GroupBy) > maxGroupFields {
 		return nil, tool.BadInput("group_by takes at most %d fields.", maxGroupFields)
-	}
-	if len(in.GroupBy) > 0 && len(in.Fields) > 0 {
-		return nil, tool.BadInput("group_by gives counts in place of rows, so it cannot go with fields. Leave one of them out.")
 	}
 	query, err := search.Build(ctx, call.Backlog, filter)
 	if err != nil {
 		return nil, err
 	}
 	call.Backlog.PrefetchZone(ctx)
-	names := in.GroupBy
-	if len(names) == 0 {
-		names = slices.Concat([]string{"key"}, in.Fields)
-		if len(in.Fields) == 0 {
-			names = append(names, defaultColumns...)
-		}
+	names, err := in.columnNames(ctx, query)
+	if err != nil {
+		return nil, err
 	}
 	columns, err := chooseColumns(ctx, call.Backlog, query, names)
 	if err != nil {
@@ -92,10 +89,52 @@ var getIssues = tool.Read(tool.Spec{
 	}
 	scope := typedScope(filter, in.GroupBy)
 	if len(in.GroupBy) > 0 {
-		return groupIssues(ctx, query, columns, scope, in.Cursor)
+		return groupIssues(ctx, query, columns, in.Fields, scope, in.Cursor)
 	}
-	return listIssues(ctx, query, columns, in.Limit, scope, in.Cursor)
+	list, err := listIssues(ctx, call, query, columns, in.Limit, scope, in.Cursor)
+	for name, values := range map[string][]string{"type": in.Type, "status": in.Status, "priority": in.Priority, "assignee": in.Assignee} {
+		if len(values) == 1 && len(in.Fields) == 0 && !search.IsNotClosed(values[0]) {
+			list.sayOnce(name)
+		}
+	}
+	return list, err
 })
+
+func (in issuesInput) columnNames(ctx context.Context, query *search.Query) ([]string, error) {
+	names := []string{"key"}
+	switch {
+	case len(in.GroupBy) > 0:
+		return in.GroupBy, nil
+	case len(in.Fields) == 0:
+		return append(names, defaultColumns...), nil
+	}
+	for _, name := range in.Fields {
+		if !tool.SameWord(name, "custom_fields") && !tool.SameWord(name, "カスタム属性") {
+			names = append(names, name)
+			continue
+		}
+		lists, err := query.AllCustomFields(ctx)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, slices.Concat(mapped(lists, distinctNames)...)...)
+	}
+	return names, nil
+}
+
+// sayOnce moves a column out of the rows, if there are enough to gain by it and all agree.
+func (l *issueList) sayOnce(name string) {
+	const fewRows = 5
+	at := slices.Index(l.Columns, name)
+	if len(l.Issues) <= fewRows || slices.ContainsFunc(l.Issues, func(row []any) bool { return row[at] != l.Issues[0][at] }) {
+		return
+	}
+	if l.EveryRow == nil {
+		l.EveryRow = map[string]any{}
+	}
+	l.EveryRow[name], l.Columns = l.Issues[0][at], slices.Delete(l.Columns, at, at+1)
+	l.Issues = mapped(l.Issues, func(row []any) []any { return slices.Delete(row, at, at+1) })
+}
 
 func (in issuesInput) filter() search.Filter {
 	filter := search.Filter{
@@ -107,28 +146,27 @@ func (in issuesInput) filter() search.Filter {
 	for _, custom := range in.CustomFields {
 		filter.CustomFields = append(filter.CustomFields, search.CustomFilter{Name: custom.Name, Values: custom.Value})
 	}
-	filter.Sort, filter.Ascending = parseSort(in.Sort)
+	filter.Sort, filter.Direction = parseSort(in.Sort)
 	return filter
 }
 
-// parseSort reads "field", "field desc" or "-field". With no direction, times
-// of creation and change run newest first and all else upwards.
-func parseSort(text string) (field string, ascending bool) {
+// parseSort reads "field", "field desc" or "-field".
+func parseSort(text string) (field, direction string) {
 	text = backlog.Tidy(text)
 	if field, found := strings.CutPrefix(text, "-"); found {
-		return field, false
+		return field, "desc"
 	}
 	cut := strings.LastIndexAny(text, " :,")
 	switch field := strings.TrimRight(text[:cut+1], " :,"); strings.ToLower(text[cut+1:]) {
-	case "asc", "ascending":
-		return field, true
-	case "desc", "descending":
-		return field, false
+	case "asc", "ascending", "昇順":
+		return field, "asc"
+	case "desc", "descending", "降順":
+		return field, "desc"
 	}
-	return text, text != "" && !tool.SameWord(text, "created") && !tool.SameWord(text, "updated")
+	return text, ""
 }
 
-func listIssues(ctx context.Context, query *search.Query, columns *issueColumns, limit *int, scope, cursor string) (list issueList, err error) {
+func listIssues(ctx context.Context, call *tool.Call, query *search.Query, columns *issueColumns, limit *int, scope, cursor string) (list issueList, err error) {
 	var from search.Position
 	var known int64
 	if err := tool.ReadCursor(cursor, scope, &from.Offset, &from.LastID, &from.LastCreated, &known); err != nil {
@@ -165,6 +203,12 @@ func listIssues(ctx context.Context, query *search.Query, columns *issueColumns,
 	if list.Issues = mapped(issues, columns.row); len(issues) > 0 {
 		list.Columns = columns.names()
 	}
+	for _, issue := range issues {
+		noteIssueRow(call, issue, list.Columns)
+	}
+	if slices.ContainsFunc(issues, columns.cuts) {
+		list.Note = cutNote
+	}
 	if outcome.More {
 		if outcome.Counted && !outcome.AtLeast {
 			known = int64(outcome.Total)
@@ -175,7 +219,7 @@ func listIssues(ctx context.Context, query *search.Query, columns *issueColumns,
 }
 
 // roomForNotes is kept free for a warning.
-const roomForNotes = 300
+const roomForNotes = 400
 
 func newIssueTotal(outcome search.Outcome) issueTotal {
 	total := issueTotal{Total: &outcome.Total}

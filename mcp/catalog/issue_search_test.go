@@ -92,7 +92,7 @@ func TestIssueSearchRefusesWhatItCannotApply(t *testing.T) {
 		`{"project":"APQ"}`:                                       {"APP", "SHOP"},
 		`{"project":"APP","status":"Done"}`:                       {"In Review", "not closed"},
 		`{"project":"SHOP","assignee":"佐藤健"}`:                     {"(id 410011)", "(id 410012)"},
-		`{"project":"APP","assignee":"Emma"}`:                     {"Emma Clarke"},
+		`{"project":"APP","assignee":"Emm"}`:                      {"Emma Clarke"},
 		`{"project":"APP","milestone":"Sprint"}`:                  {"Sprint 12"},
 		`{"project":"OLD","milestone":"current"}`:                 {"include today"},
 		`{"due_date":"03/04/2026"}`:                               {"year, month and day"},

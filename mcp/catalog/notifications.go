@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -41,6 +42,7 @@ type notificationList struct {
 	// Badge is the number on Backlog's bell, which looking at the list clears.
 	Badge         *int               `json:"badge,omitempty"`
 	Notifications []notificationView `json:"notifications"`
+	Note          string             `json:"note,omitempty"`
 	Warning       string             `json:"warning,omitempty"`
 	Next          string             `json:"next,omitempty"`
 }
@@ -92,6 +94,9 @@ var getNotifications = tool.Read(tool.Spec{
 				return i, err
 			}
 			list.Notifications = append(list.Notifications, view)
+			if strings.HasSuffix(view.Text, "…") {
+				list.Note = excerptNote
+			}
 		}
 		return len(page), nil
 	})

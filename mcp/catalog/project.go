@@ -27,6 +27,7 @@ type projectView struct {
 	Members      []string          `json:"members,omitempty"`
 	Templates    []templateView    `json:"templates,omitempty"`
 	Archived     []milestoneView   `json:"archived_milestones,omitempty"`
+	Note         string            `json:"note,omitempty"`
 	Next         string            `json:"next,omitempty"`
 }
 
@@ -49,6 +50,7 @@ type milestoneView struct {
 	StartDate   string `json:"start_date,omitempty"`
 	DueDate     string `json:"due_date,omitempty"`
 	Description string `json:"description,omitempty"`
+	shown       backlog.Version
 }
 
 // templateView is what Backlog's own form starts an issue of a type with.
@@ -103,6 +105,9 @@ var getProject = tool.Read(tool.Spec{
 	if project.TextFormat == "backlog" {
 		view.Markup = backlogNotation
 	}
+	if lists.hasCutText() {
+		view.Note = cutForGoodNote
+	}
 	budget := tool.FullBudget()
 	budget.Spend(view)
 	page, err := newPager(budget, project.Key, in.Cursor)
@@ -120,6 +125,9 @@ var getProject = tool.Read(tool.Spec{
 	view.Templates = pageRows(page, lists.templateViews())
 	view.Archived = pageRows(page, lists.milestoneViews(true))
 	view.Next = page.next
+	for _, milestone := range slices.Concat(view.Milestones, view.Archived) {
+		noteMilestone(call, milestone.shown)
+	}
 	return view, nil
 })
 
@@ -178,10 +186,16 @@ func (l projectLists) milestoneViews(archived bool) (views []milestoneView) {
 	nameOf := namer(l.versions)
 	for _, version := range l.versions {
 		if version.Archived == archived {
-			views = append(views, milestoneView{nameOf(version), version.StartDate.In(l.zone), version.DueDate.In(l.zone), backlog.Shorten(version.Description, longestCell)})
+			views = append(views, milestoneView{nameOf(version), version.StartDate.In(l.zone), version.DueDate.In(l.zone), backlog.Shorten(version.Description, longestCell), version})
 		}
 	}
 	return views
+}
+
+func (l projectLists) hasCutText() bool {
+	return slices.ContainsFunc(l.fields, func(f backlog.CustomField) bool { return isLonger(f.Description, longestCell) }) ||
+		slices.ContainsFunc(l.versions, func(v backlog.Version) bool { return isLonger(v.Description, longestCell) }) ||
+		slices.ContainsFunc(l.types, func(t backlog.IssueType) bool { return isLonger(t.TemplateDescription, 4*longestCell) })
 }
 
 func (l projectLists) templateViews() (views []templateView) {

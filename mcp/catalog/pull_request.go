@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"backlog-mcp/backlog"
@@ -47,7 +48,7 @@ var getPullRequest = tool.Read(tool.Spec{
 	Cursor      string `json:"cursor"`
 }) (result pullRequestResult, err error) {
 	call.Backlog.PrefetchZone(ctx)
-	typed, err := call.Backlog.PullRequestRef(in.PullRequest)
+	typed, err := pullRequestRef(ctx, call.Backlog, in.PullRequest)
 	if err != nil {
 		return result, err
 	}
@@ -57,11 +58,11 @@ var getPullRequest = tool.Read(tool.Spec{
 	if in.Cursor == "" {
 		firstComments = startNow(firstComments)
 	}
-	pull, ref, err := findPullRequest(ctx, call.Backlog, in.PullRequest)
+	pull, ref, err := findPullRequest(ctx, call.Backlog, typed.String())
 	if err != nil {
 		return result, err
 	}
-	comments := &thread{fetch: func(ctx context.Context, query url.Values) (backlog.Page[backlog.Comment], error) {
+	comments := &thread{call: call, kind: "pull_request_comment", fetch: func(ctx context.Context, query url.Values) (backlog.Page[backlog.Comment], error) {
 		return call.Backlog.PullRequestComments(ctx, ref, query)
 	}}
 	var described int64
@@ -88,11 +89,12 @@ var getPullRequest = tool.Read(tool.Spec{
 		if result.Merged = backlog.FormatTime(pull.MergedAt.Time, zone); result.Merged == "" {
 			result.Closed = backlog.FormatTime(pull.ClosedAt.Time, zone)
 		}
-		result.addIssue(ctx, call.Backlog, pull, budget.Share(3), zone)
+		result.addIssue(ctx, call, pull, budget.Share(3), zone)
 	}
 	budget.Spend(result)
 	rest := pull.Description[min(described, int64(len(pull.Description))):]
 	result.Description = budget.TakeText(rest)
+	notePullRequest(call, pull, len(result.Description) == len(rest))
 	// A comment that is cut still brings its changes whole.
 	more := len(result.Description) < len(rest) || rest != "" && len(page.Items) > 0 && !budget.Share(1).Take(newCommentView(page.Items[0], zone))
 	if !more {
@@ -104,8 +106,8 @@ var getPullRequest = tool.Read(tool.Spec{
 	return result, err
 })
 
-func (r *pullRequestResult) addIssue(ctx context.Context, session *backlog.Session, pull backlog.PullRequest, budget *tool.Budget, zone *time.Location) {
-	issue, err := linkedIssue(ctx, session, pull)
+func (r *pullRequestResult) addIssue(ctx context.Context, call *tool.Call, pull backlog.PullRequest, budget *tool.Budget, zone *time.Location) {
+	issue, err := linkedIssue(ctx, call.Backlog, pull)
 	if err != nil {
 		r.Warnings = append(r.Warnings, "The linked issue could not be read: "+backlog.Shorten(err.Error(), 200))
 	}
@@ -113,7 +115,8 @@ func (r *pullRequestResult) addIssue(ctx context.Context, session *backlog.Sessi
 		return
 	}
 	r.Issue = new(newIssueView(issue, zone))
-	if next, _ := r.Issue.addTexts(issue, budget, ""); next != "" {
+	next, _ := r.Issue.addTexts(issue, budget, "")
+	if noteIssue(call, issue, next == ""); next != "" {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("The issue's text is cut. get_issue with issue %s and cursor %s continues it.", issue.Key, next))
 	}
 }
@@ -135,7 +138,7 @@ func linkedIssue(ctx context.Context, session *backlog.Session, pull backlog.Pul
 
 // findPullRequest looks the repository up only after a miss, for its spelling or for the candidates.
 func findPullRequest(ctx context.Context, session *backlog.Session, text string) (pull backlog.PullRequest, ref backlog.PullRequestRef, err error) {
-	if ref, err = session.PullRequestRef(text); err != nil {
+	if ref, err = pullRequestRef(ctx, session, text); err != nil {
 		return pull, ref, err
 	}
 	if pull, err = session.PullRequest(ctx, ref); !backlog.IsMissing(err) {
@@ -150,4 +153,20 @@ func findPullRequest(ctx context.Context, session *backlog.Session, text string)
 		pull, err = session.PullRequest(ctx, ref)
 	}
 	return pull, ref, err
+}
+
+// pullRequestRef also takes repository#number, if only one project has that repository.
+func pullRequestRef(ctx context.Context, session *backlog.Session, text string) (ref backlog.PullRequestRef, err error) {
+	name, number, _ := strings.Cut(backlog.Tidy(text), "#")
+	if name == "" || strings.Contains(name, "/") || !backlog.IsID(number) {
+		return session.PullRequestRef(text)
+	}
+	_, found, err := findRepositories(ctx, session, nil, name, true)
+	if err != nil {
+		return ref, err
+	}
+	if len(found) != 1 {
+		return ref, tool.BadInput("Pass PROJECT/repository#number, with one of: %s.", strings.Join(mapped(found, projectRepository.path), ", "))
+	}
+	return backlog.PullRequestRef{Project: found[0].project.Key, Repository: found[0].Name, Number: number}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,8 +18,8 @@ import (
 type pullRequestsInput struct {
 	Project      []string `json:"project" arg:"ref" doc:"Default: all"`
 	Repository   string   `json:"repository" arg:"ref" doc:"Name or URL. Default: all"`
-	Status       []string `json:"status" enum:"open,closed,merged"`
-	Assignee     []string `json:"assignee" doc:"Names or me"`
+	Status       []string `json:"status" enum:"open,closed,merged,not closed" doc:"'not closed' = open"`
+	Assignee     []string `json:"assignee" doc:"Names, me or none"`
 	CreatedBy    []string `json:"created_by"`
 	Issue        string   `json:"issue" arg:"ref"`
 	Repositories bool     `json:"repositories" doc:"List repositories and clone URLs instead"`
@@ -68,7 +69,7 @@ var getPullRequests = tool.Read(tool.Spec{
 		if err != nil {
 			return result, err
 		}
-		return listPullRequests(ctx, call.Backlog, repositories, query, zone, in.Cursor)
+		return listPullRequests(ctx, call.Backlog, repositories, query, slices.ContainsFunc(in.Assignee, search.IsNone), zone, in.Cursor)
 	}
 	rows := mapped(repositories, func(r projectRepository) repositoryRow {
 		return repositoryRow{r.path(), excerpt(r.Description, 300), r.HTTPURL, r.SSHURL, backlog.FormatTime(r.PushedAt, zone)}
@@ -81,10 +82,13 @@ var getPullRequests = tool.Read(tool.Spec{
 func (in pullRequestsInput) query(ctx context.Context, session *backlog.Session, projects []backlog.Project) (url.Values, error) {
 	query := url.Values{}
 	for _, status := range in.Status {
-		query.Add("statusId[]", map[string]string{"open": "1", "closed": "2", "merged": "3"}[status])
+		query.Add("statusId[]", map[string]string{"open": "1", "not closed": "1", "closed": "2", "merged": "3"}[status])
 	}
 	for parameter, names := range map[string][]string{"assigneeId[]": in.Assignee, "createdUserId[]": in.CreatedBy} {
 		for _, name := range names {
+			if parameter == "assigneeId[]" && search.IsNone(name) {
+				continue
+			}
 			person, err := search.Person(ctx, session, projects, name)
 			if err != nil {
 				return nil, err
@@ -106,8 +110,16 @@ func (in pullRequestsInput) query(ctx context.Context, session *backlog.Session,
 	return query, nil
 }
 
+// maxScannedPulls caps the pull requests that are read to find those without an assignee.
+const maxScannedPulls = 2000
+
 // listPullRequests pages through the repositories as if they were one list.
-func listPullRequests(ctx context.Context, session *backlog.Session, repositories []projectRepository, query url.Values, zone *time.Location, cursor string) (result pullRequestsResult, err error) {
+func listPullRequests(ctx context.Context, session *backlog.Session, repositories []projectRepository, query url.Values, orUnassigned bool, zone *time.Location, cursor string) (result pullRequestsResult, err error) {
+	// Backlog has no filter for an empty assignee, so then all assignees are checked here.
+	assignees := append(slices.Clone(query["assigneeId[]"]), "0")
+	if orUnassigned {
+		query.Del("assigneeId[]")
+	}
 	counts, err := gather(ctx, repositories, func(ctx context.Context, r projectRepository) ([]int, error) {
 		count, err := session.CountPullRequests(ctx, r.project.Key, r.Name, query)
 		return []int{count}, err
@@ -133,6 +145,9 @@ func listPullRequests(ctx context.Context, session *backlog.Session, repositorie
 			return nil, 0, err
 		}
 		for _, pull := range page.Items {
+			if orUnassigned && !slices.Contains(assignees, strconv.FormatInt(pull.Assignee.ID, 10)) {
+				continue
+			}
 			issue, err := linkedIssue(ctx, session, pull)
 			if err != nil {
 				return nil, 0, err
@@ -142,7 +157,22 @@ func listPullRequests(ctx context.Context, session *backlog.Session, repositorie
 		return rows, offset + min(counts[index]-within, backlog.MaxPageSize), nil
 	}
 	// With the counts in its scope, a cursor notices that the rows have shifted.
-	result.PullRequests, result.Next, err = pageSource(source, scopeOf(mapped(repositories, projectRepository.path), query, counts), cursor)
+	scope := scopeOf(mapped(repositories, projectRepository.path), query, counts, assignees, orUnassigned)
+	if !orUnassigned {
+		result.PullRequests, result.Next, err = pageSource(source, scope, cursor)
+		return result, err
+	}
+	if result.Total > maxScannedPulls {
+		return result, tool.BadInput("Assignee none would read %d pull requests, and the limit is %d. Name a status or a repository.", result.Total, maxScannedPulls)
+	}
+	var all, rows []pullRequestListRow
+	for offset := 0; offset < result.Total; all = append(all, rows...) {
+		if rows, offset, err = source(offset); err != nil {
+			return result, err
+		}
+	}
+	result.Total = len(all)
+	result.PullRequests, result.Next, err = pageList(tool.PageBudget(), all, scope, cursor)
 	return result, err
 }
 

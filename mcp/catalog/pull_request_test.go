@@ -99,7 +99,7 @@ func TestGetPullRequests(t *testing.T) {
 		{args: `{"repository":"other@other.git.backlog.com:/APP/mobile-app.git"}`, fails: true, has: []string{"not in the configured space"}},
 		{args: `{"repository":"mobile"}`, fails: true, has: []string{"mobile-app"}},
 		{args: `{"repositories":true,"status":"open"}`, fails: true},
-		{args: `{"assignee":"Nobody"}`, fails: true, has: []string{"Emma Clarke"}},
+		{args: `{"assignee":"Zed"}`, fails: true, has: []string{"Emma Clarke"}},
 	})
 	for n := range 260 {
 		path := appPulls

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"net/url"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -23,6 +24,7 @@ type watchingRow struct {
 type watchingList struct {
 	Total     *int          `json:"total,omitempty"`
 	Watchings []watchingRow `json:"watchings"`
+	Warning   string        `json:"warning,omitempty"`
 	Next      string        `json:"next,omitempty"`
 }
 
@@ -64,6 +66,9 @@ var getWatchingListItems = tool.Read(tool.Spec{
 			return watchingRow{newIssueRow(w.Issue, zone), backlog.FormatTime(w.Issue.Updated, zone), w.Unread(), backlog.Shorten(w.Note, longestCell)}
 		}), offsetAfter(page, offset, backlog.MaxPageSize), nil
 	}, scopeOf("watchings", user.ID, in.Unread), in.Cursor)
+	if slices.ContainsFunc(list.Watchings, func(row watchingRow) bool { return isLonger(row.Note, longestCell) }) {
+		list.Warning = cutForGoodNote
+	}
 	if list.Total == nil && in.Cursor+list.Next == "" {
 		list.Total = new(len(list.Watchings))
 	}
