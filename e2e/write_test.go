@@ -146,7 +146,7 @@ func TestUndoFromTheCommandLine(t *testing.T) {
 		t.Errorf("%+v", entry)
 	}
 	wantExitAndText(t, user.Run("undo", change.ID), 1, "already undone")
-	wantExitAndText(t, user.Run("undo", "../settings"), 1, "nothing is kept")
+	wantExitAndText(t, user.Run("undo", "../settings"), 1, "No call has the id")
 
 	client.MustCall("update_issue", closing("APP-5", "APP-6"))
 	user.colleagueResolves("APP-6")
@@ -215,4 +215,13 @@ func TestAccessAsksWhichOfSeveralSpaces(t *testing.T) {
 		stored.Spaces = append(stored.Spaces, settings.Space{URL: userAtLevel(t, settings.Read).stand.URL})
 	})
 	user.Run("access", "write", "APP").Want(t, 1, "--space")
+}
+
+func TestATextCutByOneCallIsRefusedByTheNext(t *testing.T) {
+	t.Parallel()
+	user := userAtLevel(t, settings.Write)
+	user.stand.Do(demo.ColleagueAPIKey, http.MethodPatch, "/issues/APP-6", url.Values{"description": {"needle " + strings.Repeat("A long story. ", 185)}})
+	_, shown, _ := strings.Cut(user.MustRun("call", "get_issues", `{"keyword":"needle","fields":["description"]}`), `"needle `)
+	shown, _, _ = strings.Cut(shown, `"`)
+	user.Run("call", "update_issue", `{"issues":"APP-6","description":"pin `+shown+`"}`).Want(t, 1, "lose the rest")
 }

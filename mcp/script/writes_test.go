@@ -94,7 +94,7 @@ func TestALaterErrorNamesWhatWasSent(t *testing.T) {
 	r.wrote(postIssue, patchIssue, postComment)
 
 	r.Inject(demo.Fault{Method: http.MethodPatch, Skip: 1, Kind: demo.DropAfter})
-	r.throws(`for (const key of ['APP-7', 'APP-8', 'APP-12']) get(key).summary = 'Again'`, "may have happened", "update issue APP-12 (not tried)", "do not repeat them: update issue APP-7")
+	r.throws(`for (const key of ['APP-7', 'APP-8', 'APP-12']) get(key).summary = 'Again'`, "may have happened", "update issue APP-12 (not tried)", "do not repeat them: update issue APP-7; perhaps update issue APP-8")
 }
 
 func TestEntitiesFollowWritesOfTheBuiltInTools(t *testing.T) {
