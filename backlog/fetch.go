@@ -34,7 +34,7 @@ func get[T any](ctx context.Context, s *Session, path string, query url.Values) 
 
 // Get reads what is at a path that Path built, past any cache.
 func Get[T any](ctx context.Context, s *Session, path string) (T, error) {
-	return get[T](ctx, s, path, nil)
+	return getItem[T](ctx, s, path, nil)
 }
 
 func decodeScreened[T any](ctx context.Context, s *Session, path string, got reply) (none T, err error) {

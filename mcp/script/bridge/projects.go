@@ -122,6 +122,7 @@ func (b *Bridge) myself(ctx context.Context, _ query) (*userView, error) {
 // language is the current user's, who by default has the space's.
 func (b *Bridge) language(ctx context.Context, _ query) (string, error) {
 	user, err := backlog.Get[struct {
+		ID       int64  `json:"id"`
 		Language string `json:"lang"`
 	}](ctx, b.session, "/users/myself")
 	if err != nil || user.Language != "" {
