@@ -31,6 +31,15 @@ var (
 	allowButton = image.Pt(620, 605)
 )
 
+// keyboardDesktop has had its first key press, at which X changes keyboards and
+// the window manager lets go of its shortcuts for a moment.
+func keyboardDesktop(t *testing.T) *harness.Desktop {
+	t.Helper()
+	desktop := harness.NewDesktop(t)
+	desktop.Xdotool("key", "shift")
+	return desktop
+}
+
 func desktopUser(t *testing.T, desktop *harness.Desktop, env ...string) *harness.Home {
 	t.Helper()
 	return harness.NewHome(t, desktop.Env()...).With(lightTheme).With(env...)
@@ -60,7 +69,7 @@ func drawnWindow(t *testing.T, desktop *harness.Desktop) harness.Window {
 }
 
 func TestWindowFromKeyToLoggedCall(t *testing.T) {
-	desktop, stand := harness.NewDesktop(t), demotest.Start(t, demo.Options{})
+	desktop, stand := keyboardDesktop(t), demotest.Start(t, demo.Options{})
 	tray := desktop.StartTray()
 	home := desktopUser(t, desktop, "SSL_CERT_FILE="+stand.CertFile)
 	app := home.OpenApp()
@@ -119,7 +128,7 @@ func windowToken(t *testing.T, home *harness.Home) string {
 }
 
 func TestWindowApprovesDeniesAndUndoes(t *testing.T) {
-	desktop, stand := harness.NewDesktop(t), demotest.Start(t, demo.Options{})
+	desktop, stand := keyboardDesktop(t), demotest.Start(t, demo.Options{})
 	tray, notifications := desktop.StartTray(), desktop.RecordNotifications()
 	home := desktopUser(t, desktop, "SSL_CERT_FILE="+stand.CertFile)
 	home.Login(stand.URL, demo.APIKey)
@@ -171,7 +180,7 @@ func TestWindowApprovesDeniesAndUndoes(t *testing.T) {
 }
 
 func TestWindowClosesToTheTrayAndComesBack(t *testing.T) {
-	desktop := harness.NewDesktop(t)
+	desktop := keyboardDesktop(t)
 	tray := desktop.StartTray()
 	home := desktopUser(t, desktop)
 	app := home.OpenApp("--demo")
@@ -190,7 +199,7 @@ func TestWindowClosesToTheTrayAndComesBack(t *testing.T) {
 }
 
 func TestWindowStaysReachableWithoutATray(t *testing.T) {
-	desktop := harness.NewDesktop(t)
+	desktop := keyboardDesktop(t)
 	for name, env := range map[string][]string{"no tray host": desktop.Env(), "no D-Bus": {"DISPLAY=" + desktop.Display}} {
 		t.Log(name)
 		app := harness.NewHome(t, env...).With(lightTheme).OpenApp("--demo", "--hidden")
@@ -205,7 +214,7 @@ func TestWindowStaysReachableWithoutATray(t *testing.T) {
 }
 
 func TestWindowSaysThatThePortIsBusyInJapanese(t *testing.T) {
-	desktop := harness.NewDesktop(t)
+	desktop := keyboardDesktop(t)
 	tray := desktop.StartTray()
 	home := desktopUser(t, desktop, "LANG=ja_JP.UTF-8")
 	_, port := harness.BusyPort(t)
