@@ -117,6 +117,7 @@ func (b bench) compare(t *testing.T) {
 		theirList:     listTokens(t, theirs.home(t, stand)),
 		readList:      listTokens(t, home),
 		fullList:      listTokens(t, home.With(writeAccess)),
+		fiftyRows:     catalogtest.Tokens(t, home.Stdio().MustCall("get_issues", args{"project": demo.BulkProject, "limit": 50}).Text),
 		oneIssue:      b.ownTime(t, stand, home, "get_issue", args{"issue": demo.BulkReviewIssue}),
 		hundredIssues: b.ownTime(t, stand, home, "get_issues", args{"project": demo.BulkProject, "limit": 100}),
 	})
@@ -125,8 +126,8 @@ func (b bench) compare(t *testing.T) {
 
 // overheads are the figures that belong to no job.
 type overheads struct {
-	theirList, readList, fullList int
-	oneIssue, hundredIssues       time.Duration
+	theirList, readList, fullList, fiftyRows int
+	oneIssue, hundredIssues                  time.Duration
 }
 
 func listTokens(t testing.TB, home *harness.Home) int {

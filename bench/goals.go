@@ -26,6 +26,7 @@ func printGoals(outcomes []outcome, other overheads) {
 		theirTokens, ourTokens = theirTokens+o.nulab.tokens, ourTokens+o.desktop.tokens
 	}
 	fewerTokens("Result tokens: those five", theirTokens, ourTokens, 8)
+	printRow("Result tokens: 50 default rows, in Japanese", "", count(other.fiftyRows), "", "2,000", verdict(other.fiftyRows <= 2000))
 	fewerTokens("Tool list tokens, default", other.theirList, other.readList, 3)
 	fewerTokens("Tool list tokens, everything on", other.theirList, other.fullList, 1.7)
 

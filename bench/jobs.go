@@ -7,7 +7,7 @@ import (
 )
 
 // job is one everyday task, by each server's shortest route. Nulab's is asked
-// for only the fields that the task needs; ours gives what it gives by default.
+// for only the fields that the task needs; ours gives its defaults, but for the count.
 type job struct {
 	name         string
 	writes       bool
