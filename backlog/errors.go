@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -114,10 +115,12 @@ func describeTransport(err error) string {
 
 // Backlog's own error codes, where they say more than the HTTP status.
 const (
-	codeLicence      = 2
-	codeUnauthorized = 5
-	codeNoResource   = 6
-	codeMFA          = 12
+	codeLicence        = 2
+	codeLicenceExpired = 3
+	codeAccessDenied   = 4
+	codeUnauthorized   = 5
+	codeNoResource     = 6
+	codeMFA            = 12
 )
 
 // statusError words a failed reply. A body that is not Backlog's error list is
@@ -147,7 +150,7 @@ func statusError(req *request, status int, body []byte, key string) *Error {
 	}
 
 	switch {
-	case code == codeLicence || code == codeUnauthorized || code == codeMFA || status == http.StatusForbidden:
+	case slices.Contains([]int{codeLicence, codeLicenceExpired, codeAccessDenied, codeUnauthorized, codeMFA}, code) || status == http.StatusForbidden:
 		return Errorf(Forbidden, "Backlog does not allow this for the user's role, plan or address%s. An administrator of the space can help.", said)
 	case status == http.StatusUnauthorized:
 		return Errorf(BadKey, "Backlog refused the API key. The user can enter a new one in the backlog-mcp app or with `backlog-mcp login`.")

@@ -42,17 +42,19 @@ func TestFailuresAreToldApartAndNeverHoldTheKey(t *testing.T) {
 		says     string
 		requests int
 	}{
-		"bad key":        {demo.Fault{Status: 401}, backlog.BadKey, "login", 1},
-		"forbidden":      {demo.Fault{Status: 403}, backlog.Forbidden, "role", 1},
-		"not found":      {demo.Fault{Status: 404}, backlog.NotFound, "APP-3", 1},
-		"several errors": {demo.Fault{Status: 400, Body: twoErrors}, backlog.Rejected, "first [key] (more); second", 1},
-		"echoing page":   {demo.Fault{Kind: demo.EchoHTML}, backlog.ServerFault, "HTTP 500", 3},
-		"sign-in page":   {demo.Fault{Kind: demo.EchoHTML, Status: 200}, backlog.BadReply, "sign-in", 1},
-		"redirect":       {demo.Fault{Kind: demo.Redirect, Location: "/api/v2/space"}, backlog.BadReply, "redirect", 1},
-		"endless":        {demo.Fault{Kind: demo.Endless}, backlog.BadReply, "limit", 1},
-		"nested":         {demo.Fault{Kind: demo.Nested}, backlog.BadReply, "JSON", 1},
-		"cut short":      {demo.Fault{Kind: demo.Truncated}, backlog.Network, "Cannot reach", 3},
-		"long 429":       {demo.Fault{Kind: demo.RateLimited, Wait: 10 * time.Minute}, backlog.RateLimited, "Retry in", 1},
+		"bad key":         {demo.Fault{Status: 401}, backlog.BadKey, "login", 1},
+		"forbidden":       {demo.Fault{Status: 403}, backlog.Forbidden, "role", 1},
+		"lapsed plan":     {demo.Fault{Status: 401, Body: `{"errors":[{"message":"Licence expired","code":3}]}`}, backlog.Forbidden, "Licence expired", 1},
+		"blocked address": {demo.Fault{Status: 401, Body: `{"errors":[{"message":"Access denied","code":4}]}`}, backlog.Forbidden, "Access denied", 1},
+		"not found":       {demo.Fault{Status: 404}, backlog.NotFound, "APP-3", 1},
+		"several errors":  {demo.Fault{Status: 400, Body: twoErrors}, backlog.Rejected, "first [key] (more); second", 1},
+		"echoing page":    {demo.Fault{Kind: demo.EchoHTML}, backlog.ServerFault, "HTTP 500", 3},
+		"sign-in page":    {demo.Fault{Kind: demo.EchoHTML, Status: 200}, backlog.BadReply, "sign-in", 1},
+		"redirect":        {demo.Fault{Kind: demo.Redirect, Location: "/api/v2/space"}, backlog.BadReply, "redirect", 1},
+		"endless":         {demo.Fault{Kind: demo.Endless}, backlog.BadReply, "limit", 1},
+		"nested":          {demo.Fault{Kind: demo.Nested}, backlog.BadReply, "JSON", 1},
+		"cut short":       {demo.Fault{Kind: demo.Truncated}, backlog.Network, "Cannot reach", 3},
+		"long 429":        {demo.Fault{Kind: demo.RateLimited, Wait: 10 * time.Minute}, backlog.RateLimited, "Retry in", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
