@@ -20,9 +20,10 @@ type SharedFile struct {
 
 // SharedFiles returns one page of one folder. The root is the empty folder.
 func (s *Session) SharedFiles(ctx context.Context, projectKey, folder string, query url.Values) (Page[SharedFile], error) {
-	path := Path("/projects/%s/files/metadata/", projectKey)
+	var segments []string
 	for segment := range strings.FieldsFuncSeq(folder, func(r rune) bool { return r == '/' }) {
-		path += Path("%s/", segment)
+		segments = append(segments, Path("%s", segment))
 	}
-	return getPage[SharedFile](ctx, s, path, query)
+	// Backlog refuses a trailing slash on other paths, so only the root has one.
+	return getPage[SharedFile](ctx, s, Path("/projects/%s/files/metadata/", projectKey)+strings.Join(segments, "/"), query)
 }
