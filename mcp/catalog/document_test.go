@@ -122,6 +122,21 @@ func TestStaleDocumentIsNotEdited(t *testing.T) {
 	runPageCases(t, rig, "update_document", []pageCase{{args: design + `,"append":"More"}`, fails: true, has: []string{"out of date"}}})
 }
 
+func TestAStaleReplyIsNotTakenForTheSavedDocument(t *testing.T) {
+	rig := writablePages(t)
+	read := func() string {
+		return catalogtest.Get[pagePart](rig, "get_document", pageArgs{"document": demo.DesignDocumentID}).Content
+	}
+	before := read()
+	rig.Inject(demo.Fault{Method: http.MethodPatch, Kind: demo.ReplyAfter, Status: http.StatusOK, Times: 1,
+		Body: fmt.Sprintf(`{"id":%q,"projectId":%d,"plain":"Old","markdownIsFallback":true}`, demo.DesignDocumentID, demo.AppProjectID)})
+	undo := changePage(t, rig, "update_document", pageArgs{"document": demo.DesignDocumentID, "append": "More"})
+	catalogtest.Contains(t, read(), "More")
+	if mustUndoPage(t, undo); read() != before {
+		t.Errorf("after undo it is %q", read())
+	}
+}
+
 func TestAddDocument(t *testing.T) {
 	rig := writablePages(t)
 	under := `"parent":"$URL/document/APP/` + demo.HandbookDocumentID + `"}`

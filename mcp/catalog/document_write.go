@@ -173,11 +173,14 @@ func saveDocument(ctx context.Context, session *backlog.Session, path string, fo
 	}
 	write.Path += "/content"
 	document, err := backlog.Send[backlog.Document](ctx, session, write)
-	// Backlog rewrites the Markdown, and undo must know the result, which the reply may lack.
-	if err == nil && document.Body == "" && form.Get("content") != "" {
+	// Backlog rewrites the Markdown, and undo must know the result, which the reply may lack or have stale.
+	if err == nil && (document.BodyIsStale || document.Body == "" && form.Get("content") != "") {
 		if document, err = backlog.Get[backlog.Document](ctx, session, path); err != nil {
 			err = &backlog.Error{Kind: backlog.KindOf(err), Message: err.Error(), MayHaveHappened: true}
 		}
+	}
+	if document.BodyIsStale {
+		document.Body = form.Get("content")
 	}
 	return fieldValues{longValue("content", "content", document.Body)}, err
 }
