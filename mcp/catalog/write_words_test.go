@@ -13,12 +13,16 @@ func TestNonePointsToClear(t *testing.T) {
 	const steps = `"custom_fields":[{"name":"Steps to reproduce","value":"none"}]`
 	for _, given := range []string{
 		`"assignee":"none"`, `"assignee":"未設定"`, `"due_date":"None"`, `"milestone":"none"`, `"parent":"none"`, `"related":"none"`, `"description":"none"`,
+		`"estimated_hours":"none"`, `"actual_hours":"なし"`,
 		steps, `"custom_fields":[{"name":"Platforms","value":"none"}]`, `"remove":[{"name":"category"}]`,
 	} {
 		w.Fails("update_issue", `{"issues":"APP-3",`+given+`}`, "name it in clear")
 	}
 	w.Fails("update_version_milestone", `{"project":"APP","milestone":"Sprint 12","due_date":"none"}`, "name it in clear")
 	w.Fails("update_pull_request", `{"pull_request":"APP/mobile-app#1","assignee":"none"}`, "name it in clear")
+	if text := w.Fails("add_issue", `{"project":"APP","summary":"x","estimated_hours":"none"}`, "must be a number"); strings.Contains(text, "clear") {
+		t.Errorf("add_issue has no clear, and says: %s", text)
+	}
 	w.wantWrites(0)
 	w.change("update_issue", `{"issues":"APP-3","clear":"Steps to reproduce"}`)
 	w.change("update_issue", `{"issues":"APP-3",`+steps+`}`)

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/search"
 )
 
 const (
@@ -81,11 +82,15 @@ func isBlank(value any) bool {
 	return value == nil || value == "" || isList && len(list) == 0 || isObject && len(members) == 0
 }
 
-type argumentDecoder struct{ refs []string }
+type argumentDecoder struct {
+	refs []string
+	// canClear is set for a tool that empties the fields named in its argument clear.
+	canClear bool
+}
 
 func (d *argumentDecoder) object(shape object, given map[string]any, target reflect.Value, prefix string) error {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if !slices.ContainsFunc(shape, func(declared property) bool { return declared.name == name }) {
+		if !shape.has(name) {
 			return unknownArgument(shape, prefix, name)
 		}
 	}
@@ -208,6 +213,9 @@ func (d *argumentDecoder) scalar(declared property, value any, target reflect.Va
 		target.SetBool(truth)
 	default:
 		number, err := strconv.ParseFloat(backlog.Tidy(text), 64)
+		if d.canClear && search.IsNone(text) {
+			return BadInput("%s must be a number, not %q. To empty a field, name it in clear.", path, backlog.Shorten(text, 40))
+		}
 		if err != nil || math.IsNaN(number) || math.Abs(number) >= 1<<53 {
 			return BadInput("%s must be a number, not %q.", path, backlog.Shorten(text, 40))
 		}

@@ -48,6 +48,10 @@ func objectOf(input reflect.Type) object {
 	return properties
 }
 
+func (o object) has(name string) bool {
+	return slices.ContainsFunc(o, func(declared property) bool { return declared.name == name })
+}
+
 // schemaNode is the flat subset of JSON Schema that every client takes.
 type schemaNode struct {
 	Type        string      `json:"type"`

@@ -84,7 +84,7 @@ func typed[In any](spec Spec, writes bool, with func(In) bound) Tool {
 		schema: sync.OnceValue(func() json.RawMessage { return shape().schema() }),
 		bind: func(given arguments) (bound, error) {
 			var input In
-			var decoder argumentDecoder
+			decoder := argumentDecoder{canClear: shape().has("clear")}
 			if err := decoder.object(shape(), given, reflect.ValueOf(&input).Elem(), ""); err != nil {
 				return bound{}, err
 			}
