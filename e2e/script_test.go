@@ -173,7 +173,26 @@ func TestScriptPackagesAreOptIn(t *testing.T) {
 		}
 		if result, err := client.Try(t.Context(), "team_b", nil); err == nil && !result.IsError {
 			t.Errorf("%q let team_b be called", query)
+		} else if query == "" {
+			scriptFails(t, result, "customToolPackages=team")
 		}
+	}
+}
+
+func TestScriptAMistypedPackageIsReported(t *testing.T) {
+	home := harness.NewHome(t)
+	addTeamTools(t, home, map[string]string{"a": `execute() {}`})
+	const installed = "The packages are: team"
+	if out := home.Run("config", "cursor", "--custom-tool-packages=nope"); out.Stdout != "" || !strings.Contains(out.Stderr, installed) {
+		t.Errorf("config said %q", out.Text())
+	}
+	home.MustRun("config", "cursor", offerTeamTools)
+	client := home.Stdio("--demo", "--custom-tool-packages=nope")
+	client.MustCall("get_myself", nil)
+	scriptFails(t, client.Call("team_a", nil), "--custom-tool-packages team")
+	client.Process.Kill()
+	if stderr := client.Process.Wait().Stderr; !strings.Contains(stderr, installed) {
+		t.Errorf("stdio said %q", stderr)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"log/slog"
 
 	protocol "github.com/mark3labs/mcp-go/mcp"
@@ -94,11 +95,19 @@ func (s *Server) routeCustomTool(ctx context.Context, _ any, request *protocol.C
 		return
 	}
 	found, err := s.pipeline.Find(ctx, connectionOf(ctx).filter, name)
+	if err != nil {
+		found, err = s.findInstalled(ctx, name)
+	}
 	if errors.Is(err, tool.ErrUnknownTool) {
 		s.pipeline.Call(ctx, callerOf(ctx), name, nil)
 		return
 	}
 	s.route(found)
+}
+
+// findInstalled also looks in the packages that the connection did not ask for.
+func (s *Server) findInstalled(ctx context.Context, name string) (tool.Tool, error) {
+	return s.pipeline.Find(ctx, tool.Filter{Packages: []string{tool.AllPackages}}, name)
 }
 
 func (s *Server) list(ctx context.Context, filter tool.Filter) []protocol.Tool {
@@ -132,6 +141,11 @@ func (s *Server) call(ctx context.Context, request protocol.CallToolRequest) (*p
 		}
 	}
 	result := s.pipeline.Call(ctx, caller, request.Params.Name, request.Params.RawArguments)
+	if errors.Is(result.Err, tool.ErrUnknownTool) {
+		if found, err := s.findInstalled(ctx, request.Params.Name); err == nil {
+			result.Text = fmt.Sprintf("%s is in the package %s, which this connection did not ask for. The user can add --custom-tool-packages %[2]s to its command, or customToolPackages=%[2]s to its URL.", found.Name, found.Package)
+		}
+	}
 	answer := &protocol.CallToolResult{IsError: result.IsError, Content: []protocol.Content{}}
 	// Model APIs reject an empty text block.
 	if result.Text != "" {

@@ -10,6 +10,7 @@ import (
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp"
 	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/script"
 	"backlog-mcp/mcp/tool"
 	"backlog-mcp/settings"
 )
@@ -69,6 +70,9 @@ func (c *configCmd) entry(env *environment, store *settings.Store, client client
 	entry.HTTP, entry.Demo = c.HTTP, c.Demo
 	if c.CustomToolPackages != nil {
 		entry.Packages = settings.SplitList(strings.Join(c.CustomToolPackages, ","))
+		if err := script.Open(env.home).CheckNames(entry.Packages); err != nil {
+			return clients.Entry{}, fmt.Errorf("--custom-tool-packages %w", err)
+		}
 	}
 	entry.KeepPackages = c.CustomToolPackages == nil && len(entry.Packages) == 0
 	if c.HTTP && err == nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"backlog-mcp/mcp"
+	"backlog-mcp/mcp/script"
 	"backlog-mcp/mcp/tool"
 	"backlog-mcp/settings"
 )
@@ -23,6 +24,10 @@ func (c *stdioCmd) Run(env *environment) error {
 	filter := tool.Filter{
 		Packages: names(c.CustomToolPackages), Only: names(c.Tools), Ignore: names(c.IgnoreTools),
 		OutputSchemas: c.EnableToolOutputSchema,
+	}
+	// The built-in tools still serve, and the package may yet be added.
+	if err := script.Open(env.home).CheckNames(filter.Packages); err != nil {
+		complain(fmt.Errorf("warning: --custom-tool-packages %w", err))
 	}
 	return mcp.New(env.pipeline(c.Demo), env.version).ServeStdio(env.ctx, filter, env.stdin, env.stdout)
 }

@@ -23,7 +23,7 @@ exports.inputSchema = {
   type: 'object',
   properties: {
     project: { type: 'string', description: 'Project key or name' },
-    milestone: { type: 'string', description: 'Milestone name' },
+    milestone: { type: 'string', description: "Milestone name, or 'current'" },
   },
   required: ['project', 'milestone'],
 };

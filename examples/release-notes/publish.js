@@ -19,7 +19,8 @@ exports.aiTool = {
 
     const project = entities.Project.findByKey(draft.project);
     const milestone = project.findFieldByName('Fix versions').findValueByName(ctx.arguments.milestone);
-    const name = `${ctx.settings.wikiFolder}/${milestone?.name ?? ctx.arguments.milestone}`;
+    workflow.check(milestone, `${ctx.arguments.milestone} is not a milestone of ${project.key}.`);
+    const name = `${ctx.settings.wikiFolder}/${milestone.name}`;
     const existing = project.articles.find((article) => article.summary === name);
     workflow.check(!existing || existing.content === draft.notes || ctx.arguments.replace,
       `The page ${name} exists and may hold someone's edits. Ask the user, then pass replace.`);

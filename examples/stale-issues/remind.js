@@ -13,7 +13,9 @@ exports.aiTool = {
     for (const { key, idle_days: days } of issues) {
       const issue = entities.Issue.findById(key);
       const person = issue.fields.Assignee ?? issue.reporter;
-      issue.addComment(workflow.i18n(ctx.settings.reminder, person ? `@${person.fullName}` : '', days));
+      // A name may be shared, so notify says who is meant. Only a member can be notified.
+      const notify = person && issue.project.users.has(person) ? person : null;
+      issue.addComment({ text: workflow.i18n(ctx.settings.reminder, notify ? `@${notify.fullName}` : '', days).trim(), notify });
     }
     return { reminded: issues.map(({ key }) => key), left: total - issues.length };
   },

@@ -17,7 +17,7 @@ import (
 )
 
 // loaderVersion rises when the same files may load differently, which empties the cache.
-const loaderVersion = 1
+const loaderVersion = 2
 
 // description is what loading a package showed, and which files it rests on.
 type description struct {

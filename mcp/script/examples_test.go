@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"backlog-mcp/backlog/demo"
+	"backlog-mcp/mcp/approval"
 	"backlog-mcp/settings"
 )
 
@@ -32,6 +34,7 @@ func TestReleaseNotesExample(t *testing.T) {
 	r.gives(`const page = Article.findById('APP/Release notes/Sprint 12'), text = page.content; page.content += '\nBy hand'; return [text]`, "["+notes+"]")
 	r.Fails("release_notes_publish", sprint, "pass replace")
 	r.Fails("release_notes_publish", `{"project":"APP","milestone":"Sprint 13"}`, "no finished issue")
+	r.Fails("release_notes_publish", `{"project":"APP","milestone":"current"}`, "Release notes/Sprint 12 exists")
 }
 
 func TestStaleIssuesExample(t *testing.T) {
@@ -45,4 +48,14 @@ func TestStaleIssuesExample(t *testing.T) {
 	sameJSON(t, r.OK("stale_issues_remind", `{"project":"APP"}`), `{"reminded":[],"left":0}`)
 	r.wrote(postComment)
 	contains(t, r.OK("get_issue_comments", `{"issue":"APP-1"}`), "@Ken Sato This issue has had no update for 28 days.")
+	r.Fails("stale_issues_remind", `{"project":""}`, "missing property 'project'")
+	r.wrote()
+}
+
+func TestStaleIssuesExampleTellsNamesakesApart(t *testing.T) {
+	r := start(t, settings.Ask)
+	app := r.answerDialogs(approval.Allow)
+	r.addExample("stale-issues")
+	contains(t, r.OK("stale_issues_remind", `{"project":"SHOP","days":1}`), "SHOP-")
+	contains(t, mustJSON(t, app.shown()), `"name":"notify","new":"`+demo.TwinName+`"`)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"reflect"
 
 	"backlog-mcp/mcp/script/bridge"
@@ -41,7 +42,7 @@ func (e execution) do(ctx context.Context, call *tool.Call) (any, error) {
 	if e.run.Settings, err = json.Marshal(settings); err != nil {
 		return nil, err
 	}
-	e.call, e.bridge = call, bridge.New(call)
+	e.call, e.bridge = call, bridge.New(call, filepath.Join(e.library.home, "tools-updates"))
 	e.properties.file = e.library.propertiesFile(e.found.Name, call.Space.URL)
 	defer e.properties.release()
 

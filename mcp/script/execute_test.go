@@ -28,6 +28,8 @@ func TestAnyValueCanBeReturned(t *testing.T) {
 	r.throws(`return 'x'.repeat(3e6)`, "Return less")
 	r.throws(`return new Promise(() => {})`, "never settles")
 	r.throws("return (async () => {\nawait 1; null.x })()", "TypeError", "run.js:2")
+	r.throws("[1].forEach(async () => {\nthrow new Error('Half') }); return 'ok'", "Half\nat run.js:2")
+	r.gives(`const failed = Promise.reject(1); return (async () => { await 0; try { await failed } catch { return [2] } })()`, `[2]`)
 	r.throws(`throw 'two\nlines'`, "two\nlines")
 }
 
@@ -49,6 +51,36 @@ func TestArgumentsAreFittedToTheSchema(t *testing.T) {
 	r.Fails("t_echo", `{}`, "missing property 'n'")
 	r.Fails("t_echo", `{"n":100}`, "n: maximum")
 	r.Fails("t_echo", `{"n":1,"tag":"a"}`, `"tag" is unknown`, "mode, n, tags")
+
+	r.put(files{"echo.js": `exports.aiTool = { name: 'echo', execute() {}, inputSchema: { required: ['a'], properties: { a: { type: ['string', 'array'], items: {} } } } }`})
+	for _, blank := range []string{`""`, `"　"`, `[]`, `null`} {
+		r.Fails("t_echo", `{"a":`+blank+`}`, "missing property 'a'")
+	}
+	r.put(files{"echo.js": simpleTool("echo")})
+	r.Fails("t_echo", `{"a":1}`, `"a" is unknown`)
+}
+
+func TestBuiltInToolsTakeAScriptsValues(t *testing.T) {
+	r := start(t, settings.Write)
+	r.gives(`backlog.update_issue({ issues: new Set(['APP-7']), start_date: new Date('2030-01-30'), due_date: Date.UTC(2030, 0, 30, 16), notify: [],
+			custom_fields: { 'Found on': new Date('2030-02-01') } });
+		const f = get('APP-7').fields, found = backlog.get_issues({ due_date: f['Due Date'], fields: [] });
+		return [found.total, ...['Start Date', 'Due Date', 'Found on'].map((name) => dateTime.format(f[name], 'MM-dd'))]`, `[1,"01-30","01-31","02-01"]`)
+	for _, none := range []string{`[]`, `new Set()`, `[get('APP-999')]`, `get('APP-7').links['parent for']`} {
+		r.throws(`backlog.get_issues({ issues: `+none+` })`, "issues is an empty list")
+	}
+}
+
+func TestWhatWouldBeWrongSaysWhy(t *testing.T) {
+	r := start(t, settings.Read)
+	r.throws(`new Date().toLocaleDateString('ja-JP')`, "not supported", "date-time", "run.js:1")
+	r.throws(`(1234567).toLocaleString('ja-JP')`, "not supported", `replace(/\B(?=(\d{3})+\b)/g, ',')`)
+	r.throws(`dateTime.after(0, '1M')`, "could mean months")
+	r.gives(`return [(12).toLocaleString(), dateTime.after(0, '1H1M'), ctx.currentUser.hasPermission('READ_ISSUE', 'APP')]`, `["12",3660000,true]`)
+	r.throws(`ctx.currentUser.hasPermission('READ_ISSUE', 'NOPE')`, "there is no NOPE")
+	text := r.throws(`User.findByLogin('`+demo.TwinName+`')`, "Use a login: ")
+	logins, _, _ := strings.Cut(strings.SplitAfter(text, "login: ")[1], ".\n")
+	r.gives(`return [new Set('`+logins+`'.split(', ').map((login) => User.findByLogin(login)).filter(Boolean)).size]`, `[2]`)
 }
 
 func TestAScriptSeesNothingOfTheComputer(t *testing.T) {

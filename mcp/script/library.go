@@ -98,18 +98,29 @@ func (l *Library) Tools(ctx context.Context, names []string) (tools []tool.Tool)
 
 // Problems returns the load errors of the named packages, and says which names no package has.
 func (l *Library) Problems(ctx context.Context, names []string) (problems []string) {
-	chosen := l.chosen(names)
-	for _, loaded := range l.load(ctx, chosen) {
+	for _, loaded := range l.load(ctx, l.chosen(names)) {
 		for _, problem := range loaded.Problems {
 			problems = append(problems, loaded.Name+": "+problem)
 		}
 	}
-	for _, name := range names {
-		if name != tool.AllPackages && !slices.ContainsFunc(chosen, func(found installed) bool { return found.isCalled(name) }) {
-			problems = append(problems, fmt.Sprintf("%s: %v.", name, ErrNotInstalled))
-		}
+	if err := l.CheckNames(names); err != nil {
+		problems = append(problems, err.Error()+".")
 	}
 	return problems
+}
+
+// CheckNames fails for a name that no package has, and lists those installed. It loads no code.
+func (l *Library) CheckNames(names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	all := l.installed()
+	for _, name := range names {
+		if _, err := findIn(all, name); err != nil && name != tool.AllPackages {
+			return err
+		}
+	}
+	return nil
 }
 
 func (l *Library) chosen(names []string) []installed {
@@ -160,8 +171,9 @@ func (l *Library) installed() []installed {
 	return all
 }
 
-func (l *Library) find(name string) (installed, error) {
-	all := l.installed()
+func (l *Library) find(name string) (installed, error) { return findIn(l.installed(), name) }
+
+func findIn(all []installed, name string) (installed, error) {
 	if index := slices.IndexFunc(all, func(found installed) bool { return found.isCalled(name) }); index >= 0 {
 		return all[index], nil
 	}

@@ -1,9 +1,7 @@
 package script
 
 import (
-	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"testing"
 
@@ -47,11 +45,43 @@ func TestAThrowDropsWhatWaits(t *testing.T) {
 	r := start(t, settings.Write)
 	const changes = `get('APP-7').summary = 'x'; get('APP-8').addComment('x'); console.log(new Issue(ctx.currentUser, 'APP', 'x'));` + "\n"
 	r.throws(changes+`workflow.check(false, 'Not today')`, "Not today\nat run.js:2")
-	r.throws(changes+`get('APP-3').fields.State = 'Done'`, `"Done"`, "In Review", "run.js:2")
+	r.throws(changes+`get('APP-3').fields.State = 'Done'`, "APP-3: ", `"Done"`, "In Review", "run.js:2")
 	r.throws(changes+`get('APP-3').fields.Assignee = ctx.arguments.missing`, "undefined")
 	r.throws(changes+`get('APP-3').fields['Due Date'] = 20300131`, "epoch milliseconds")
 	r.throws(changes+`const loop = {}; loop.loop = loop; return loop`, "circular")
-	r.throws(changes+`new Issue(ctx.currentUser, 'SHOP', 'x')`, demo.RequiredField)
+	r.throws(changes+`new Issue(ctx.currentUser, 'SHOP', 'x')`, `the new issue "x": `, demo.RequiredField)
+	r.throws(`[1].forEach(async () => { get('APP-7').addComment('half'); throw new Error('Async') }); return 'ok'`, "Async")
+	r.wrote()
+}
+
+func TestCatchingAFailedSendHidesNoLoss(t *testing.T) {
+	r := start(t, settings.Write)
+	const doomed = `const made = new Issue(null, 'SHOP', 'x'); `
+	for _, sending := range []string{`made.id`, `get('APP-8').addComment('x').id`, `backlog.update_issue({ issues: 'APP-8', summary: 'x' })`} {
+		r.throws(`get('APP-7').summary = 'x';`+doomed+`try { `+sending+` } catch {} return 'ok'`, demo.RequiredField, "changes to ", "APP-7")
+	}
+	r.wrote()
+	r.gives(doomed+`try { made.id } catch {} get('APP-7').summary = 'x'; return [1]`, `[1]`)
+	r.wrote(patchIssue)
+}
+
+func TestOneRefusalOfManyItemsIsToldOnce(t *testing.T) {
+	r := start(t, settings.Write)
+	r.Inject(demo.Fault{Method: http.MethodPatch, Status: http.StatusBadRequest, Body: `{"errors":[{"message":"Not like that","code":7}]}`})
+	text := r.throws(`for (const key of ['APP-7', 'APP-8', 'APP-12']) get(key).summary = 'x'`, "Not done: update issue APP-7, update issue APP-8, update issue APP-12")
+	if strings.Count(text, "Not like that") != 1 {
+		t.Error(text)
+	}
+}
+
+func TestAPeriodIsMillisecondsBothWays(t *testing.T) {
+	r := start(t, settings.Write)
+	const f = `const i = get('APP-7'), f = i.fields; `
+	r.gives(f+`f.Estimation = 30 * 60 * 1000; f.Estimation *= 3; return [f.estimated_hours, i.is('Estimation', +f.Estimation), i.is('Estimation', '90m')]`, `[1.5,true,true]`)
+	r.wrote(patchIssue)
+	r.throws(f+`f.Estimation = 2`, "milliseconds", "'2h'")
+	r.throws(f+`f.estimated_hours = f.Estimation * 2`, "0 to 10000 hours")
+	r.throws(f+`i.addWorkItem({ duration: 5 * 60 * 1000 })`, "minutes")
 	r.wrote()
 }
 
@@ -105,18 +135,6 @@ func TestEntitiesFollowWritesOfTheBuiltInTools(t *testing.T) {
 		return [report.result, i.fields.State, i.comments.size - before, i.comments.last().text, i.fields['Spent time'], i.comments.last().id > 0]`,
 		`["done","Closed",2,"2030-01-01 +1h30m Review","1h30m",true]`)
 	r.wrote(patchIssue, patchIssue, postComment)
-}
-
-func TestAColleaguesEditIsNotOverwritten(t *testing.T) {
-	r := start(t, settings.Write)
-	meanwhile := func(path string, form url.Values) {
-		r.Inject(demo.Fault{Path: "/issues/APP-1", Times: 1, Kind: demo.Hook, Before: func() { r.Do(demo.ColleagueAPIKey, http.MethodPatch, path, form) }})
-	}
-	meanwhile("/issues/APP-7", url.Values{"description": {"Theirs"}})
-	r.throws(`const i = get('APP-7'); get('APP-1'); i.description += ' Mine'`, "Nothing was changed")
-	meanwhile(fmt.Sprint("/wikis/", demo.HomeWikiID), url.Values{"content": {"Theirs"}})
-	r.throws(`const page = Article.findById('APP/Home'); get('APP-1'); page.content += ' Mine'`, "has changed since")
-	r.wrote()
 }
 
 func TestArticlesAreWikiPages(t *testing.T) {

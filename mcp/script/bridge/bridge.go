@@ -20,6 +20,8 @@ type Bridge struct {
 	session *backlog.Session
 	methods map[string]method
 	people  []backlog.User
+	// turnFile is the lock by which the scripts of all processes take turns to update.
+	turnFile string
 	// sent words each change that has, or may have, reached Backlog.
 	sent []string
 	// denial ends all writing, so that a script cannot ask until the user gives in.
@@ -39,8 +41,8 @@ func typed[In, Out any](answer func(context.Context, In) (Out, error)) method {
 }
 
 // New returns the bridge of a call.
-func New(call *tool.Call) *Bridge {
-	b := &Bridge{call: call, session: call.Backlog}
+func New(call *tool.Call, turnFile string) *Bridge {
+	b := &Bridge{call: call, session: call.Backlog, turnFile: turnFile}
 	b.methods = map[string]method{
 		"read": typed(b.read), "write": typed(b.write), "send": typed(b.send), "mayChange": typed(b.mayChange),
 		"issue": typed(b.issue), "issues": typed(b.issues), "countIssues": typed(b.countIssues), "related": typed(b.related), "comments": typed(b.comments),

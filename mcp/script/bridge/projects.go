@@ -86,7 +86,11 @@ func (b *Bridge) values(ctx context.Context, in query) ([]valueView, error) {
 		if err != nil {
 			return nil, err
 		}
-		return choose(ctx, b.session.Versions(project.Key), in.Name, view.version)
+		if in.Name == "" {
+			return choose(ctx, b.session.Versions(project.Key), "", view.version)
+		}
+		version, err := search.Milestone(ctx, b.session, project, in.Name)
+		return []valueView{view.version(version)}, err
 	}
 	fields := b.session.CustomFields(project.Key)
 	found, err := options(ctx, fields, in)

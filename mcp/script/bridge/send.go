@@ -27,6 +27,9 @@ type buffered struct {
 	// Later marks one whose arguments name an issue that an earlier write
 	// makes, as {"new": the index of that write}.
 	Later bool `json:"later"`
+	// Target is the key or id of what it changes, or words for what is new.
+	Target string `json:"target"`
+	Basis  basis  `json:"basis"`
 }
 
 // made is what a write created.
@@ -47,14 +50,21 @@ func (b *Bridge) send(ctx context.Context, writes []buffered) (_ []made, err err
 	if len(writes) > maxWrites {
 		return nil, tool.BadInput("The script made %d changes, and the limit is %d at once, so none was sent. Do the rest in another call, or with ctx.invokeAsync.", len(writes), maxWrites)
 	}
+	release, err := b.takeTurn(ctx, mapped(writes, func(write buffered) toolCall { return write.toolCall })...)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	run := batch{Bridge: b, plans: make([][]tool.Change, len(writes)), results: make([]made, len(writes))}
 	var planning errgroup.Group
 	planning.SetLimit(parallelPlans)
 	for i, write := range writes {
 		if !write.Later {
 			planning.Go(func() (err error) {
-				run.plans[i], err = b.call.Plan(ctx, write.Tool, write.Arguments)
-				return err
+				if run.plans[i], err = b.plan(ctx, write); err != nil {
+					return fmt.Errorf("%s: %w\nNone of the waiting changes was sent.", write.Target, err)
+				}
+				return nil
 			})
 		}
 	}

@@ -28,6 +28,11 @@ func (b *Bridge) mayChange(ctx context.Context, in query) (bool, error) {
 
 // write runs a built-in tool that writes, at once.
 func (b *Bridge) write(ctx context.Context, in toolCall) (tool.Report, error) {
+	release, err := b.takeTurn(ctx, in)
+	if err != nil {
+		return tool.Report{}, err
+	}
+	defer release()
 	changes, err := b.call.Plan(ctx, in.Tool, in.Arguments)
 	if err != nil {
 		return tool.Report{}, err
@@ -43,7 +48,8 @@ func (b *Bridge) commit(ctx context.Context, changes []tool.Change) (tool.Report
 	if refusal, ok := errors.AsType[*tool.RefusalError](err); ok && refusal.Outcome == activity.Denied {
 		b.denial = err
 	}
-	var undone []string
+	var reasons []string
+	undone := map[string][]string{}
 	for i, item := range report.Items {
 		change := inBrief(changes[i], item)
 		switch item.Result {
@@ -52,11 +58,21 @@ func (b *Bridge) commit(ctx context.Context, changes []tool.Change) (tool.Report
 		case tool.Unknown:
 			b.sent = append(b.sent, "perhaps "+change+", whose reply was lost")
 		case tool.Failed, tool.NotTried:
-			undone = append(undone, fmt.Sprintf("%s (%s)", change, cmp.Or(item.Error, item.Result)))
+			reason := cmp.Or(item.Error, item.Result)
+			if undone[reason] == nil {
+				reasons = append(reasons, reason)
+			}
+			undone[reason] = append(undone[reason], change)
 		}
 	}
 	if err != nil && len(report.Items) > 1 && len(undone) > 0 {
-		err = fmt.Errorf("%w\nNot done: %s.", err, backlog.Shorten(strings.Join(undone, "; "), maxSentLength))
+		groups := mapped(reasons, func(reason string) string {
+			if reason == err.Error() {
+				return strings.Join(undone[reason], ", ")
+			}
+			return fmt.Sprintf("%s (%s)", strings.Join(undone[reason], ", "), reason)
+		})
+		err = fmt.Errorf("%w\nNot done: %s.", err, backlog.Shorten(strings.Join(groups, "; "), maxSentLength))
 	}
 	return report, err
 }

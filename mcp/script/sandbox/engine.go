@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
@@ -32,6 +35,8 @@ type engine struct {
 	worker  *worker
 	task    Task
 	modules map[string]*goja.Object
+	// unhandled are the rejected promises that nothing has caught, oldest first.
+	unhandled []*goja.Promise
 	// stopped is set once a limit has interrupted the script.
 	stopped bool
 }
@@ -41,8 +46,17 @@ func newEngine(w *worker, task Task) *engine {
 	e.vm.SetMaxCallStackSize(maxCallDepth)
 	// A source map comment would make the parser read any file that it names.
 	e.vm.SetParserOptions(parser.WithDisableSourceMaps)
+	e.vm.SetPromiseRejectionTracker(e.trackRejection)
 	w.running.Store(e.vm)
 	return e
+}
+
+func (e *engine) trackRejection(promise *goja.Promise, operation goja.PromiseRejectionOperation) {
+	if operation == goja.PromiseRejectionReject {
+		e.unhandled = append(e.unhandled, promise)
+	} else if index := slices.Index(e.unhandled, promise); index >= 0 {
+		e.unhandled = slices.Delete(e.unhandled, index, index+1)
+	}
 }
 
 func (e *engine) describe(file string) (*Description, *ScriptError) {
@@ -68,6 +82,9 @@ func (e *engine) run() (json.RawMessage, *ScriptError) {
 	// Every reaction has run by now, since nothing in the sandbox happens later.
 	if value.ExportType() == reflect.TypeFor[*goja.Promise]() {
 		value, failure = e.settle(value)
+	}
+	if failure == nil && len(e.unhandled) > 0 {
+		value, failure = e.call("rethrow", e.unhandled[0].Result())
 	}
 	if failure == nil {
 		value, failure = e.call("finish", value, e.vm.ToValue(maxMessageBytes/4))
@@ -180,6 +197,9 @@ func (e *engine) compileScript(file, source string) (goja.Value, error) {
 	var line int
 	if list, ok := errors.AsType[parser.ErrorList](err); ok {
 		message, line = list[0].Message, list[0].File.Position(list[0].Offset).Line
+		if strings.Contains(message, "ILLEGAL") {
+			message = cmp.Or(strayCharacter(list[0].File.Source()[list[0].Offset:]), message)
+		}
 	} else if syntax, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok && syntax.File != nil {
 		message, line = syntax.Message, syntax.File.Position(syntax.Offset).Line
 	} else {
@@ -198,6 +218,15 @@ func (e *engine) compileScript(file, source string) (goja.Value, error) {
 	}
 	_, _ = thrown.Set("fileName", file), thrown.Set("lineNumber", line)
 	panic(thrown)
+}
+
+// strayCharacter names what a Japanese keyboard or a word processor left at the start of code.
+func strayCharacter(code string) string {
+	stray, size := utf8.DecodeRuneInString(code)
+	if size == 0 || stray <= unicode.MaxASCII {
+		return ""
+	}
+	return fmt.Sprintf("The character %c (%U) cannot be used outside a string. Type the half-width one", stray, stray)
 }
 
 func (e *engine) failure(err error) *ScriptError {

@@ -6,6 +6,7 @@ package sandbox
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -109,7 +110,7 @@ func (f *ScriptError) Unwrap() error { return f.cause }
 func (f *ScriptError) In(module string) string {
 	switch f.File {
 	case "":
-		return module + ": " + f.Message
+		return module + ": " + strings.TrimPrefix(f.Message, module+": ")
 	case module:
 		return f.place() + ": " + f.Message
 	}

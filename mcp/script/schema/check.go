@@ -25,6 +25,9 @@ const (
 	maxNameLength  = 64
 	maxFaultsShown = 5
 	patternTimeout = 2 * time.Second
+
+	objectKeywords = `type title description default examples deprecated readOnly writeOnly definitions properties required additionalProperties
+		patternProperties unevaluatedProperties propertyNames minProperties maxProperties dependencies dependentRequired dependentSchemas if then else`
 )
 
 // node is a schema, or a JSON object that is checked against one.
@@ -40,6 +43,11 @@ func CheckInput(raw json.RawMessage) error {
 	for _, keyword := range []string{"anyOf", "oneOf", "allOf", "not", "enum"} {
 		if root[keyword] != nil {
 			return fmt.Errorf("clients reject %s at the top level. Check that rule in execute", keyword)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(root)) {
+		if !slices.Contains(strings.Fields(objectKeywords), name) && !strings.HasPrefix(name, "$") && !strings.HasPrefix(name, "x-") {
+			return fmt.Errorf("%q is not a keyword of JSON Schema. An argument goes in properties: { %s: { ... } }", name, name)
 		}
 	}
 	properties, _ := root["properties"].(node)

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -47,8 +48,8 @@ func fitObject(schema, given node, path string) (node, error) {
 	fitted := node{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		property, _ := properties[name].(node)
-		if properties[name] == nil && isClosed(schema) && !slices.Contains(required, name) {
-			return nil, fmt.Errorf("%q is unknown. Valid ones: %s", backlog.Shorten(join(path, name), 60), strings.Join(slices.Sorted(maps.Keys(properties)), ", "))
+		if properties[name] == nil && isClosed(schema, path == "") && !slices.Contains(required, name) {
+			return nil, fmt.Errorf("%q is unknown. Valid ones: %s", backlog.Shorten(join(path, name), 60), cmp.Or(strings.Join(slices.Sorted(maps.Keys(properties)), ", "), "none"))
 		}
 		if isNotGiven(property, given[name], slices.Contains(required, name)) {
 			continue
@@ -70,23 +71,25 @@ func fitObject(schema, given node, path string) (node, error) {
 
 // isClosed reports whether a schema lists its properties and says nothing of others.
 // An undeclared one is then refused, because an ignored filter is a wrong answer.
-func isClosed(schema node) bool {
+// Only a nested object that lists none is free-form.
+func isClosed(schema node, isRoot bool) bool {
 	properties, _ := schema["properties"].(node)
 	opens := func(keyword string) bool { return schema[keyword] != nil && schema[keyword] != false }
-	return len(properties) > 0 && !slices.ContainsFunc([]string{"additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "$ref", "if"}, opens)
+	return (isRoot || len(properties) > 0) && !slices.ContainsFunc([]string{"additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "$ref", "if"}, opens)
 }
 
-// isNotGiven spots the blanks that models send for "not given", unless the schema asks for just that blank.
+// isNotGiven spots the blanks that models send for "not given". null counts unless the schema allows it.
 func isNotGiven(schema node, value any, required bool) bool {
 	list, isList := value.([]any)
 	members, isObject := value.(node)
+	text, isText := value.(string)
 	switch {
 	case value == nil:
 		return !slices.Contains(typesOf(schema), "null")
 	case value == "" || isList && len(list) == 0 || isObject && len(members) == 0:
-		return schema != nil && (!required || !hasType(typesOf(schema), value))
+		return schema != nil || required
 	}
-	return false
+	return required && isText && backlog.Tidy(text) == ""
 }
 
 // fitValue leaves what it cannot convert as it is, for the validator to name.

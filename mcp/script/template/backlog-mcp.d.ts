@@ -118,6 +118,7 @@ declare module '@jetbrains/youtrack-scripting-api/entities' {
     get 'Start Date'(): number | null; set 'Start Date'(value: number | Date | string | null);
     get 'Due Date'(): number | null; set 'Due Date'(value: number | Date | string | null);
     /** A number is hours. */
+    /** A number is milliseconds, as a Period is in arithmetic. For hours, use '2h' or estimated_hours. */
     get Estimation(): Period | null; set Estimation(value: Period | string | number | null);
     get 'Spent time'(): Period | null; set 'Spent time'(value: Period | string | number | null);
     [customField: string]: any;
@@ -156,7 +157,7 @@ declare module '@jetbrains/youtrack-scripting-api/entities' {
     addTag(name: string): Field;
     removeTag(name: string): Field | null;
     readonly comments: Set<IssueComment>;
-    addComment(text: string | { text: string; author?: User }, author?: User): IssueComment;
+    addComment(text: string | { text: string; author?: User; notify?: User | string | Iterable<User | string> | null }, author?: User): IssueComment;
     /** Adds the minutes to the actual hours, with a comment. */
     addWorkItem(item: { duration: number; description?: string; date?: number; author?: User }): object;
     isVisibleTo(user: User): boolean;
@@ -227,7 +228,7 @@ declare module '@jetbrains/youtrack-scripting-api/entities' {
     readonly timeZoneId: string;
     readonly extensionProperties: Record<string, any>;
     /** An estimate from membership and role. */
-    hasPermission(key: string, project?: Project): boolean;
+    hasPermission(key: string, project?: Project | string): boolean;
   }
 
   /** A wiki page. */

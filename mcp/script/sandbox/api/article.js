@@ -11,6 +11,9 @@ const { projectById, needProject } = require('./project');
 const known = new Map();
 
 class ArticleRecord extends Record {
+  // The version of the content that the script last read.
+  seenVersion;
+
   constructor(projectId, view) { super('article', projectId, view && String(view.id), view); }
 
   blank() { return { created: Date.now(), updated: Date.now(), body: { content: '', tags: [], attachments: [] } }; }
@@ -19,6 +22,13 @@ class ArticleRecord extends Record {
   get body() {
     if (!this.view.body) this.reload();
     return this.view.body;
+  }
+
+  get title() { return this.changes.get('name'); }
+
+  get content() {
+    if (!this.changes.has('content')) this.seenVersion = this.body.version;
+    return this.changes.get('content') ?? this.body.content;
   }
 
   change(name, value) {
@@ -38,9 +48,14 @@ class ArticleRecord extends Record {
     if (name !== undefined && name !== this.view.name) args.name = name;
     if (content !== undefined && content !== this.body.content) {
       // To the tool, empty content means "not given".
-      Object.assign(args, content === '' ? { edits: [{ find: this.body.content, replace: '' }] } : { content }, { version: this.body.version });
+      Object.assign(args, content === '' ? { edits: [{ find: this.body.content, replace: '' }] } : { content }, { version: this.seenVersion ?? this.body.version });
     }
     return Object.keys(args).length > 0 ? [{ tool: 'update_wiki', arguments: { wiki: this.ref, ...args } }] : [];
+  }
+
+  settle() {
+    if (this.changes.has('content')) this.seenVersion = undefined;
+    super.settle();
   }
 }
 
@@ -86,7 +101,7 @@ class Article extends Entity {
     this.#record.change('name', String(text));
   }
 
-  get content() { return this.#record.changes.get('content') ?? this.#record.body.content; }
+  get content() { return this.#record.content; }
   set content(text) { this.#record.change('content', text === null ? '' : needText(text, "An article's content")); }
 
   get author() { return this.isNew ? User.current : wrapUser(this.#record.view.createdBy); }

@@ -24,7 +24,7 @@ class IssueComment extends Entity {
   get deleted() { return false; }
 
   get id() {
-    if (this.isNew) send();
+    if (this.isNew) send(({ done }) => done === this.#view.sent);
     if (this.isNew) throw new Error('The new comment has no id, because sending it failed.');
     return String(this.#view.id);
   }

@@ -20,6 +20,22 @@ globalThis.console = {
   warn: printer('warning: '), error: printer('error: '),
 };
 
+// The engine has no locales, and would ignore one or take it for a radix.
+for (const [type, methods, alternative] of [
+  [Date, ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'], "Use format(time, 'yyyy/MM/dd HH:mm') of the date-time module."],
+  [Number, ['toLocaleString'], "Use toFixed, and replace(/\\B(?=(\\d{3})+\\b)/g, ',') for separators."],
+  [BigInt, ['toLocaleString'], 'Use String(value).'],
+  [Array, ['toLocaleString'], 'Use map and join.'],
+]) {
+  for (const name of methods) {
+    const plain = type.prototype[name];
+    type.prototype[name] = function withoutLocale(locale, options) {
+      if (locale !== undefined || options !== undefined) throw notSupported(`${name} with a locale or options`, alternative);
+      return plain.call(this);
+    };
+  }
+}
+
 const MISSING = {
   setTimeout: 'Use ctx.invokeAsync for later work.',
   setInterval: 'Use ctx.invokeAsync for later work.',

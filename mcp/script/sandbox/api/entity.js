@@ -42,10 +42,13 @@ function needText(value, what) {
   return String(value);
 }
 
+// Takes one value, or anything iterable.
+const listOf = (value) => (typeof value === 'object' && Symbol.iterator in value ? [...value] : [value]);
+
 // The form in which the built-in tools take a name that several things may share.
 const exactName = (name, id) => `${name} (id ${id})`;
 
 // Backlog's numeric id of an entity.
 const ID = Symbol('id');
 
-module.exports = { Entity, ID, finish, ignoreRules, interning, needText, exactName };
+module.exports = { Entity, ID, finish, ignoreRules, interning, listOf, needText, exactName };

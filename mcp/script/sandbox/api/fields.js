@@ -4,21 +4,19 @@
 const { fold } = require('native');
 const host = require('./host');
 const { cached } = require('./transaction');
-const { ID, interning, needText, exactName } = require('./entity');
+const { ID, interning, listOf, needText, exactName } = require('./entity');
 const { EntitySet } = require('./set');
 const { choicesOf, argumentOf } = require('./values');
 const { User, wrapUser } = require('./user');
 const { Period } = require('./period');
 const dateTime = require('./date-time');
+const { isTime, dayOf } = require('./days');
 
-const DAY = 86_400_000;
-// A smaller number is a count of seconds or a date such as 20270105, not a time.
-const EARLIEST_DATE = 1e11;
+const MINUTE = 60_000;
+// More than this is a time in another unit.
+const MAX_HOURS = 10_000;
 // YouTrack's working time, for a Period that is given in days or weeks.
 const [HOURS_IN_DAY, DAYS_IN_WEEK] = [8, 5];
-
-// Midnight UTC is how JavaScript reads a bare date, and stands for that date in any zone.
-const dayOf = (time) => dateTime.format(time, 'yyyy-MM-dd', time % DAY === 0 ? 'UTC' : undefined);
 
 const TEXT = {
   accept: (value, field) => needText(value, field.name),
@@ -30,10 +28,17 @@ const NUMBER = {
     return number;
   },
 };
+const HOURS = {
+  accept(value, field) {
+    const hours = NUMBER.accept(value, field);
+    if (hours < 0 || hours > MAX_HOURS) throw new RangeError(`${field.name} takes 0 to ${MAX_HOURS} hours, and this is ${hours} hours.`);
+    return hours;
+  },
+};
 const DATE = {
   accept(value, field) {
     const time = typeof value === 'string' ? dateTime.parse(value) : Number(value);
-    if (!(time >= EARLIEST_DATE)) throw new TypeError(`${field.name} takes epoch milliseconds, a Date or text such as '2027-01-31', not '${value}'.`);
+    if (!isTime(time)) throw new TypeError(`${field.name} takes epoch milliseconds, a Date or text such as '2027-01-31', not '${value}'.`);
     return dateTime.parse(`${typeof value === 'string' ? dateTime.format(time, 'yyyy-MM-dd') : dayOf(time)} 12:00`);
   },
   encode: dayOf,
@@ -58,8 +63,10 @@ class Field {
     if (this.kind) this.choices = choicesOf(this.kind, projectId, this.customId);
   }
 
+  raw(record) { return this.customId ? record.view.custom.find(({ id }) => id === this.customId)?.value : record.view[this.key]; }
+
   original(record) {
-    const raw = this.customId ? record.view.custom.find(({ id }) => id === this.customId)?.value : record.view[this.key];
+    const raw = this.raw(record);
     const wrap = (view) => (this.type.wrap ? this.type.wrap(view, this) : view);
     return this.isMany ? (raw ?? []).map(wrap) : wrap(raw ?? this.empty);
   }
@@ -69,7 +76,10 @@ class Field {
   encode(value) { return this.type.encode?.(value) ?? value; }
 
   get(record) {
-    if (!this.isMany) return this.current(record);
+    if (!this.isMany) {
+      if (!record.changes.has(this) || record.addedMinutes.has(this)) record.seen.set(this, this.raw(record));
+      return this.current(record);
+    }
     return new EntitySet(() => this.current(record), {
       name: this.name,
       accept: (value) => this.accept(value),
@@ -82,13 +92,14 @@ class Field {
     if (value === undefined) throw new TypeError(`${this.name} cannot be set to undefined. Use null to empty it.`);
     if (isBlank(value) && this.isRequired) throw new TypeError(`${this.name} cannot be empty.`);
     if (!this.isMany) return this.store(record, isBlank(value) ? this.empty : this.accept(value));
-    const values = isBlank(value) ? [] : typeof value === 'object' && Symbol.iterator in value ? [...value] : [value];
+    const values = isBlank(value) ? [] : listOf(value);
     return this.store(record, [...new Set(values.map((item) => this.accept(item)))]);
   }
 
   store(record, value) {
     record.touch();
     record.changes.set(this, value);
+    record.addedMinutes.delete(this);
   }
 
   isChanged(record) {
@@ -99,7 +110,19 @@ class Field {
 
 // Another name for a field, which shows it in another form.
 function shownAs(name, field, show, take) {
-  return { name, field, show, get: (record) => show(field.current(record)), set: (record, value) => field.set(record, take(value, record)) };
+  return { name, field, show, get: (record) => show(field.isMany ? field.current(record) : field.get(record)), set: (record, value) => field.set(record, take(value, record)) };
+}
+
+// Hours as a Period. A number is milliseconds, as a Period is in arithmetic.
+function periodOf(name, hours) {
+  function toHours(value) {
+    if (isBlank(value)) return value;
+    if (typeof value === 'number' && value > 0 && value < MINUTE) {
+      throw new RangeError(`${name} takes a number as milliseconds, and ${value} is under a minute. For hours, use '${value}h' or ${hours.key}.`);
+    }
+    return Period.of(value).toHours(HOURS_IN_DAY, DAYS_IN_WEEK);
+  }
+  return { ...shownAs(name, hours, (value) => (value === null ? null : Period.ofHours(value)), toHours), toHours };
 }
 
 function standardFields(projectId) {
@@ -117,18 +140,15 @@ function standardFields(projectId) {
     resolution: field('resolution', 'Resolution', CHOICE, { kind: 'resolution' }),
     start_date: field('start_date', 'Start Date', DATE),
     due_date: field('due_date', 'Due Date', DATE),
-    estimated_hours: field('estimated_hours', 'estimated_hours', NUMBER),
-    actual_hours: field('actual_hours', 'actual_hours', NUMBER),
+    estimated_hours: field('estimated_hours', 'estimated_hours', HOURS),
+    actual_hours: field('actual_hours', 'actual_hours', HOURS),
   };
-  const period = (name, hours) => shownAs(name, hours,
-    (value) => (value === null ? null : Period.ofHours(value)),
-    (value) => (isBlank(value) || typeof value === 'number' ? value : Period.of(value).toHours(HOURS_IN_DAY, DAYS_IN_WEEK)));
   // Setting the first category keeps the others.
   const subsystem = shownAs('Subsystem', base.category, (values) => values[0] ?? null,
     (value, record) => (value === undefined ? value : [value, ...base.category.current(record).slice(1)].filter((item) => !isBlank(item))));
   const listed = [
     base.status, base.assignee, base.priority, base.type, subsystem, base.category, base.milestone, base.version, base.resolution,
-    base.start_date, base.due_date, period('Estimation', base.estimated_hours), period('Spent time', base.actual_hours),
+    base.start_date, base.due_date, periodOf('Estimation', base.estimated_hours), periodOf('Spent time', base.actual_hours),
   ];
   return { base, listed };
 }
@@ -183,7 +203,7 @@ function holds(record, name, expected, state) {
   const named = need(record, name);
   const field = named.field ?? named;
   const held = [field[state](record)].flat().filter((value) => !isBlank(value));
-  return isBlank(expected) ? held.length === 0 : held.includes(field.accept(expected));
+  return isBlank(expected) ? held.length === 0 : held.includes(field.accept(named.toHours?.(expected) ?? expected));
 }
 
 // What both issue and issue.fields offer, each with the issue's record first.
@@ -197,7 +217,9 @@ const QUERIES = {
   },
   oldValue(record, name) {
     const named = need(record, name);
-    const value = (named.field ?? named).original(record);
+    const field = named.field ?? named;
+    if (!field.isMany) record.seen.set(field, field.raw(record));
+    const value = field.original(record);
     if (named.show) return named.show(value);
     return named.isMany ? new EntitySet(() => value, { name: 'An old value' }) : value;
   },
@@ -216,7 +238,13 @@ exports.fieldsProxy = (record) => {
       return name in target || !isField(name) ? target[name] : record.field(name).get(record);
     },
     set(target, name, value) {
-      need(record, name).set(record, value);
+      try {
+        need(record, name).set(record, value);
+      } catch (error) {
+        // In a loop, the line alone does not say which issue it was.
+        if (!record.isNew && error instanceof Error) error.message = `${record.ref}: ${error.message}`;
+        throw error;
+      }
       return true;
     },
     has: (target, name) => isField(name),

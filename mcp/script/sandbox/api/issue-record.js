@@ -14,7 +14,7 @@ function put(args, field, value) {
   else args[field.key] = value;
 }
 
-// Lists and the description go as differences, so that a colleague's edit of the last seconds is not overwritten.
+// Lists go as differences, which keep a colleague's. A description goes as an edit, since the script has had all of it.
 function putChange(args, field, before, after) {
   if (field.isMany) {
     for (const [action, values, others] of [['add', after, before], ['remove', before, after]]) {
@@ -36,6 +36,10 @@ exports.IssueRecord = class IssueRecord extends Record {
   // For each other record, whether it is to be related. Only one of the two holds the link.
   links = new Map();
   comments = [];
+  // For each field, its value in the view when the script last read it.
+  seen = new Map();
+  // For a total that only logged work has changed, how much that was.
+  addedMinutes = new Map();
 
   constructor(projectId, view) {
     super('issue', projectId, view?.key, view);
@@ -62,7 +66,24 @@ exports.IssueRecord = class IssueRecord extends Record {
 
   fieldNames() { return [...new Set(this.fields.all(this.view.custom).map(({ name }) => name))]; }
 
+  get title() { return this.changes.get(this.fields.base.summary); }
   get argument() { return this.ref ?? this.placeholder; }
+
+  logWork(minutes) {
+    const hours = this.fields.base.actual_hours;
+    const added = this.changes.has(hours) ? this.addedMinutes.get(hours) : 0;
+    hours.store(this, (hours.current(this) ?? 0) + minutes / 60);
+    if (added !== undefined) this.addedMinutes.set(hours, added + minutes);
+  }
+
+  // The values that must still be Backlog's when the update leaves: those read and then replaced.
+  #basis() {
+    const { description, actual_hours: hours } = this.fields.base;
+    const read = new Map([[description, description.raw(this)], ...this.seen]);
+    const seen = [...read].filter(([field]) => this.changes.has(field) && !this.addedMinutes.has(field))
+      .map(([{ name, key, customId }, value]) => ({ name, key, customId, value }));
+    return { seen, minutes: this.addedMinutes.get(hours) };
+  }
 
   creation() {
     const args = { project: `(id ${this.projectId})` };
@@ -94,14 +115,19 @@ exports.IssueRecord = class IssueRecord extends Record {
       link(now, 'add', this.#linked(true));
       link(now, 'remove', this.#linked(false));
     }
-    const update = (args) => (Object.keys(args).length > 0 ? [{ tool: 'update_issue', arguments: { issues: this.argument, ...args }, later: args === later }] : []);
+    const update = (args) => (Object.keys(args).length === 0 ? [] : [{
+      tool: 'update_issue', arguments: { issues: this.argument, ...args }, later: args === later, basis: args === now ? this.#basis() : undefined,
+    }]);
     const comment = (view) => ({
-      tool: 'add_issue_comment', arguments: { issue: this.argument, content: view.text }, later: this.isNew, done: ({ id }) => { view.id = id; },
+      tool: 'add_issue_comment', arguments: { issue: this.argument, content: view.text, notify: view.notify }, later: this.isNew,
+      done: view.sent,
     });
     return [...update(now), ...update(later), ...this.comments.map(comment)];
   }
 
   settle() {
+    for (const field of this.changes.keys()) this.seen.delete(field);
+    this.addedMinutes.clear();
     super.settle();
     this.parent = undefined;
     this.links = new Map();

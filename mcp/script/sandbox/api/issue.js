@@ -2,7 +2,7 @@
 
 const host = require('./host');
 const { cached } = require('./transaction');
-const { Entity, ID, finish, ignoreRules, needText } = require('./entity');
+const { Entity, ID, finish, ignoreRules, listOf, needText } = require('./entity');
 const { setOf, paged, EntitySet } = require('./set');
 const { User, wrapUser, checkAuthor } = require('./user');
 const { projectById, needProject } = require('./project');
@@ -10,6 +10,9 @@ const { QUERIES, fieldsProxy } = require('./fields');
 const { IssueRecord } = require('./issue-record');
 const { IssueComment } = require('./comment');
 const { Period } = require('./period');
+
+// More than this is a duration in another unit.
+const MAX_WORK_MINUTES = 999 * 60;
 
 const records = new WeakMap();
 const byKey = new Map();
@@ -103,10 +106,12 @@ class Issue extends Entity {
   }
 
   addComment(text, author) {
-    if (typeof text === 'object' && text !== null) ({ text, author } = text);
+    let notify;
+    if (typeof text === 'object' && text !== null) ({ text, author, notify } = text);
     checkAuthor(author, 'Commenting');
-    const view = { text: needText(text, "A comment's text"), created: Date.now(), updated: Date.now() };
+    const view = { text: needText(text, "A comment's text"), created: Date.now(), updated: Date.now(), sent: ({ id }) => { view.id = id; } };
     if (view.text.trim() === '') throw new TypeError('A comment needs some text.');
+    if (notify != null) view.notify = listOf(notify).map((user) => this.#base.assignee.encode(this.#base.assignee.accept(user)));
     this.#record.touch();
     this.#record.comments.push(view);
     return (view.entity = new IssueComment(this, view));
@@ -116,10 +121,11 @@ class Issue extends Entity {
   addWorkItem(description, date, author, duration) {
     if (typeof description === 'object' && description !== null) ({ description, date, author, duration } = description);
     checkAuthor(author, 'Logging work');
-    if (!(Number.isFinite(duration) && duration > 0)) throw new TypeError('A work item needs a duration in minutes.');
+    if (!(Number.isFinite(duration) && duration >= 1 && duration <= MAX_WORK_MINUTES)) {
+      throw new TypeError(`A work item needs a duration of 1 to ${MAX_WORK_MINUTES} minutes, and it was ${duration}.`);
+    }
     const day = require('./date-time').format(date ?? Date.now(), 'yyyy-MM-dd');
-    const hours = this.#base.actual_hours;
-    hours.set(this.#record, (hours.get(this.#record) ?? 0) + duration / 60);
+    this.#record.logWork(duration);
     this.addComment(`${day} +${Period.ofHours(duration / 60)} ${description ?? ''}`.trim());
     return { description: description ?? null, date: date ?? Date.now(), author: User.current, duration };
   }

@@ -2,14 +2,14 @@
 'use strict';
 
 const host = require('./host');
-const { toolOf } = require('./modules');
+const { exportsOf } = require('./modules');
 require('./console');
 
 const { stringify } = JSON;
 let context;
 
 exports.describe = (file) => {
-  const tool = toolOf(file);
+  const tool = require('./slips').toolIn(exportsOf(file));
   if (tool === undefined) return 'null';
   if (typeof tool?.name !== 'string' || tool.name.trim() === '') throw new Error("aiTool needs a name, such as name: 'my_tool'.");
   if (typeof tool.execute !== 'function') throw new Error('aiTool needs a function, such as execute: (ctx) => { ... }.');
@@ -31,7 +31,7 @@ exports.describe = (file) => {
 
 exports.execute = () => {
   const { run } = host.task;
-  const tool = toolOf(run.module);
+  const tool = exportsOf(run.module)?.aiTool;
   const action = run.function ? tool?.asyncFunctions?.[run.function] : tool?.execute;
   if (typeof action !== 'function') throw new Error(`${run.module} no longer has the function ${run.function ?? 'execute'}.`);
   host.begin();

@@ -71,4 +71,4 @@ function requireFrom(from) {
   };
 }
 
-exports.toolOf = (file) => load([file])?.exports?.aiTool;
+exports.exportsOf = (file) => load([file])?.exports;

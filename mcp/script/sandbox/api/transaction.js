@@ -9,9 +9,11 @@ const changeable = new Set();
 let sends = 0;
 let directWrites = 0;
 let isQuiet = false;
+// Set when a failed send took along changes that the script had not asked about.
+let loss;
 
 // An issue or article as Backlog gave it, with the script's changes on top.
-// A subclass gives blank(), the view of a new one, and the writes: creation() and updates().
+// A subclass gives blank() and title for a new one, and the writes: creation() and updates().
 exports.Record = class Record {
   changes = new Map();
   #view;
@@ -24,6 +26,7 @@ exports.Record = class Record {
   }
 
   get isNew() { return this.ref === undefined; }
+  get label() { return this.isNew ? `the new ${this.method} "${this.title}"` : this.ref; }
   get isCurrent() { return this.#view !== undefined && this.#asOf === directWrites; }
 
   get view() {
@@ -54,7 +57,7 @@ exports.Record = class Record {
   // Returns ref, which for a new record means sending now.
   sentRef() {
     if (this.isNew && isQuiet) return `(new ${this.method})`;
-    if (this.isNew && pending.has(this)) exports.send();
+    if (this.isNew && pending.has(this)) exports.send((write) => write.record === this);
     this.#checkAlive();
     return this.ref;
   }
@@ -73,13 +76,24 @@ exports.Record = class Record {
 exports.pending = pending;
 
 // Sends all that waits, as one approval. What is new goes first, since the rest may name it.
-exports.send = () => {
+// A script may catch the failure of the writes that isAwaited picks. That of any other fails the call.
+exports.send = (isAwaited = () => false) => {
+  if (loss) throw loss;
   const records = [...pending];
+  let writes = records.map((record) => ({ record, target: record.label }));
   try {
     const fresh = records.filter((record) => record.isNew);
     fresh.forEach((record, index) => { record.placeholder = { new: index }; });
-    const writes = [...fresh.map((record) => record.creation()), ...records.flatMap((record) => record.updates())];
-    if (writes.length > 0) host.query('send', writes).forEach((made, index) => writes[index].done?.(made));
+    const of = (record) => (write) => ({ ...write, record, target: record.label });
+    writes = [...fresh.map((record) => of(record)(record.creation())), ...records.flatMap((record) => record.updates().map(of(record)))];
+    if (writes.length > 0) host.query('send', writes.map(({ record, ...write }) => write)).forEach((made, index) => writes[index].done?.(made));
+  } catch (error) {
+    const others = new Set(writes.filter((write) => !isAwaited(write)).map(({ target }) => target));
+    if (others.size > 0) {
+      loss = new Error(`${error.message}\nThe script caught this, but its changes to ${[...others].join(', ')} were part of the same send, so the call fails.`);
+      host.causes.set(loss, host.causes.get(error));
+    }
+    throw error;
   } finally {
     pending.clear();
     sends++;

@@ -11,7 +11,7 @@ const current = host.once(() => wrapUser(host.query('myself')));
 const language = host.once(() => host.query('language'));
 
 function only(views, text) {
-  if (views.length > 1) throw new Error(`'${text}' fits ${views.length} users. Use a login: ${views.map((view) => view.login).join(', ')}.`);
+  if (views.length > 1) throw new Error(`'${text}' fits ${views.length} users. Use a login: ${views.map((view) => wrapUser(view).login).join(', ')}.`);
   return wrapUser(views[0]);
 }
 
@@ -44,7 +44,7 @@ class User extends Entity {
   // An estimate from membership and role. Backlog itself has the last word on each request.
   hasPermission(key, project) {
     const { role } = this.#view;
-    if (project && !project.users.has(this)) return false;
+    if (project && !require('./project').needProject(project).users.has(this)) return false;
     if (role === ADMINISTRATOR || /^(READ|VIEW)_/.test(key)) return true;
     if (/^CREATE_(ISSUE|COMMENT|ATTACHMENT_ISSUE)$/.test(key)) return role === MEMBER || REPORTERS.includes(role);
     return role === MEMBER && /ISSUE|COMMENT|ARTICLE|WORK_ITEM/.test(key);
@@ -55,7 +55,7 @@ class User extends Entity {
 }
 finish(User, {
   'groups isInGroup hasRole': 'Use user.hasPermission(key, project) or project.users.',
-  'notify sendMail sendJabber': "Mention the user in a comment, or pass notify to require('backlog').add_issue_comment.",
+  'notify sendMail sendJabber': "Mention the user in a comment, or use issue.addComment({ text, notify: user }).",
   'watchIssue unwatchIssue voteIssue unvoteIssue': "Use the watching tools of require('backlog').",
   'getTag getSharedTag tags': 'Tags are categories of a project: use issue.addTag(name).',
   'isBanned isOnline registered ringId attributes firstDayOfWeeks pinnedSavedQueries': 'Backlog gives a login, a name and an e-mail address.',
