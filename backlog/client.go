@@ -4,7 +4,6 @@ package backlog
 
 import (
 	"context"
-	"fmt"
 	"net"
 	"net/http"
 	"net/url"
@@ -98,18 +97,4 @@ func ParseAPIKey(text string) (string, error) {
 		return "", Errorf(BadInput, "That is not an API key: a key is one word of letters and digits. Copy it again from Personal Settings > API.")
 	}
 	return key, nil
-}
-
-// Path builds an API path, escaping each argument so that it stays one segment.
-func Path(format string, args ...any) string {
-	segments := make([]any, len(args))
-	for i, arg := range args {
-		segment := url.PathEscape(fmt.Sprint(arg))
-		if segment == "." || segment == ".." {
-			// Servers resolve dot segments even when escaped once.
-			segment = strings.ReplaceAll(segment, ".", "%252E")
-		}
-		segments[i] = segment
-	}
-	return fmt.Sprintf(format, segments...)
 }

@@ -192,15 +192,3 @@ func refusedCharacters(said string, form url.Values) string {
 	}
 	return " This space cannot store " + strings.Join(names, ", ") + ". Leave it out or use a short code such as :smile:, then retry."
 }
-
-// Shorten cuts text to at most limit characters and marks the cut.
-func Shorten(text string, limit int) string {
-	count := 0
-	for i := range text {
-		if count == limit {
-			return text[:i] + "…"
-		}
-		count++
-	}
-	return text
-}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -97,23 +96,4 @@ func (s *Session) PullRequests(ctx context.Context, projectKey, repository strin
 // CountPullRequests counts a repository's matching pull requests.
 func (s *Session) CountPullRequests(ctx context.Context, projectKey, repository string, query url.Values) (int, error) {
 	return getCount(ctx, s, PullRequestsPath(projectKey, repository)+"/count", query)
-}
-
-// PullRequestComments returns one page of a pull request's comments.
-func (s *Session) PullRequestComments(ctx context.Context, ref PullRequestRef, query url.Values) (Page[Comment], error) {
-	return getPage[Comment](ctx, s, ref.Path()+"/comments", query)
-}
-
-// CommentInList picks one comment from the list at a path, since a pull request's have no address to read.
-func (s *Session) CommentInList(ctx context.Context, path string, id int64) (Comment, error) {
-	comments, err := getList[Comment](ctx, s, path, url.Values{"minId": {strconv.FormatInt(id-1, 10)}, "maxId": {strconv.FormatInt(id+1, 10)}})
-	for _, comment := range comments {
-		if comment.ID == id {
-			return comment, nil
-		}
-	}
-	if err == nil {
-		err = missing(NotFound, path+Path("/%s", id))
-	}
-	return Comment{}, err
 }

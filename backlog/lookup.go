@@ -2,117 +2,8 @@ package backlog
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"net/http"
-	"slices"
-	"strconv"
-	"strings"
-	"unicode"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 )
-
-const maxCandidates = 30
-
-// ErrUnknownName is in the chain of an error about a name that matches nothing.
-var ErrUnknownName = errors.New("unknown name")
-
-// Named is anything that people call by name.
-type Named interface {
-	// Identity returns the id and the name to show.
-	Identity() (id int64, name string)
-}
-
-// aliased is a Named that answers to more names. Its own name wins over those of others.
-type aliased interface{ aliases() []string }
-
-// Tidy undoes full-width typing and drops the spaces and invisible marks around text.
-func Tidy(text string) string { return strings.TrimFunc(norm.NFKC.String(text), isBlank) }
-
-func isBlank(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
-
-// Fold returns the form in which names are compared: no case, width or spaces.
-func Fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if isBlank(r) {
-			return -1
-		}
-		return r
-	}, cases.Fold().String(norm.NFKC.String(name)))
-}
-
-// Matches returns the items that text names: by name, else by alias, else by id.
-func Matches[T Named](items []T, text string) []T {
-	folded := Fold(text)
-	var byName, byAlias, byID []T
-	for _, item := range items {
-		id, name := item.Identity()
-		withAliases, _ := any(item).(aliased)
-		switch {
-		case Fold(name) == folded:
-			byName = append(byName, item)
-		case withAliases != nil && slices.ContainsFunc(withAliases.aliases(), func(alias string) bool { return alias != "" && Fold(alias) == folded }):
-			byAlias = append(byAlias, item)
-		case strings.HasSuffix(folded, fmt.Sprintf("(id%d)", id)) || folded == strconv.FormatInt(id, 10):
-			byID = append(byID, item)
-		}
-	}
-	for _, matches := range [][]T{byName, byAlias} {
-		if len(matches) > 0 {
-			return matches
-		}
-	}
-	return byID
-}
-
-// Match returns the one item that text names, or an error that lists the
-// candidates. People also go by a given or family name. what names the kind, as in "status in APP".
-func Match[T Named](items []T, text, what string) (none T, err error) {
-	matches := Matches(items, text)
-	if len(matches) == 0 {
-		matches = peopleCalled(items, text)
-	}
-	switch len(matches) {
-	case 1:
-		return matches[0], nil
-	case 0:
-		return none, UnknownName(items, text, what)
-	}
-	choices := make([]string, len(matches))
-	for i, item := range matches {
-		id, name := item.Identity()
-		choices[i] = fmt.Sprintf("%q", fmt.Sprintf("%s (id %d)", name, id))
-	}
-	return none, Errorf(BadInput, "%q fits more than one %s: %s. Ask the user which, and pass it as written here.", text, what, strings.Join(choices, ", "))
-}
-
-// UnknownName returns the error for text that names none of items. Near names come first.
-func UnknownName[T Named](items []T, text, what string) error {
-	folded := withoutHonorific(text)
-	var near, far []string
-	seen := map[string]bool{}
-	for _, item := range items {
-		_, name := item.Identity()
-		switch other := Fold(name); {
-		case seen[name]:
-		case strings.Contains(other, folded) || strings.Contains(folded, other):
-			near = append(near, name)
-		default:
-			far = append(far, name)
-		}
-		seen[name] = true
-	}
-	names := slices.Concat(near, far)
-	choices := "There are none."
-	if len(names) > maxCandidates {
-		choices = fmt.Sprintf("Choose from: %s, and %d more.", strings.Join(names[:maxCandidates], ", "), len(names)-maxCandidates)
-	} else if len(names) > 0 {
-		choices = "Choose from: " + strings.Join(names, ", ") + "."
-	}
-	return &Error{Kind: BadInput, cause: ErrUnknownName, Message: fmt.Sprintf("No %s is called %q. %s", what, Shorten(text, 100), choices)}
-}
 
 // Lookup is a briefly cached list of things that go by name.
 type Lookup[T Named] struct {
@@ -152,12 +43,4 @@ func (l Lookup[T]) Find(ctx context.Context, text string) (none T, err error) {
 		return l.Fresh().Find(ctx, text)
 	}
 	return Match(items, text, l.what)
-}
-
-// StandardName returns the English name of a standard status or issue type, or "".
-func StandardName(item aliased) string {
-	if names := item.aliases(); len(names) > 0 {
-		return names[0]
-	}
-	return ""
 }

@@ -5,10 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"strings"
 	"sync/atomic"
 	"time"
 )
@@ -202,4 +204,18 @@ func decode[T any](got reply) (value T, err error) {
 func tooManyRecords(body []byte) bool {
 	count := func(token string) int { return bytes.Count(body, []byte(token)) }
 	return len(body) > 3*maxReplyRecords && count("{")+count("null")-count(":null") > maxReplyRecords
+}
+
+// Path builds an API path, escaping each argument so that it stays one segment.
+func Path(format string, args ...any) string {
+	segments := make([]any, len(args))
+	for i, arg := range args {
+		segment := url.PathEscape(fmt.Sprint(arg))
+		if segment == "." || segment == ".." {
+			// Servers resolve dot segments even when escaped once.
+			segment = strings.ReplaceAll(segment, ".", "%252E")
+		}
+		segments[i] = segment
+	}
+	return fmt.Sprintf(format, segments...)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"backlog-mcp/backlog"
 )
@@ -52,31 +51,6 @@ func (k kind[T]) add(ctx context.Context, q *Query, names []string) error {
 	}
 	k.restrict(q, ids, orNone)
 	return nil
-}
-
-// currentMilestones returns those whose dates include today.
-func (q *Query) currentMilestones(ctx context.Context) ([]backlog.Version, error) {
-	zone, err := q.session.Zone(ctx)
-	if err != nil {
-		return nil, err
-	}
-	projects, err := q.scope(ctx)
-	if err != nil {
-		return nil, err
-	}
-	lists, err := listsOf(ctx, projects, q.session.Versions, false)
-	if err != nil {
-		return nil, err
-	}
-	today := time.Now().In(zone).Format(time.DateOnly)
-	current := slices.DeleteFunc(slices.Concat(lists...), func(version backlog.Version) bool {
-		start := version.StartDate.In(zone)
-		return version.Archived || start == "" || start > today || version.DueDate.In(zone) < today
-	})
-	if len(current) == 0 {
-		return nil, backlog.Errorf(backlog.BadInput, "No milestone's dates include today, %s. Name one; get_project lists them.", today)
-	}
-	return current, nil
 }
 
 // restrict keeps the issues that have one of ids or, with orNone, nothing of this kind.

@@ -3,58 +3,15 @@ package tool
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
-	"sync"
 
 	"backlog-mcp/backlog"
-	"backlog-mcp/backlog/demo"
 	"backlog-mcp/settings"
 )
 
 // Account is who a key belongs to.
 type Account struct{ URL, Space, User string }
-
-// clientPool keeps one client for each space, until its key or the proxy changes.
-type clientPool struct {
-	mu      sync.Mutex
-	clients map[string]pooledClient
-}
-
-type pooledClient struct {
-	*backlog.Client
-	proxy    string
-	revision int
-}
-
-func (p *Pipeline) client(state State, space ActiveSpace) (*backlog.Client, error) {
-	p.pool.mu.Lock()
-	defer p.pool.mu.Unlock()
-	held, ok := p.pool.clients[space.URL]
-	if ok && (space.Demo || held.proxy == state.Settings.Proxy && held.revision == state.Settings.KeychainRevision) {
-		return held.Client, nil
-	}
-	transport, err := p.transportFor(state.Settings, space)
-	if err != nil {
-		return nil, err
-	}
-	if ok {
-		held.Close()
-	}
-	client := backlog.NewClient(space.URL, p.keyFor(space), transport)
-	p.pool.clients[space.URL] = pooledClient{client, state.Settings.Proxy, state.Settings.KeychainRevision}
-	return client, nil
-}
-
-func (p *Pipeline) transportFor(stored settings.Settings, space ActiveSpace) (http.RoundTripper, error) {
-	if space.Demo {
-		return demo.New(demo.Options{}).Transport(), nil
-	}
-	return backlog.NewTransport(stored.Proxy, func(ctx context.Context) (string, error) {
-		return p.config.Store.ProxyPassword(ctx, stored.Proxy)
-	})
-}
 
 // SetProxy stores a proxy's address, and any password in it in the keychain.
 // Empty text leaves the choice to the environment.
@@ -71,22 +28,6 @@ func (p *Pipeline) SetProxy(ctx context.Context, text string) error {
 		address.User = url.User(address.User.Username())
 	}
 	return p.config.Store.SetProxy(ctx, address.String(), password)
-}
-
-func (p *Pipeline) keyFor(space ActiveSpace) backlog.KeyFunc {
-	return func(ctx context.Context) (string, error) {
-		switch {
-		case space.Demo:
-			return demo.APIKey, nil
-		case space.FromEnv:
-			env, err := settings.ReadEnvironment()
-			if err != nil {
-				return "", err
-			}
-			return backlog.ParseAPIKey(env.APIKey)
-		}
-		return p.config.Store.APIKey(ctx, space.URL)
-	}
 }
 
 // Login checks a key with Backlog and stores it. A new space starts switched
@@ -163,18 +104,6 @@ func (p *Pipeline) Projects(ctx context.Context, spaceURL string) ([]backlog.Pro
 	return client.Session(backlog.Guard{}).Projects().Fresh().All(ctx)
 }
 
-func (p *Pipeline) clientAt(spaceURL string) (*backlog.Client, error) {
-	state, err := p.State()
-	if err != nil {
-		return nil, err
-	}
-	space, err := state.Space(spaceURL)
-	if err != nil {
-		return nil, err
-	}
-	return p.client(state, space)
-}
-
 func accountOf(ctx context.Context, client *backlog.Client) (Account, error) {
 	session := client.Session(backlog.Guard{})
 	user, err := session.CheckKey(ctx)
@@ -183,4 +112,13 @@ func accountOf(ctx context.Context, client *backlog.Client) (Account, error) {
 	}
 	space, err := session.Space(ctx)
 	return Account{URL: session.URL(), Space: space.Name, User: user.Name}, err
+}
+
+// KeyOwner asks Backlog whose key this process holds for a served space.
+func (p *Pipeline) KeyOwner(ctx context.Context, spaceURL string) (backlog.User, error) {
+	client, err := p.clientAt(spaceURL)
+	if err != nil {
+		return backlog.User{}, err
+	}
+	return client.Session(backlog.Guard{}).CheckKey(ctx)
 }

@@ -1,9 +1,6 @@
 package tool
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"math"
 	"strings"
 	"unicode/utf8"
@@ -175,22 +172,4 @@ func Fits(text string) bool {
 	}
 	whole := Budget{centitokens: MaxTokens * 100, characters: MaxCharacters, bytes: math.MaxInt}
 	return len(text) <= 3*MaxCharacters && whole.take(text)
-}
-
-// Encode returns value as compact JSON, with <, > and & left as they are.
-func Encode(value any) (json.RawMessage, error) {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), err
-}
-
-// mustEncode is for our own types, which always encode.
-func mustEncode(value any) json.RawMessage {
-	encoded, err := Encode(value)
-	if err != nil {
-		panic(fmt.Sprintf("encoding %T: %v", value, err))
-	}
-	return encoded
 }

@@ -138,15 +138,6 @@ func (c *Call) spaceIn(state State, url string) (ActiveSpace, error) {
 	return space, err
 }
 
-// KeyOwner asks Backlog whose key this process holds for a served space.
-func (p *Pipeline) KeyOwner(ctx context.Context, spaceURL string) (backlog.User, error) {
-	client, err := p.clientAt(spaceURL)
-	if err != nil {
-		return backlog.User{}, err
-	}
-	return client.Session(backlog.Guard{}).CheckKey(ctx)
-}
-
 func (c *Call) entry() activity.Entry {
 	c.mu.Lock()
 	defer c.mu.Unlock()

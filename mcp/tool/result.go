@@ -1,8 +1,11 @@
 package tool
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/activity"
@@ -116,4 +119,22 @@ func outcomeOf(err error) (outcome activity.Outcome, reason string) {
 		return activity.Error, "settings"
 	}
 	return activity.Error, "failed"
+}
+
+// Encode returns value as compact JSON, with <, > and & left as they are.
+func Encode(value any) (json.RawMessage, error) {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), err
+}
+
+// mustEncode is for our own types, which always encode.
+func mustEncode(value any) json.RawMessage {
+	encoded, err := Encode(value)
+	if err != nil {
+		panic(fmt.Sprintf("encoding %T: %v", value, err))
+	}
+	return encoded
 }
