@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"math"
+	"sync"
 	"time"
 
 	"backlog-mcp/mcp/activity"
@@ -17,9 +19,9 @@ import (
 const (
 	// headStart is the least delay: the client has its answer, or its handshake, before a job starts.
 	headStart = 250 * time.Millisecond
-	// The polls find the jobs of a process that has ended. idlePoll is for when no job is stored.
-	busyPoll = 5 * time.Second
-	idlePoll = time.Minute
+	// busyPoll finds the jobs of a process that has ended. With no job stored, the wait is untilWoken.
+	busyPoll   = 5 * time.Second
+	untilWoken = time.Duration(math.MaxInt64)
 	// keyRetryInterval spares the keychain and Backlog while a job's key is not at hand.
 	keyRetryInterval = time.Minute
 	// exitGrace lets a job that has begun finish while its process is ending.
@@ -59,7 +61,19 @@ func (l *Library) ServeJobs(ctx context.Context, pipeline *tool.Pipeline) {
 	// Only a process that stays up gets here, and only such a one gains from a spare.
 	defer l.runner.KeepSpare()()
 	runner := l.newJobRunner(pipeline)
-	for wait := headStart; ; {
+	select {
+	case <-ctx.Done():
+		return
+	case <-time.After(headStart):
+	}
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	watching.Go(func() {
+		if err := l.jobs.Watch(ctx); err != nil {
+			slog.Warn("async functions that another process leaves wait for the next start", "cause", err)
+		}
+	})
+	for wait := runner.runDue(ctx); ; {
 		select {
 		case <-ctx.Done():
 			return
@@ -100,7 +114,7 @@ func (r jobRunner) runDue(ctx context.Context) time.Duration {
 	maps.DeleteFunc(r.retryAt, func(_ keyHolder, at time.Time) bool { return time.Now().After(at) })
 	queue, next := r.library.jobs, busyPoll
 	if queue.IsEmpty() {
-		return idlePoll
+		return untilWoken
 	}
 	for _, ticket := range queue.Waiting() {
 		if wait := time.Until(ticket.Due); wait > 0 || ctx.Err() != nil {

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"sync"
@@ -50,6 +51,25 @@ func TestAJobGetsWhatWasStored(t *testing.T) {
 	r.wrote(postIssue)
 	r.ranJobs(activity.OK, activity.OK)
 	r.gives(`return get('APP-19').comments.map((c) => JSON.parse(c.text))`, `[["Mika Tanaka",0,"undefined","undefined"],["Mika Tanaka",1,"undefined","undefined"]]`)
+}
+
+func TestAnIdleProcessWakesForAnothersJob(t *testing.T) {
+	r := start(t, settings.Write)
+	idle := Open(r.Home)
+	ctx, cancel := context.WithCancel(t.Context())
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer cancel()
+	watching.Go(func() { _ = idle.jobs.Watch(ctx) })
+	<-idle.jobs.Added()
+	if wait := idle.newJobRunner(r.Pipeline).runDue(ctx); wait != untilWoken {
+		t.Errorf("with no job, it looks again after %v", wait)
+	}
+	r.schedule(invokeLater, commentLater)
+	<-idle.jobs.Added()
+	if wait := idle.newJobRunner(r.Pipeline).runDue(ctx); wait > busyPoll {
+		t.Errorf("with another's job, it looks again after %v", wait)
+	}
 }
 
 func TestTheLimitsOfAChain(t *testing.T) {

@@ -4,9 +4,11 @@ package jobs
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,6 +17,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fsnotify/fsnotify"
 	"github.com/gofrs/flock"
 
 	"backlog-mcp/mcp/script/stored"
@@ -84,8 +87,39 @@ type Queue struct {
 // Open returns the queue in dir. It touches no file.
 func Open(dir string) *Queue { return &Queue{dir: dir, added: make(chan struct{}, 1)} }
 
-// Added signals that this process has added a job.
+// Added signals that this process has added a job or, while Watch runs, that any has.
 func (q *Queue) Added() <-chan struct{} { return q.added }
+
+func (q *Queue) signal() {
+	select {
+	case q.added <- struct{}{}:
+	default:
+	}
+}
+
+// Watch signals other processes' jobs until ctx ends, and once when it is ready.
+func (q *Queue) Watch(ctx context.Context) error {
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = watcher.Close() }()
+	if err := errors.Join(os.MkdirAll(q.dir, 0o700), watcher.Add(q.dir)); err != nil {
+		return err
+	}
+	for q.signal(); ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case event := <-watcher.Events:
+			if _, isJob := parseTicket(filepath.Base(event.Name)); isJob && event.Has(fsnotify.Create) {
+				q.signal()
+			}
+		case <-watcher.Errors:
+			q.signal()
+		}
+	}
+}
 
 // Add stores a job, in place of a waiting one of the same script, space, user and key.
 func (q *Queue) Add(job Job, due time.Time, deduplicationKey string) error {
@@ -110,10 +144,7 @@ func (q *Queue) Add(job Job, due time.Time, deduplicationKey string) error {
 		}
 		return stored.Write(q.path(ticket), job)
 	})
-	select {
-	case q.added <- struct{}{}:
-	default:
-	}
+	q.signal()
 	return err
 }
 
