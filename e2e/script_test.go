@@ -199,7 +199,7 @@ func TestScriptAMistypedPackageIsReported(t *testing.T) {
 func TestScriptWritesStayWithinTheirLimits(t *testing.T) {
 	stand := demotest.Start(t, demo.Options{})
 	home := harness.NewHome(t, stand.Env()...)
-	const comment = `execute(ctx) { Issue.findById(ctx.arguments.key).addComment('From a script') }`
+	const comment = `inputSchema: { properties: { key: { type: 'string' } } }, execute(ctx) { Issue.findById(ctx.arguments.key).addComment('From a script') }`
 	addTeamTools(t, home, map[string]string{"write": comment, "look": `annotations: { readOnlyHint: true }, ` + comment})
 	app := harness.Args{"key": "APP-7"}
 
@@ -217,7 +217,7 @@ func TestScriptWritesStayWithinTheirLimits(t *testing.T) {
 func TestScriptJobsOutliveTheirProcess(t *testing.T) {
 	stand := demotest.Start(t, demo.Options{})
 	home := harness.NewHome(t, stand.Env()...).With("BACKLOG_MCP_ACCESS=write")
-	addTeamTools(t, home, map[string]string{"later": `
+	addTeamTools(t, home, map[string]string{"later": `inputSchema: { properties: { delay: { type: 'integer' } } },
 		execute(ctx) { ctx.store('issue', Issue.findById('APP-7')); ctx.invokeAsync('comment', ctx.arguments.delay); return 'Scheduled' },
 		asyncFunctions: { comment(ctx) { ctx.load('issue').addComment('Later') } }`})
 	jobsDone := func(want int) {
