@@ -9,15 +9,12 @@ import (
 
 // Comment is a comment on an issue or a pull request, or a record of changed fields.
 type Comment struct {
-	ID            int64       `json:"id"`
-	Content       string      `json:"content"`
-	Changes       []ChangeLog `json:"changeLog"`
-	CreatedBy     User        `json:"createdUser"`
-	Created       time.Time   `json:"created"`
-	Updated       time.Time   `json:"updated"`
-	Notifications []struct {
-		User User `json:"user"`
-	} `json:"notifications"`
+	ID        int64       `json:"id"`
+	Content   string      `json:"content"`
+	Changes   []ChangeLog `json:"changeLog"`
+	CreatedBy User        `json:"createdUser"`
+	Created   time.Time   `json:"created"`
+	Updated   time.Time   `json:"updated"`
 	// FilePath and Position place an inline review comment.
 	FilePath string    `json:"filePath"`
 	Position LooseText `json:"position"`

@@ -39,8 +39,6 @@ const (
 type Error struct {
 	Kind    Kind
 	Message string
-	// RetryAt is when a rate limit ends.
-	RetryAt time.Time
 	// MayHaveHappened marks a write whose outcome is unknown.
 	MayHaveHappened bool
 	cause           error
@@ -83,9 +81,7 @@ func missing(kind Kind, path string) *Error {
 
 func rateLimited(reset time.Time) *Error {
 	wait := max(time.Until(reset), time.Second).Round(time.Second)
-	failure := Errorf(RateLimited, "Backlog's rate limit is used up. Retry in %d seconds.", int(wait.Seconds()))
-	failure.RetryAt = reset
-	return failure
+	return Errorf(RateLimited, "Backlog's rate limit is used up. Retry in %d seconds.", int(wait.Seconds()))
 }
 
 // contextError keeps a cancellation as it is and words a missed deadline.

@@ -14,8 +14,7 @@ import (
 type Notification struct {
 	ID     int64 `json:"id"`
 	Reason int   `json:"reason"`
-	// BadgeCleared is set on all at once; Opened is set on each that was read.
-	BadgeCleared       bool             `json:"alreadyRead"`
+	// Opened is set on each that was read. Backlog's alreadyRead is only the badge.
 	Opened             bool             `json:"resourceAlreadyRead"`
 	Project            Project          `json:"project"`
 	Issue              *Issue           `json:"issue"`

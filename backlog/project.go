@@ -15,7 +15,6 @@ type Project struct {
 	Archived       bool   `json:"archived"`
 	Charts         bool   `json:"chartEnabled"`
 	Subtasks       bool   `json:"subtaskingEnabled"`
-	LeadersManage  bool   `json:"projectLeaderCanEditProjectLeader"`
 	Grandchildren  *bool  `json:"grandchildIssueEnabled"`
 	UseWiki        *bool  `json:"useWiki"`
 	UseDocuments   *bool  `json:"useDocument"`

@@ -3,17 +3,15 @@ package backlog
 import (
 	"context"
 	"net/url"
-	"time"
 )
 
 // Watching is an issue that a user watches.
 type Watching struct {
-	ID          int64     `json:"id"`
-	Note        string    `json:"note"`
-	Opened      *bool     `json:"resourceAlreadyRead"`
-	AlreadyRead *bool     `json:"alreadyRead"`
-	Issue       Issue     `json:"issue"`
-	LastChange  time.Time `json:"lastContentUpdated"`
+	ID          int64  `json:"id"`
+	Note        string `json:"note"`
+	Opened      *bool  `json:"resourceAlreadyRead"`
+	AlreadyRead *bool  `json:"alreadyRead"`
+	Issue       Issue  `json:"issue"`
 }
 
 // Unread reports whether the issue changed since the user read it. Backlog sends either flag.

@@ -109,13 +109,10 @@ func (p *Pipeline) Find(ctx context.Context, filter Filter, name string) (Tool, 
 
 // loadProblems says why custom tools are missing, as after a slip in an edit.
 func (p *Pipeline) loadProblems(ctx context.Context, filter Filter) string {
-	source, ok := p.config.Custom.(interface {
-		Problems(ctx context.Context, packages []string) []string
-	})
-	if !ok || len(filter.Packages) == 0 {
+	if p.config.Custom == nil || len(filter.Packages) == 0 {
 		return ""
 	}
-	problems := source.Problems(ctx, filter.Packages)
+	problems := p.config.Custom.Problems(ctx, filter.Packages)
 	if len(problems) == 0 {
 		return ""
 	}

@@ -111,6 +111,8 @@ func Custom(spec Spec, writes bool, schema json.RawMessage, run func(context.Con
 type Source interface {
 	// Tools returns the current tools of the named packages.
 	Tools(ctx context.Context, packages []string) []Tool
+	// Problems says why any of their tools did not load.
+	Problems(ctx context.Context, packages []string) []string
 	// Watch calls changed whenever those tools may have changed, until ctx ends.
 	Watch(ctx context.Context, changed func()) error
 }
