@@ -45,6 +45,9 @@ type Issue struct {
 	Audit
 }
 
+// Identity implements Named. An issue goes by its key.
+func (i Issue) Identity() (int64, string) { return i.ID, i.Key }
+
 func (i *Issue) screen(c *screen) bool {
 	return c.showsItem("/issues/"+strconv.FormatInt(i.ID, 10), i.ProjectID)
 }

@@ -110,3 +110,31 @@ func UnknownName[T Named](items []T, text, what string) error {
 	}
 	return &Error{Kind: BadInput, cause: ErrUnknownName, Message: fmt.Sprintf("No %s is called %q. %s", what, Shorten(text, 100), choices)}
 }
+
+// IDs returns the ids of items.
+func IDs[T Named](items []T) []int64 {
+	ids := make([]int64, len(items))
+	for i, item := range items {
+		ids[i], _ = item.Identity()
+	}
+	return ids
+}
+
+// Distinct keeps the first of each id, in place.
+func Distinct[T Named](items []T) []T {
+	seen := map[int64]bool{}
+	return slices.DeleteFunc(items, func(item T) bool {
+		id, _ := item.Identity()
+		repeated := seen[id]
+		seen[id] = true
+		return repeated
+	})
+}
+
+// IfSet returns item as a list, which is empty for the id 0 that stands for none.
+func IfSet[T Named](item T) []T {
+	if id, _ := item.Identity(); id == 0 {
+		return nil
+	}
+	return []T{item}
+}

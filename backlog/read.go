@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+
+	"golang.org/x/sync/errgroup"
 )
 
 func get[T any](ctx context.Context, s *Session, path string, query url.Values) (value T, err error) {
@@ -68,4 +70,22 @@ func (s *Session) countAcrossProjects(ctx context.Context, path string, query ur
 		return 0, missing(Hidden, path)
 	}
 	return getCount(ctx, s, path, query)
+}
+
+// Each runs read on the items side by side, which the rate limiter paces, and
+// returns the results in order. The first error stops the rest.
+func Each[In, Out any](ctx context.Context, items []In, read func(context.Context, In) (Out, error)) ([]Out, error) {
+	results := make([]Out, len(items))
+	group, ctx := errgroup.WithContext(ctx)
+	// Twice the client's slots keeps them busy while replies are decoded.
+	group.SetLimit(2 * parallelReads)
+	for i, item := range items {
+		group.Go(func() (err error) {
+			if err = contextError(ctx.Err()); err == nil {
+				results[i], err = read(ctx, item)
+			}
+			return err
+		})
+	}
+	return results, group.Wait()
 }

@@ -1,6 +1,7 @@
 package backlog
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -33,4 +34,10 @@ func Shorten(text string, limit int) string {
 		count++
 	}
 	return text
+}
+
+// SplitCommas returns what is between the commas of text, Japanese ones included, without blank parts.
+func SplitCommas(text string) []string {
+	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",，、､", r) })
+	return slices.DeleteFunc(parts, func(part string) bool { return Tidy(part) == "" })
 }

@@ -129,7 +129,7 @@ func splitOptions(fields []Field, values []string) (split []string) {
 		isWhole := func(field Field) bool {
 			return !field.Type.HasOptions() || len(backlog.Matches(field.Options, value)) > 0
 		}
-		if parts := splitCommas(value); len(parts) > 1 && !slices.ContainsFunc(fields, isWhole) {
+		if parts := backlog.SplitCommas(value); len(parts) > 1 && !slices.ContainsFunc(fields, isWhole) {
 			split = append(split, parts...)
 		} else {
 			split = append(split, value)
@@ -184,7 +184,7 @@ func parseCondition(field Field, text string, now time.Time) (condition, error) 
 		if errors.Is(err, backlog.ErrUnknownName) {
 			err = fmt.Errorf("%w (%w)", err, errUnknownOption)
 		}
-		return condition{field: field, option: option.ID, holds: func(v backlog.CustomValue) bool { return slices.Contains(idsOf(v.Options()), option.ID) }}, err
+		return condition{field: field, option: option.ID, holds: func(v backlog.CustomValue) bool { return slices.Contains(backlog.IDs(v.Options()), option.ID) }}, err
 	case field.Type == backlog.NumberField:
 		return numberCondition(field, text)
 	case field.Type == backlog.DateField:

@@ -47,7 +47,7 @@ func (k kind[T]) add(ctx context.Context, q *Query, names []string) error {
 		} else if err != nil {
 			return err
 		}
-		ids = append(ids, idsOf(found)...)
+		ids = append(ids, backlog.IDs(found)...)
 	}
 	k.restrict(q, ids, orNone)
 	return nil
@@ -56,7 +56,7 @@ func (k kind[T]) add(ctx context.Context, q *Query, names []string) error {
 // restrict keeps the issues that have one of ids or, with orNone, nothing of this kind.
 func (k kind[T]) restrict(q *Query, ids []int64, orNone bool) {
 	check := func(issue backlog.Issue) bool {
-		held := idsOf(k.of(issue))
+		held := backlog.IDs(k.of(issue))
 		return orNone && len(held) == 0 || slices.ContainsFunc(held, func(id int64) bool { return slices.Contains(ids, id) })
 	}
 	if orNone {
@@ -113,7 +113,7 @@ func matchEach[T backlog.Named](ctx context.Context, projects []backlog.Project,
 }
 
 func listsOf[T backlog.Named](ctx context.Context, projects []backlog.Project, lookup func(string) backlog.Lookup[T], fresh bool) ([][]T, error) {
-	return Each(ctx, projects, func(ctx context.Context, project backlog.Project) ([]T, error) {
+	return backlog.Each(ctx, projects, func(ctx context.Context, project backlog.Project) ([]T, error) {
 		if fresh {
 			return lookup(project.Key).Fresh().All(ctx)
 		}
@@ -128,7 +128,7 @@ func (k kind[T]) surveyed(ctx context.Context, q *Query) ([]T, error) {
 	for _, issue := range q.survey {
 		items = append(items, k.of(issue)...)
 	}
-	return distinct(items), err
+	return backlog.Distinct(items), err
 }
 
 // takeSurvey reads every issue that the query allows so far, if that takes
@@ -176,7 +176,7 @@ func (q *Query) addStatuses(ctx context.Context, filter Filter) error {
 		} else if err != nil {
 			return err
 		}
-		ids = append(ids, idsOf(found)...)
+		ids = append(ids, backlog.IDs(found)...)
 	}
 	statuses.restrict(q, ids, false)
 	return nil
@@ -198,7 +198,7 @@ func (q *Query) everyStatus(ctx context.Context, statuses kind[backlog.Status]) 
 
 // addStandard resolves the names that are the same in every space.
 func (q *Query) addStandard(_ context.Context, filter Filter) error {
-	priorities := kind[backlog.Priority]{what: "priority", parameter: "priorityId[]", of: func(i backlog.Issue) []backlog.Priority { return ifSet(i.Priority) }}
+	priorities := kind[backlog.Priority]{what: "priority", parameter: "priorityId[]", of: func(i backlog.Issue) []backlog.Priority { return backlog.IfSet(i.Priority) }}
 	resolutions := kind[backlog.Resolution]{what: "resolution", parameter: "resolutionId[]", of: func(i backlog.Issue) []backlog.Resolution {
 		if i.Resolution == nil {
 			return nil
@@ -219,32 +219,6 @@ func (k kind[T]) addFrom(q *Query, items []T, names []string) error {
 		}
 		found = append(found, item)
 	}
-	k.restrict(q, idsOf(found), len(found) < len(names))
+	k.restrict(q, backlog.IDs(found), len(found) < len(names))
 	return nil
-}
-
-func ifSet[T backlog.Named](item T) []T {
-	if id, _ := item.Identity(); id == 0 {
-		return nil
-	}
-	return []T{item}
-}
-
-func idsOf[T backlog.Named](items []T) []int64 {
-	ids := make([]int64, len(items))
-	for i, item := range items {
-		ids[i], _ = item.Identity()
-	}
-	return ids
-}
-
-// distinct keeps the first of each id, in place.
-func distinct[T backlog.Named](items []T) []T {
-	seen := map[int64]bool{}
-	return slices.DeleteFunc(items, func(item T) bool {
-		id, _ := item.Identity()
-		repeated := seen[id]
-		seen[id] = true
-		return repeated
-	})
 }

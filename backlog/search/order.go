@@ -127,7 +127,7 @@ func (q *Query) orientPriorities(ctx context.Context) (err error) {
 	}
 	step := fall(o.head)
 	if step == 0 && o.count > len(o.head) {
-		ends, err := Each(ctx, []string{"asc", "desc"}, func(ctx context.Context, direction string) ([]backlog.Issue, error) {
+		ends, err := backlog.Each(ctx, []string{"asc", "desc"}, func(ctx context.Context, direction string) ([]backlog.Issue, error) {
 			return q.request(ctx, 0, 1, url.Values{"order": {direction}, "priorityId[]": q.priorityIDs()})
 		})
 		if err != nil {

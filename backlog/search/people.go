@@ -22,7 +22,7 @@ func People(ctx context.Context, session *backlog.Session, projectNames []string
 		return nil, err
 	}
 	lists, err := listsOf(ctx, projects, session.Members, len(projectNames) > 0)
-	return distinct(slices.Concat(lists...)), err
+	return backlog.Distinct(slices.Concat(lists...)), err
 }
 
 // ProjectsAndPeople finds the named projects, and the named people among their members.
@@ -35,10 +35,10 @@ func ProjectsAndPeople(ctx context.Context, session *backlog.Session, projectNam
 			return nil, nil, err
 		}
 	}
-	people, err = Each(ctx, names, func(ctx context.Context, name string) (backlog.User, error) {
+	people, err = backlog.Each(ctx, names, func(ctx context.Context, name string) (backlog.User, error) {
 		return Person(ctx, session, projects, name)
 	})
-	return projects, distinct(people), err
+	return projects, backlog.Distinct(people), err
 }
 
 // spaceUsers returns the whole space's users. It reports false when the key
@@ -89,12 +89,12 @@ func Person(ctx context.Context, session *backlog.Session, projects []backlog.Pr
 	if err != nil {
 		return none, err
 	}
-	return backlog.Match(distinct(slices.Concat(lists...)), name, "member")
+	return backlog.Match(backlog.Distinct(slices.Concat(lists...)), name, "member")
 }
 
 func (q *Query) addPeople(ctx context.Context, filter Filter) error {
-	assignees := kind[backlog.User]{parameter: "assigneeId[]", of: func(i backlog.Issue) []backlog.User { return ifSet(i.Assignee) }, optional: true}
-	creators := kind[backlog.User]{parameter: "createdUserId[]", of: func(i backlog.Issue) []backlog.User { return ifSet(i.CreatedBy) }}
+	assignees := kind[backlog.User]{parameter: "assigneeId[]", of: func(i backlog.Issue) []backlog.User { return backlog.IfSet(i.Assignee) }, optional: true}
+	creators := kind[backlog.User]{parameter: "createdUserId[]", of: func(i backlog.Issue) []backlog.User { return backlog.IfSet(i.CreatedBy) }}
 	if err := q.addRole(ctx, assignees, filter.Assignees); err != nil {
 		return err
 	}

@@ -7,9 +7,8 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"backlog-mcp/backlog"
 )
@@ -71,7 +70,7 @@ func Build(ctx context.Context, session *backlog.Session, filter Filter) (*Query
 	// A name can hold a comma, so only one that failed is read as a list.
 	var split bool
 	for _, names := range []*[]string{&filter.Statuses, &filter.Types, &filter.Priorities, &filter.Resolutions, &filter.Milestones, &filter.Versions, &filter.Categories} {
-		if parts := splitCommas(*names...); len(parts) > len(*names) {
+		if parts := backlog.SplitCommas(strings.Join(*names, ",")); len(parts) > len(*names) {
 			*names, split = parts, true
 		}
 	}
@@ -160,7 +159,7 @@ func (q *Query) addProjects(ctx context.Context, filter Filter) (err error) {
 	if q.projects, err = Projects(ctx, q.session, filter.Projects); err != nil {
 		return err
 	}
-	q.setIDs("projectId[]", idsOf(q.projects))
+	q.setIDs("projectId[]", backlog.IDs(q.projects))
 	for _, project := range q.projects[:min(len(q.projects), fewProjects)] {
 		q.prefetchLists(ctx, filter, project.Key)
 	}
@@ -187,7 +186,7 @@ func Projects(ctx context.Context, session *backlog.Session, names []string) ([]
 			return nil, err
 		}
 	}
-	return distinct(projects), nil
+	return backlog.Distinct(projects), nil
 }
 
 func (q *Query) addIssues(ctx context.Context, filter Filter) error {
@@ -201,7 +200,7 @@ func (q *Query) addIssues(ctx context.Context, filter Filter) error {
 			return err
 		}
 	}
-	ids, err := Each(ctx, refs, func(ctx context.Context, ref string) (int64, error) {
+	ids, err := backlog.Each(ctx, refs, func(ctx context.Context, ref string) (int64, error) {
 		issue, err := q.session.Issue(ctx, ref)
 		return issue.ID, err
 	})
@@ -272,21 +271,4 @@ func (q *Query) setIDs(parameter string, ids []int64) {
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 		q.params.Add(parameter, strconv.FormatInt(id, 10))
 	}
-}
-
-// Each runs do on every item at once, which the client's rate limiter paces,
-// and returns the results in order. The first error stops the rest.
-func Each[Item, Result any](ctx context.Context, items []Item, do func(context.Context, Item) (Result, error)) ([]Result, error) {
-	results := make([]Result, len(items))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(2 * parallelPages)
-	for i, item := range items {
-		group.Go(func() (err error) {
-			if err = ctx.Err(); err == nil {
-				results[i], err = do(ctx, item)
-			}
-			return err
-		})
-	}
-	return results, group.Wait()
 }

@@ -44,7 +44,7 @@ func (q *Query) start(ctx context.Context, from Position, size int) (*walk, erro
 	if backlog.KindOf(err) == backlog.Rejected && !q.params.Has("projectId[]") {
 		// Backlog documents the projects as optional, but has been seen to insist.
 		if projects, _ := q.scope(ctx); len(projects) > 0 {
-			q.setIDs("projectId[]", idsOf(projects))
+			q.setIDs("projectId[]", backlog.IDs(projects))
 			return q.start(ctx, from, size)
 		}
 	}

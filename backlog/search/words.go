@@ -7,6 +7,7 @@ import (
 	"backlog-mcp/backlog"
 )
 
+// sameWord also ignores hyphens, which is safe only among this package's own words.
 func sameWord(a, b string) bool {
 	bare := strings.NewReplacer("_", "", "-", "")
 	return bare.Replace(backlog.Fold(a)) == bare.Replace(backlog.Fold(b))
@@ -31,11 +32,6 @@ func IsNone(text string) bool {
 }
 
 func needsNoMembers(name string) bool { return backlog.IsMe(name) || IsNone(name) }
-
-func splitCommas(texts ...string) []string {
-	parts := strings.FieldsFunc(strings.Join(texts, ","), func(r rune) bool { return strings.ContainsRune(",，、", r) })
-	return slices.DeleteFunc(parts, func(part string) bool { return backlog.Tidy(part) == "" })
-}
 
 // Keyword separates words by plain spaces. Their width stays, since it may be that of the text sought.
 func Keyword(text string) string { return strings.Join(strings.Fields(text), " ") }

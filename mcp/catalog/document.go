@@ -3,13 +3,13 @@ package catalog
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/search"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -175,7 +175,7 @@ var getDocuments = tool.Read(tool.Spec{
 	Name:        "get_documents",
 	Description: "List or search documents, last updated first.",
 }, func(ctx context.Context, call *tool.Call, in documentsInput) (documentsResult, error) {
-	if in.Keyword = searchWords(in.Keyword); in.Tree && in.Keyword != "" {
+	if in.Keyword = search.Keyword(in.Keyword); in.Tree && in.Keyword != "" {
 		return documentsResult{}, tool.BadInput("The tree cannot be filtered. Pass keyword or tree, not both.")
 	}
 	call.Backlog.PrefetchZone(ctx)
@@ -226,7 +226,7 @@ func searchDocuments(ctx context.Context, session *backlog.Session, projects []b
 	}
 	var ids []string
 	if len(in.Project) > 0 {
-		ids = mapped(projects, func(project backlog.Project) string { return strconv.FormatInt(project.ID, 10) })
+		ids = mapped(projects, idText)
 	}
 	source := func(offset int) (rows []documentRow, next int, err error) {
 		query := offsetQuery(offset, documentsAtOnce)

@@ -3,10 +3,7 @@ package catalog
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/tool"
@@ -14,9 +11,6 @@ import (
 
 // maxBatch is twice what a paid plan lets a user write in a minute.
 const maxBatch = 300
-
-// parallelReads keeps the client's own slots for reads busy.
-const parallelReads = 8
 
 func checkBatchSize(items int) error {
 	if items > maxBatch {
@@ -53,30 +47,19 @@ func readTargets(ctx context.Context, call *tool.Call, texts []string, prefetch 
 	if key, _, isKey := strings.Cut(refs[0], "-"); isKey && prefetch != nil {
 		prefetch(key)
 	}
-	targets := make([]targetIssue, len(refs))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelReads)
-	for i, ref := range refs {
-		group.Go(func() (err error) {
-			target := &targets[i]
-			if target.Issue, err = call.Backlog.Issue(ctx, ref); err == nil {
-				target.project, err = changeableProject(ctx, call, target.ProjectID)
-			}
-			if err != nil {
-				return inBatch(err, len(refs), ref)
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
+	targets, err := backlog.Each(ctx, refs, func(ctx context.Context, ref string) (target targetIssue, err error) {
+		if target.Issue, err = call.Backlog.Issue(ctx, ref); err == nil {
+			target.project, err = changeableProject(ctx, call, target.ProjectID)
+		}
+		if err != nil {
+			return target, inBatch(err, len(refs), ref)
+		}
+		return target, nil
+	})
+	if err != nil {
 		return nil, err
 	}
-	seen := map[int64]bool{}
-	return slices.DeleteFunc(targets, func(target targetIssue) bool {
-		repeated := seen[target.ID]
-		seen[target.ID] = true
-		return repeated
-	}), nil
+	return backlog.Distinct(targets), nil
 }
 
 // issueRefs also takes several keys in one text, as in "APP-1, APP-2".
@@ -84,7 +67,7 @@ func issueRefs(session *backlog.Session, texts []string) (refs []string, err err
 	for _, text := range texts {
 		parts := []string{text}
 		if !backlog.IsURL(text) {
-			parts = strings.FieldsFunc(backlog.Tidy(text), func(r rune) bool { return r == ',' || r == '、' || r == '\n' })
+			parts = backlog.SplitCommas(strings.ReplaceAll(text, "\n", ","))
 		}
 		for _, part := range parts {
 			ref, err := session.IssueRef(part)

@@ -184,7 +184,7 @@ func (c *issueColumns) findParents(ctx context.Context, children []backlog.Issue
 	}
 	slices.Sort(projects)
 	projects = slices.Compact(projects)
-	pages, err := search.Each(ctx, slices.Collect(slices.Chunk(ids, backlog.MaxPageSize)), func(ctx context.Context, ids []string) (backlog.Page[backlog.Issue], error) {
+	pages, err := backlog.Each(ctx, slices.Collect(slices.Chunk(ids, backlog.MaxPageSize)), func(ctx context.Context, ids []string) (backlog.Page[backlog.Issue], error) {
 		return c.session.Issues(ctx, url.Values{"projectId[]": projects, "id[]": ids, "count": {strconv.Itoa(len(ids))}})
 	})
 	for _, page := range pages {

@@ -157,10 +157,7 @@ func (c *issueContext) addRelationships(parts *contextParts, budget *tool.Budget
 		c.warn("Only %d children fit. get_issues with parent %s lists all.", shown, c.Issue.Key)
 	}
 	if left := parts.related[len(c.Relationships.Related):]; len(left) > 0 {
-		keys := make([]string, len(left))
-		for i, issue := range left {
-			keys[i] = issue.Key
-		}
+		keys := backlog.Names(left)
 		budget.Spend(keys)
 		c.warn("These related issues did not fit: %v. get_issue reads each.", keys)
 	}

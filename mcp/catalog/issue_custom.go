@@ -178,7 +178,7 @@ func cutOtherPrefix(value string) (text string, found bool) {
 func splitOptions(field backlog.CustomField, values []string) (split []string) {
 	unknown := func(name string) bool { return len(backlog.Matches(field.Options, name)) == 0 }
 	for _, value := range values {
-		parts := strings.FieldsFunc(backlog.Tidy(value), func(r rune) bool { return r == ',' || r == '、' })
+		parts := backlog.SplitCommas(backlog.Tidy(value))
 		if len(parts) < 2 || !field.Type.IsMultiple() || !unknown(value) || slices.ContainsFunc(parts, unknown) {
 			parts = []string{value}
 		}

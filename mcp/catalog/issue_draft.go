@@ -116,11 +116,9 @@ func findAll[T backlog.Named](ctx context.Context, find func(context.Context, st
 		if err != nil {
 			return nil, pointToClear(err, name)
 		}
-		if !slices.Contains(mapped(found, idText), idText(item)) {
-			found = append(found, item)
-		}
+		found = append(found, item)
 	}
-	return found, nil
+	return backlog.Distinct(found), nil
 }
 
 // pointToClear adds to the error about a value such as "none", which only a filter takes.
@@ -268,7 +266,7 @@ func (d *issueDraft) setParent(ctx context.Context, text string) error {
 	case parent.ParentID != 0 && (d.project.Grandchildren == nil || !*d.project.Grandchildren):
 		return tool.BadInput("%s is itself a child, and project %s allows no grandchildren.", parent.Key, d.project.Key)
 	}
-	d.want(chosenValue("parent", parentParam, backlog.Item{ID: parent.ID, Name: parent.Key}))
+	d.want(chosenValue("parent", parentParam, parent))
 	return nil
 }
 

@@ -122,7 +122,7 @@ func (u issueUpdate) description(d *issueDraft) (string, error) {
 			err = tool.BadInput("The edits leave no description. To empty it, name it in clear.")
 		}
 		return text, err
-	case !isEmptyText(u.Description) && u.Description != old && tool.FullBudget().Share(2).TakeText(old) != old:
+	case !isEmptyText(u.Description) && u.Description != old && mayBeReadCut(old):
 		return "", tool.BadInput("The description is so long that a read may have cut it, and replacing it could lose the rest. Change it with edits, or clear it first.")
 	}
 	return u.Description, nil

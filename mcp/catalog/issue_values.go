@@ -25,11 +25,11 @@ func issueValues(ctx context.Context, session *backlog.Session, issue backlog.Is
 	values := fieldValues{
 		plainValue("summary", "summary", issue.Summary),
 		longValue("description", "description", issue.Description),
-		chosenValue("type", "issueTypeId", ifSet(issue.Type)...),
-		chosenValue("status", "statusId", ifSet(issue.Status)...),
+		chosenValue("type", "issueTypeId", backlog.IfSet(issue.Type)...),
+		chosenValue("status", "statusId", backlog.IfSet(issue.Status)...),
 		chosenValue[backlog.Resolution]("resolution", "resolutionId"),
-		chosenValue("priority", "priorityId", ifSet(issue.Priority)...),
-		chosenValue("assignee", "assigneeId", ifSet(issue.Assignee)...),
+		chosenValue("priority", "priorityId", backlog.IfSet(issue.Priority)...),
+		chosenValue("assignee", "assigneeId", backlog.IfSet(issue.Assignee)...),
 		chosenValue("milestone", "milestoneId[]", issue.Milestones...),
 		chosenValue("category", "categoryId[]", issue.Categories...),
 		chosenValue("version", "versionId[]", issue.Versions...),
@@ -37,7 +37,7 @@ func issueValues(ctx context.Context, session *backlog.Session, issue backlog.Is
 		plainValue("due_date", "dueDate", issue.DueDate.In(zone)),
 		numberValue("estimated_hours", "estimatedHours", issue.EstimatedHours),
 		numberValue("actual_hours", "actualHours", issue.ActualHours),
-		chosenValue("parent", parentParam, ifSet(backlog.Item{ID: issue.ParentID})...),
+		chosenValue("parent", parentParam, backlog.IfSet(backlog.Item{ID: issue.ParentID})...),
 		plainValue("comments or fields", updatedParam, issue.Updated.Format(time.RFC3339)),
 	}
 	if issue.Resolution != nil {
@@ -51,14 +51,6 @@ func issueValues(ctx context.Context, session *backlog.Session, issue backlog.Is
 		}
 	}
 	return values, nil
-}
-
-// ifSet leaves out the zero value, which stands for none.
-func ifSet[T backlog.Named](item T) []T {
-	if id, _ := item.Identity(); id == 0 {
-		return nil
-	}
-	return []T{item}
 }
 
 func customParam(field backlog.Item) string { return fmt.Sprintf("customField_%d", field.ID) }

@@ -3,20 +3,14 @@ package catalog
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/tool"
 )
 
-const (
-	// maxGathered caps the projects or repositories of a list that costs a request for each.
-	maxGathered     = 100
-	parallelGathers = 4
-)
+// maxGathered caps the projects or repositories of a list that costs a request for each.
+const maxGathered = 100
 
 // feature is a part of Backlog that a project can switch off.
 type feature struct {
@@ -50,11 +44,9 @@ func projectsUsing(ctx context.Context, session *backlog.Session, names []string
 		if isOff(project) {
 			return nil, tool.BadInput("Project %s does not use %s. An administrator can switch that on in the project's settings.", project.Key, needed.name)
 		}
-		if !slices.ContainsFunc(projects, func(other backlog.Project) bool { return other.ID == project.ID }) {
-			projects = append(projects, project)
-		}
+		projects = append(projects, project)
 	}
-	return projects, nil
+	return backlog.Distinct(projects), nil
 }
 
 // gather joins, in order, the rows that Backlog lists only for one place at a time.
@@ -62,13 +54,7 @@ func gather[Place, Row any](ctx context.Context, places []Place, list func(conte
 	if len(places) > maxGathered {
 		return nil, tool.BadInput("That would search %d projects or repositories, and the limit is %d at once. Name the ones to search.", len(places), maxGathered)
 	}
-	lists := make([][]Row, len(places))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelGathers)
-	for i, place := range places {
-		group.Go(func() (err error) { lists[i], err = list(ctx, place); return err })
-	}
-	err := group.Wait()
+	lists, err := backlog.Each(ctx, places, list)
 	return slices.Concat(lists...), err
 }
 
@@ -78,9 +64,6 @@ func startNow[T any](fetch func() (T, error)) func() (T, error) {
 	go func() { _, _ = await() }()
 	return await
 }
-
-// searchWords parts a keyword's words by plain spaces, however they were typed.
-func searchWords(keyword string) string { return strings.Join(strings.Fields(keyword), " ") }
 
 // keyUnlessNamed returns the key for a row, which needs none in a list of one named project.
 func keyUnlessNamed(project backlog.Project, named []string) string {

@@ -36,10 +36,7 @@ func (in pullRequestLinks) values(ctx context.Context, call *tool.Call, project 
 }
 
 func issueLinkValue(issue backlog.Issue) fieldValue {
-	if issue.ID == 0 {
-		return plainValue("issue", "issueId", "")
-	}
-	return chosenValue("issue", "issueId", backlog.Item{ID: issue.ID, Name: issue.Key})
+	return chosenValue("issue", "issueId", backlog.IfSet(issue)...)
 }
 
 func checkPullRequest(project backlog.Project, summary, description, oldDescription string) error {
@@ -177,7 +174,7 @@ func (in updatePullRequestInput) wanted(pull backlog.PullRequest, links fieldVal
 		text, err := bodyEdit{Edits: in.Edits}.apply(old, "get_pull_request", lineGap)
 		return wanted.with(longValue("description", "description", text)), err
 	case isEmptyText(in.Description):
-	case in.Description != old && tool.FullBudget().Share(2).TakeText(old) != old:
+	case in.Description != old && mayBeReadCut(old):
 		return nil, tool.BadInput("The description is too long to be read at once, so replacing it could lose a part. Change it with edits.")
 	default:
 		wanted = wanted.with(longValue("description", "description", in.Description))
@@ -220,10 +217,7 @@ func pullRequestPath(pull backlog.PullRequest) string {
 }
 
 func pullRequestValues(ctx context.Context, session *backlog.Session, pull backlog.PullRequest) (fieldValues, error) {
-	assignee := plainValue("assignee", "assigneeId", "")
-	if pull.Assignee.ID != 0 {
-		assignee = chosenValue("assignee", "assigneeId", pull.Assignee)
-	}
+	assignee := chosenValue("assignee", "assigneeId", backlog.IfSet(pull.Assignee)...)
 	issue, err := linkedIssue(ctx, session, pull)
 	link := issueLinkValue(issue)
 	if issue.ID == 0 && (pull.Issue != nil || pull.IssueIsHidden) {

@@ -53,7 +53,7 @@ func noteMilestone(call *tool.Call, milestone backlog.Version) {
 }
 
 func noteCell(call *tool.Call, name, text string) {
-	call.NoteShown(name, text, backlog.Shorten(text, longestCell) == text)
+	call.NoteShown(name, text, !isLonger(text, longestCell))
 }
 
 // noteComment takes the kind "comment" or "pull_request_comment".
@@ -142,4 +142,9 @@ func isCutCopy(text, old string) bool {
 	return slices.ContainsFunc(cuts, func(cut int) bool {
 		return cut < len(whole) && 4*(all-kept[cut]) < len(whole)-cut && (marked || 3*kept[cut] > 2*cut)
 	})
+}
+
+// mayBeReadCut reports whether a description is too long to be sure of room beside the rest of a result.
+func mayBeReadCut(description string) bool {
+	return tool.FullBudget().Share(2).TakeText(description) != description
 }

@@ -7,10 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/approval"
@@ -48,8 +45,8 @@ type undoStep struct {
 	At   time.Time `json:"at,omitzero"`
 }
 
-func undoSteps[Step any](steps ...Step) tool.Undo {
-	return tool.Undo{Steps: mapped(steps, func(step Step) json.RawMessage {
+func undoSteps(steps ...undoStep) tool.Undo {
+	return tool.Undo{Steps: mapped(steps, func(step undoStep) json.RawMessage {
 		encoded, _ := tool.Encode(step)
 		return encoded
 	})}
@@ -79,7 +76,13 @@ type undoPlan struct {
 }
 
 // PlanUndo is the tool.UndoPlanner of the built-in tools.
-func PlanUndo(ctx context.Context, call *tool.Call, steps []json.RawMessage) ([]tool.Change, error) {
+func PlanUndo(ctx context.Context, call *tool.Call, stored []json.RawMessage) ([]tool.Change, error) {
+	steps := make([]undoStep, len(stored))
+	for i, raw := range stored {
+		if err := json.Unmarshal(raw, &steps[i]); err != nil {
+			return nil, err
+		}
+	}
 	plan := undoPlan{call: call, items: map[string]fieldValues{}, comments: map[int64]bool{}, present: map[string]bool{}}
 	plan.readAhead(ctx, steps)
 	changes := make([]tool.Change, len(steps))
@@ -93,33 +96,23 @@ func PlanUndo(ctx context.Context, call *tool.Call, steps []json.RawMessage) ([]
 }
 
 // readAhead reads a batch's items side by side. One that fails is read again in its turn, which reports why.
-func (p undoPlan) readAhead(ctx context.Context, steps []json.RawMessage) {
-	var group errgroup.Group
-	var mu sync.Mutex
-	group.SetLimit(parallelReads)
-	for _, raw := range steps {
-		var step undoStep
-		if json.Unmarshal(raw, &step) != nil || step.Kind != fieldsStep {
-			continue
-		}
-		group.Go(func() error {
-			values, err := itemKindOf(step.Item).read(ctx, p.call.Backlog, step.Path)
-			if err == nil {
-				mu.Lock()
-				defer mu.Unlock()
-				p.items[step.Path] = values
+func (p undoPlan) readAhead(ctx context.Context, steps []undoStep) {
+	read, _ := backlog.Each(ctx, steps, func(ctx context.Context, step undoStep) (fieldValues, error) {
+		if step.Kind == fieldsStep {
+			if values, err := itemKindOf(step.Item).read(ctx, p.call.Backlog, step.Path); err == nil {
+				return values, nil
 			}
-			return nil
-		})
+		}
+		return nil, nil
+	})
+	for i, values := range read {
+		if values != nil {
+			p.items[steps[i].Path] = values
+		}
 	}
-	_ = group.Wait()
 }
 
-func (p undoPlan) step(ctx context.Context, raw json.RawMessage) (tool.Change, error) {
-	var step undoStep
-	if err := json.Unmarshal(raw, &step); err != nil {
-		return tool.Change{}, err
-	}
+func (p undoPlan) step(ctx context.Context, step undoStep) (tool.Change, error) {
 	plan, known := map[string]func(context.Context, backlog.Project, undoStep) (tool.Change, error){
 		fieldsStep: p.fields, commentStep: p.comment, linkStep: p.link, watchingStep: p.watching,
 	}[step.Kind]

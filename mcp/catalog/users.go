@@ -139,7 +139,7 @@ func countStars(ctx context.Context, call *tool.Call, rows []userRow, text strin
 			query.Set(name, day)
 		}
 	}
-	counts, err := search.Each(ctx, rows, func(ctx context.Context, row userRow) (int, error) {
+	counts, err := backlog.Each(ctx, rows, func(ctx context.Context, row userRow) (int, error) {
 		return call.Backlog.CountStars(ctx, row.ID, query)
 	})
 	for i := range rows {

@@ -30,7 +30,7 @@ var updateWatching = tool.Write(tool.Spec{
 	if err != nil {
 		return nil, err
 	}
-	watchings, err := watchingsOf(ctx, call.Backlog, mapped(targets, func(issue targetIssue) int64 { return issue.ID }))
+	watchings, err := watchingsOf(ctx, call.Backlog, backlog.IDs(targets))
 	for _, issue := range targets {
 		if in.Note != "" && isCutCopy(in.Note, watchings[issue.ID].Note) {
 			return nil, tool.BadInput("The note on %s is longer than the part that was sent back, and replacing it would lose the rest. The user can edit it in Backlog, or you can use clear_note first.", issue.Key)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/search"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -178,7 +179,7 @@ var getWikiPages = tool.Read(tool.Spec{
 		return result, err
 	}
 	rows, err := gather(ctx, projects, func(ctx context.Context, project backlog.Project) ([]wikiRow, error) {
-		pages, err := call.Backlog.Wikis(ctx, project.Key, searchWords(in.Keyword))
+		pages, err := call.Backlog.Wikis(ctx, project.Key, search.Keyword(in.Keyword))
 		slices.SortFunc(pages, func(a, b backlog.Wiki) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
 		return mapped(pages, func(page backlog.Wiki) wikiRow {
 			return wikiRow{page.ID, keyUnlessNamed(project, in.Project), page.Name, backlog.Names(page.Tags), page.UpdatedBy.Name, backlog.FormatTime(page.Updated, zone)}

@@ -169,8 +169,8 @@ func (p property) asList(value any) (items []any) {
 		}
 	}
 	if text, _ := value.(string); p.ref && strings.ContainsAny(text, ",，、") {
-		for part := range strings.FieldsFuncSeq(backlog.Tidy(text), func(r rune) bool { return r == ',' || r == '、' }) {
-			part = strings.TrimSpace(part)
+		for _, part := range backlog.SplitCommas(text) {
+			part = backlog.Tidy(part)
 			_, isIssue := backlog.IssueKey(part)
 			// A project's name may hold a comma, so its key must be in capitals.
 			if key, isProject := backlog.ProjectKey(part); !isIssue && (!isProject || key != part) {
