@@ -17,8 +17,10 @@ func commentPath(issueID, commentID int64) string {
 }
 
 func commentValues(_ context.Context, _ *backlog.Session, comment backlog.Comment) (fieldValues, error) {
-	return fieldValues{longValue("comment", "content", comment.Content)}, nil
+	return commentText(comment.Content), nil
 }
+
+func commentText(text string) fieldValues { return fieldValues{longValue("comment", "content", text)} }
 
 func checkComment(project backlog.Project, text, oldText string) error {
 	return cmp.Or(checkLength("comment", text, longestComment), checkNotation(project, text, oldText))
@@ -47,40 +49,14 @@ var addIssueComment = tool.Write(tool.Spec{
 	if err != nil {
 		return nil, err
 	}
-	if err := checkComment(issue.project, in.Content, ""); err != nil {
-		return nil, err
-	}
-	people, err := findRecipients(ctx, call, issue.project.Key, in.Notify, in.Content, "")
-	if err != nil {
-		return nil, err
-	}
-	files, err := readUploads(call, in.Files)
-	if err != nil {
-		return nil, err
-	}
-	form := url.Values{"content": {in.Content}}
-	change := tool.Change{
-		Action: approval.Comment, Kind: "comment", Project: issue.project, Key: issue.Key, Title: issue.Summary,
-		Fields: []approval.Field{{Name: "comment", New: in.Content, Long: true}}, Verify: issue.unchanged(call), Undo: commentMayStay(issue.Key),
-		Apply: func(ctx context.Context, session *backlog.Session) (tool.Item, error) {
-			if err := files.send(ctx, session, form); err != nil {
-				return tool.Item{}, err
-			}
-			comment, err := backlog.Send[backlog.Comment](ctx, session, backlog.Write{Method: http.MethodPost, Path: issuePath(issue.ID) + "/comments", Form: form})
-			if err != nil {
-				return tool.Item{}, err
-			}
-			noteComment(call, "comment", comment, true)
-			step := undoStep{Kind: commentStep, ProjectID: issue.ProjectID, Key: issue.Key, IssueID: issue.ID, OtherID: comment.ID, Text: comment.Content}
-			return tool.Item{
-				ID: comment.ID, URL: backlog.CommentURL(session.IssueURL(issue.Key), comment.ID),
-				Undo: new(joinUndo(undoSteps(step), files.undo(), people.undo())),
-			}, nil
+	return newComment{
+		kind: "comment", content: in.Content, notify: in.Notify, files: in.Files,
+		on:     edit{path: issuePath(issue.ID), project: issue.project, key: issue.Key, title: issue.Summary, url: call.Backlog.IssueURL(issue.Key)},
+		verify: issue.unchanged(call), undo: commentMayStay(issue.Key),
+		undoSaved: func(saved backlog.Comment) tool.Undo {
+			return undoSteps(undoStep{Kind: commentStep, ProjectID: issue.ProjectID, Key: issue.Key, IssueID: issue.ID, OtherID: saved.ID, Text: saved.Content})
 		},
-	}
-	people.addTo(&change, form)
-	files.addTo(&change)
-	return []tool.Change{change}, nil
+	}.plan(ctx, call)
 })
 
 type updateCommentInput struct {
@@ -98,45 +74,103 @@ var updateIssueComment = tool.Write(tool.Spec{
 	if isEmptyText(in.Content) != in.Delete {
 		return nil, tool.BadInput("Pass either content or delete.")
 	}
-	issue, comment, err := ownComment(ctx, call, in)
+	id, err := commentID(call, in.Issue, in.CommentID, "get_issue_comments")
 	if err != nil {
 		return nil, err
 	}
-	path := commentPath(issue.ID, comment.ID)
-	target := edit{
-		kind: "comment", path: path, project: issue.project, key: issue.Key, title: issue.Summary,
-		url:     backlog.CommentURL(call.Backlog.IssueURL(issue.Key), comment.ID),
-		current: fieldValues{longValue("comment", "content", comment.Content)}, wanted: fieldValues{longValue("comment", "content", in.Content)},
+	issue, err := readTarget(ctx, call, in.Issue)
+	if err != nil {
+		return nil, err
 	}
-	change := target.change(call)
+	comment, err := call.Backlog.IssueComment(ctx, fmt.Sprint(issue.ID), id)
+	if err != nil {
+		return nil, err
+	}
+	target := edit{kind: "comment", path: commentPath(issue.ID, id), project: issue.project, key: issue.Key, title: issue.Summary, url: call.Backlog.IssueURL(issue.Key)}
+	change, err := replaceComment(ctx, call, target, comment, in.Content, "add_issue_comment")
 	if in.Delete {
-		change.Action, change.Unchanged, change.Apply = approval.Delete, false, request(http.MethodDelete, path, nil)
+		change.Action, change.Unchanged, change.Apply = approval.Delete, false, request(http.MethodDelete, target.path, nil)
 		change.Undo = stays("A comment on %s was deleted for good.", issue.Key)
-	} else if len(mentionsIn(in.Content)) > len(mentionsIn(comment.Content)) {
-		change.Notes = []string{"Editing a comment notifies nobody. add_issue_comment does."}
 	}
-	return []tool.Change{change}, cmp.Or(checkComment(issue.project, in.Content, comment.Content), target.checkReplaced(call))
+	return []tool.Change{change}, err
 })
 
-func ownComment(ctx context.Context, call *tool.Call, in updateCommentInput) (issue targetIssue, comment backlog.Comment, err error) {
-	link, _ := backlog.ParseLink(call.Backlog.URL(), in.Issue)
-	id := cmp.Or(in.CommentID, link.Comment)
-	if id == 0 || link.Comment != 0 && link.Comment != id {
-		return issue, comment, tool.BadInput("Name one comment, by comment_id or by a URL that ends in #comment-ID. get_issue_comments gives the ids.")
-	}
-	if issue, err = readTarget(ctx, call, in.Issue); err != nil {
-		return issue, comment, err
-	}
-	if comment, err = call.Backlog.IssueComment(ctx, fmt.Sprint(issue.ID), id); err != nil {
-		return issue, comment, err
-	}
-	return issue, comment, checkAuthor(ctx, call.Backlog, comment)
+// newComment is a comment that is to be added to an issue or a pull request.
+type newComment struct {
+	// kind is "comment" or "pull_request_comment".
+	kind          string
+	on            edit
+	content       string
+	notify, files []string
+	verify        func(context.Context) error
+	// undo holds until Backlog's reply is in, and afterwards too without undoSaved.
+	undo      tool.Undo
+	undoSaved func(backlog.Comment) tool.Undo
 }
 
-func checkAuthor(ctx context.Context, session *backlog.Session, comment backlog.Comment) error {
-	me, err := session.Myself(ctx)
-	if err == nil && comment.CreatedBy.ID != me.ID {
-		err = backlog.Errorf(backlog.Forbidden, "%s wrote that comment, and Backlog lets only its author change it. Add a new comment instead.", comment.CreatedBy.Name)
+func (c newComment) plan(ctx context.Context, call *tool.Call) ([]tool.Change, error) {
+	if err := checkComment(c.on.project, c.content, ""); err != nil {
+		return nil, err
 	}
-	return err
+	people, err := findRecipients(ctx, call, c.on.project.Key, c.notify, c.content, "")
+	if err != nil {
+		return nil, err
+	}
+	files, err := readUploads(call, c.files)
+	if err != nil {
+		return nil, err
+	}
+	form := url.Values{"content": {c.content}}
+	change := tool.Change{
+		Action: approval.Comment, Kind: "comment", Project: c.on.project, Key: c.on.key, Title: c.on.title,
+		Fields: []approval.Field{{Name: "comment", New: c.content, Long: true}}, Verify: c.verify, Undo: c.undo,
+		Apply: func(ctx context.Context, session *backlog.Session) (item tool.Item, err error) {
+			if err := files.send(ctx, session, form); err != nil {
+				return item, err
+			}
+			saved, err := backlog.Send[backlog.Comment](ctx, session, backlog.Write{Method: http.MethodPost, Path: c.on.path + "/comments", Form: form})
+			if err != nil {
+				return item, err
+			}
+			noteComment(call, c.kind, saved, true)
+			item = tool.Item{ID: saved.ID, URL: backlog.CommentURL(c.on.url, saved.ID)}
+			if c.undoSaved != nil {
+				item.Undo = new(joinUndo(c.undoSaved(saved), files.undo(), people.undo()))
+			}
+			return item, nil
+		},
+	}
+	people.addTo(&change, form)
+	files.addTo(&change)
+	return []tool.Change{change}, nil
+}
+
+// commentID returns the one comment that given and the URL in ref agree on. reader is the tool that lists the ids.
+func commentID(call *tool.Call, ref string, given int64, reader string) (int64, error) {
+	link, _ := backlog.ParseLink(call.Backlog.URL(), ref)
+	id := cmp.Or(given, link.Comment)
+	if id == 0 || link.Comment != 0 && link.Comment != id {
+		return 0, tool.BadInput("Name one comment, by comment_id or by a URL that ends in #comment-ID. %s gives the ids.", reader)
+	}
+	return id, nil
+}
+
+// replaceComment plans a new text for the user's own comment. target has the
+// comment's path and its page's URL, and adder is the tool that adds a comment there.
+func replaceComment(ctx context.Context, call *tool.Call, target edit, old backlog.Comment, content, adder string) (tool.Change, error) {
+	me, err := call.Backlog.Myself(ctx)
+	if err != nil {
+		return tool.Change{}, err
+	}
+	if old.CreatedBy.ID != me.ID {
+		return tool.Change{}, backlog.Errorf(backlog.Forbidden, "%s wrote that comment, and Backlog lets only its author change it. Add a new comment instead.", old.CreatedBy.Name)
+	}
+	target.url = backlog.CommentURL(target.url, old.ID)
+	target.current, target.wanted = commentText(old.Content), commentText(content)
+	change := target.change(call)
+	change.Kind = "comment"
+	if len(mentionsIn(content)) > len(mentionsIn(old.Content)) {
+		change.Notes = []string{"Editing a comment notifies nobody. " + adder + " does."}
+	}
+	return change, cmp.Or(checkComment(target.project, content, old.Content), target.checkReplaced(call))
 }

@@ -1,15 +1,11 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
-	"net/http"
-	"net/url"
 	"path"
 	"strconv"
 
 	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -29,34 +25,10 @@ var addPullRequestComment = tool.Write(tool.Spec{
 	if err != nil {
 		return nil, err
 	}
-	people, err := findRecipients(ctx, call, pull.project.Key, in.Notify, in.Content, "")
-	if err != nil {
-		return nil, err
-	}
-	files, err := readUploads(call, in.Files)
-	if err != nil {
-		return nil, err
-	}
-	form := url.Values{"content": {in.Content}}
-	change := tool.Change{
-		Action: approval.Comment, Kind: "comment", Project: pull.project, Key: pull.key, Title: pull.title,
-		Fields: []approval.Field{{Name: "comment", New: in.Content, Long: true}},
-		Undo:   stays("The comment on %s stays: Backlog's API cannot delete a pull request's comment.", pull.key),
-		Apply: func(ctx context.Context, session *backlog.Session) (tool.Item, error) {
-			if err := files.send(ctx, session, form); err != nil {
-				return tool.Item{}, err
-			}
-			comment, err := backlog.Send[backlog.Comment](ctx, session, backlog.Write{Method: http.MethodPost, Path: pull.path + "/comments", Form: form})
-			if err != nil {
-				return tool.Item{}, err
-			}
-			noteComment(call, "pull_request_comment", comment, true)
-			return tool.Item{ID: comment.ID, URL: backlog.CommentURL(pull.url, comment.ID)}, nil
-		},
-	}
-	people.addTo(&change, form)
-	files.addTo(&change)
-	return []tool.Change{change}, checkComment(pull.project, in.Content, "")
+	return newComment{
+		kind: "pull_request_comment", on: pull, content: in.Content, notify: in.Notify, files: in.Files,
+		undo: stays("The comment on %s stays: Backlog's API cannot delete a pull request's comment.", pull.key),
+	}.plan(ctx, call)
 })
 
 var updatePullRequestComment = tool.Write(tool.Spec{
@@ -68,10 +40,9 @@ var updatePullRequestComment = tool.Write(tool.Spec{
 	CommentID   int64  `json:"comment_id" doc:"Unless pull_request is the comment's URL"`
 	Content     string `json:"content" arg:"required"`
 }) ([]tool.Change, error) {
-	link, _ := backlog.ParseLink(call.Backlog.URL(), in.PullRequest)
-	id := cmp.Or(in.CommentID, link.Comment)
-	if id == 0 || link.Comment != 0 && link.Comment != id {
-		return nil, tool.BadInput("Name one comment, by comment_id or by a URL that ends in #comment-ID. get_pull_request gives the ids.")
+	id, err := commentID(call, in.PullRequest, in.CommentID, "get_pull_request")
+	if err != nil {
+		return nil, err
 	}
 	if isEmptyText(in.Content) {
 		return nil, tool.BadInput("The argument content is required.")
@@ -80,20 +51,13 @@ var updatePullRequestComment = tool.Write(tool.Spec{
 	if err != nil {
 		return nil, err
 	}
-	target.kind, target.path, target.url = "pull_request_comment", target.path+backlog.Path("/comments/%s", id), backlog.CommentURL(target.url, id)
+	target.kind, target.path = "pull_request_comment", target.path+backlog.Path("/comments/%s", id)
 	comment, err := pullRequestComment(ctx, call.Backlog, target.path)
-	if err == nil {
-		err = checkAuthor(ctx, call.Backlog, comment)
-	}
 	if err != nil {
 		return nil, err
 	}
-	target.current, target.wanted = fieldValues{longValue("comment", "content", comment.Content)}, fieldValues{longValue("comment", "content", in.Content)}
-	change := target.change(call)
-	if change.Kind = "comment"; len(mentionsIn(in.Content)) > len(mentionsIn(comment.Content)) {
-		change.Notes = []string{"Editing a comment notifies nobody. add_pull_request_comment does."}
-	}
-	return []tool.Change{change}, cmp.Or(checkComment(target.project, in.Content, comment.Content), target.checkReplaced(call))
+	change, err := replaceComment(ctx, call, target, comment, in.Content, "add_pull_request_comment")
+	return []tool.Change{change}, err
 })
 
 func pullRequestComment(ctx context.Context, session *backlog.Session, commentPath string) (backlog.Comment, error) {

@@ -175,7 +175,7 @@ func (p undoPlan) comment(ctx context.Context, project backlog.Project, step und
 	}
 	current, reverted := p.items[path]
 	if !reverted {
-		current, _ = commentValues(ctx, session, held)
+		current = commentText(held.Content)
 	}
 	if current.text("content") != step.Text {
 		return tool.Change{}, editedSince("The comment on " + step.Key)
@@ -183,7 +183,7 @@ func (p undoPlan) comment(ctx context.Context, project backlog.Project, step und
 	comment := edit{kind: "comment", path: path, project: project, key: "the comment on " + step.Key, current: current}
 	// Backlog keeps a change of fields in the comment that came with it, so deleting that would rewrite the history.
 	if slices.ContainsFunc(held.Changes, func(change backlog.ChangeLog) bool { return change.Old != change.New }) {
-		comment.wanted = fieldValues{longValue("comment", "content", withdrawn)}
+		comment.wanted = commentText(withdrawn)
 		change := comment.change(p.call)
 		change.Notes = []string{"The history of " + step.Key + " keeps the change, with " + withdrawn + " in place of its comment."}
 		return change, nil
