@@ -29,11 +29,6 @@ var activityTypes = [...]struct{ subject, did string }{
 	46: {"document", "attached a file"}, 48: {"document", "created"}, 49: {"document", "mentioned someone"},
 }
 
-// longestExcerpt caps a comment in a feed. The tool for its issue or page has all of it.
-const longestExcerpt = 300
-
-const excerptNote = "Texts that end in … are cut; get_issue_context or the page's own tool has all of them."
-
 // activitySubject is what events are grouped by, named as the other tools take it.
 type activitySubject struct {
 	Issue       string `json:"issue,omitempty"`
@@ -232,22 +227,4 @@ func (g *activityGroups) valueName(ctx context.Context, subject, project, field,
 		return nameByID(ctx, g.session.Resolutions(), id)
 	}
 	return value, nil
-}
-
-// nameByID also words what has been deleted since, or is in a project that the user has not joined.
-func nameByID[T backlog.Named](ctx context.Context, lookup backlog.Lookup[T], id int64) (string, error) {
-	for _, lookup := range []backlog.Lookup[T]{lookup, lookup.Fresh()} {
-		items, err := lookup.All(ctx)
-		if backlog.IsMissing(err) || backlog.KindOf(err) == backlog.Forbidden {
-			break
-		} else if err != nil {
-			return "", err
-		}
-		for _, item := range items {
-			if itemID, name := item.Identity(); itemID == id {
-				return name, nil
-			}
-		}
-	}
-	return fmt.Sprintf("(id %d)", id), nil
 }

@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"net/url"
 
@@ -30,70 +29,6 @@ func checkComment(project backlog.Project, text, oldText string) error {
 func commentMayStay(issueKey string) tool.Undo {
 	return stays("A comment may have been added to %s; Backlog's reply was lost.", issueKey)
 }
-
-type addCommentInput struct {
-	Issue   string   `json:"issue" arg:"required,ref"`
-	Content string   `json:"content" arg:"required"`
-	Notify  []string `json:"notify"`
-	Files   []string `json:"files"`
-}
-
-var addIssueComment = tool.Write(tool.Spec{
-	Name:        "add_issue_comment",
-	Description: "Comment on an issue. Notifies those in notify, and any @Full Name.",
-}, func(ctx context.Context, call *tool.Call, in addCommentInput) ([]tool.Change, error) {
-	if isEmptyText(in.Content) {
-		return nil, tool.BadInput("The argument content is required.")
-	}
-	issue, err := readTarget(ctx, call, in.Issue)
-	if err != nil {
-		return nil, err
-	}
-	return newComment{
-		kind: "comment", content: in.Content, notify: in.Notify, files: in.Files,
-		on:     edit{path: issuePath(issue.ID), project: issue.project, key: issue.Key, title: issue.Summary, url: call.Backlog.IssueURL(issue.Key)},
-		verify: issue.unchanged(call), undo: commentMayStay(issue.Key),
-		undoSaved: func(saved backlog.Comment) tool.Undo {
-			return undoSteps(undoStep{Kind: commentStep, ProjectID: issue.ProjectID, Key: issue.Key, IssueID: issue.ID, OtherID: saved.ID, Text: saved.Content})
-		},
-	}.plan(ctx, call)
-})
-
-type updateCommentInput struct {
-	Issue     string `json:"issue" arg:"required,ref"`
-	CommentID int64  `json:"comment_id" doc:"Unless issue is the comment's URL"`
-	Content   string `json:"content"`
-	Delete    bool   `json:"delete"`
-}
-
-var updateIssueComment = tool.Write(tool.Spec{
-	Name:        "update_issue_comment",
-	Description: "Replace or delete one of the user's own comments.",
-	Destructive: true, Idempotent: true,
-}, func(ctx context.Context, call *tool.Call, in updateCommentInput) ([]tool.Change, error) {
-	if isEmptyText(in.Content) != in.Delete {
-		return nil, tool.BadInput("Pass either content or delete.")
-	}
-	id, err := commentID(call, in.Issue, in.CommentID, "get_issue_comments")
-	if err != nil {
-		return nil, err
-	}
-	issue, err := readTarget(ctx, call, in.Issue)
-	if err != nil {
-		return nil, err
-	}
-	comment, err := call.Backlog.IssueComment(ctx, fmt.Sprint(issue.ID), id)
-	if err != nil {
-		return nil, err
-	}
-	target := edit{kind: "comment", path: commentPath(issue.ID, id), project: issue.project, key: issue.Key, title: issue.Summary, url: call.Backlog.IssueURL(issue.Key)}
-	change, err := replaceComment(ctx, call, target, comment, in.Content, "add_issue_comment")
-	if in.Delete {
-		change.Action, change.Unchanged, change.Apply = approval.Delete, false, request(http.MethodDelete, target.path, nil)
-		change.Undo = stays("A comment on %s was deleted for good.", issue.Key)
-	}
-	return []tool.Change{change}, err
-})
 
 // newComment is a comment that is to be added to an issue or a pull request.
 type newComment struct {

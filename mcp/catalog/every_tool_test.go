@@ -3,7 +3,9 @@ package catalog_test
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -104,6 +106,15 @@ func TestEverySampleIsOfARegisteredTool(t *testing.T) {
 	for name := range samplesByTool {
 		if !slices.ContainsFunc(catalog.Tools(), func(registered tool.Tool) bool { return registered.Name == name }) {
 			t.Errorf("no tool is called %s", name)
+		}
+	}
+}
+
+func TestEachToolIsInTheFileWithItsName(t *testing.T) {
+	for _, registered := range catalog.Tools() {
+		source, err := os.ReadFile(registered.Name + ".go")
+		if err != nil || !regexp.MustCompile(`Name: +"`+registered.Name+`"`).Match(source) {
+			t.Errorf("%s is not declared in %[1]s.go: %v", registered.Name, err)
 		}
 	}
 }

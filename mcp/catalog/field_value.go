@@ -52,11 +52,6 @@ func chosenValue[T backlog.Named](name, param string, chosen ...T) fieldValue {
 	return value
 }
 
-func idText[T backlog.Named](item T) string {
-	id, _ := item.Identity()
-	return strconv.FormatInt(id, 10)
-}
-
 func (v fieldValue) text() string {
 	if v.Label != "" {
 		return v.Label
@@ -175,4 +170,16 @@ func (edits fieldEdits) reported() []tool.FieldChange {
 
 func (edits fieldEdits) names() string {
 	return strings.Join(mapped(edits, func(edit fieldEdit) string { return edit.After.Name }), ", ")
+}
+
+// givenValues leaves out the empty ones, which stand for "not given".
+func givenValues(values ...fieldValue) fieldValues {
+	return slices.DeleteFunc(values, func(value fieldValue) bool { return isEmptyText(value.text()) })
+}
+
+func archivedValue(archived *bool) fieldValues {
+	if archived == nil {
+		return nil
+	}
+	return fieldValues{plainValue("archived", "archived", strconv.FormatBool(*archived))}
 }

@@ -22,16 +22,6 @@ type issueColumn struct {
 
 var defaultColumns = []string{"summary", "type", "status", "priority", "assignee", "due_date"}
 
-// longestCell caps a description or a text field in a list. get_issue has all of it.
-const longestCell = 1000
-
-const (
-	cutNote        = "Texts that end in … are cut; get_issue has all of them."
-	cutForGoodNote = "Texts that end in … are cut; Backlog's own page has all of them."
-)
-
-func isLonger(text string, limit int) bool { return backlog.Shorten(text, limit) != text }
-
 // issueColumns turns issues into rows.
 type issueColumns struct {
 	session *backlog.Session

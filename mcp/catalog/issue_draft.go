@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -119,22 +118,6 @@ func findAll[T backlog.Named](ctx context.Context, find func(context.Context, st
 		found = append(found, item)
 	}
 	return backlog.Distinct(found), nil
-}
-
-// pointToClear adds to the error about a value such as "none", which only a filter takes.
-func pointToClear(err error, value string) error {
-	if backlog.KindOf(err) != backlog.BadInput || !search.IsNone(value) {
-		return err
-	}
-	return &hinted{err, "To empty a field, name it in clear; on a new item, leave it out."}
-}
-
-// checkNotNone keeps a word such as "none" from replacing a text that it was meant to empty.
-func checkNotNone(old fieldValue, text string) error {
-	if held := old.text(); held == "" || search.IsNone(held) || !search.IsNone(text) {
-		return nil
-	}
-	return tool.BadInput("%q would be saved as the text of %s. To empty the field, name it in clear. If the word itself is meant, clear the field first.", text, old.Name)
 }
 
 func (d *issueDraft) milestone(ctx context.Context, name string) (backlog.Version, error) {
@@ -297,23 +280,3 @@ func (d *issueDraft) other(ctx context.Context, text string) (issue backlog.Issu
 	}
 	return issue, err
 }
-
-// changeableProject returns the project of an item, if the call may write to it.
-func changeableProject(ctx context.Context, call *tool.Call, id int64) (backlog.Project, error) {
-	project, err := call.Backlog.ProjectByID(ctx, id)
-	if err != nil {
-		return project, err
-	}
-	return project, call.MayChange(project)
-}
-
-// changeableProjectNamed returns the project with a key, name, id or URL, if the call may write to it.
-func changeableProjectNamed(ctx context.Context, call *tool.Call, text string) (backlog.Project, error) {
-	project, err := call.Backlog.Project(ctx, text)
-	if err != nil {
-		return project, err
-	}
-	return project, call.MayChange(project)
-}
-
-func isUnknownName(err error) bool { return errors.Is(err, backlog.ErrUnknownName) }

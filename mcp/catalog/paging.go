@@ -1,22 +1,12 @@
 package catalog
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"net/url"
 	"strconv"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/tool"
 )
-
-// pageVersion names one state of a page's text. Only the last part of a read
-// gives it, so whoever has it has seen the whole of that state.
-func pageVersion(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	// The letter keeps a model from sending it as a number.
-	return "v" + hex.EncodeToString(sum[:5])
-}
 
 // pager fills one result from a run of texts and lists, which must be offered
 // in the same order on each call.
@@ -147,10 +137,5 @@ func offsetAfter[T any](page backlog.Page[T], offset, count int) int {
 	return offset + page.Fetched
 }
 
-func mapped[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
+// roomForNotes is kept free for a warning.
+const roomForNotes = 400

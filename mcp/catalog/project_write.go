@@ -3,13 +3,11 @@ package catalog
 import (
 	"context"
 	"encoding/json"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 
 	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -71,115 +69,4 @@ func (f projectFields) wanted() (values fieldValues, err error) {
 		values = values.with(value)
 	}
 	return values, nil
-}
-
-// givenValues leaves out the empty ones, which stand for "not given".
-func givenValues(values ...fieldValue) fieldValues {
-	return slices.DeleteFunc(values, func(value fieldValue) bool { return isEmptyText(value.text()) })
-}
-
-func archivedValue(archived *bool) fieldValues {
-	if archived == nil {
-		return nil
-	}
-	return fieldValues{plainValue("archived", "archived", strconv.FormatBool(*archived))}
-}
-
-var addProject = tool.Write(tool.Spec{
-	Name:        "add_project",
-	Description: "Create a project. Needs name and key.",
-}, func(_ context.Context, call *tool.Call, in projectFields) ([]tool.Change, error) {
-	if err := call.MayChange(backlog.Project{}); err != nil {
-		return nil, err
-	}
-	wanted, err := in.wanted()
-	if err != nil {
-		return nil, err
-	}
-	if wanted.text("name") == "" || wanted.text("key") == "" {
-		return nil, tool.BadInput("The arguments name and key are required.")
-	}
-	key, edits := wanted.text("key"), fieldValues{}.editsTo(wanted)
-	return []tool.Change{{
-		Action: approval.Create, Kind: "project", Key: key, Title: wanted.text("name"), Fields: edits.shown(),
-		Undo: stays("The new project %s stays: backlog-mcp never deletes a project.", key),
-		Apply: func(ctx context.Context, session *backlog.Session) (tool.Item, error) {
-			_, err := request(http.MethodPost, "/projects", edits.form())(ctx, session)
-			if err != nil {
-				return tool.Item{}, err
-			}
-			return tool.Item{URL: session.URL() + backlog.Path("/projects/%s", key)}, nil
-		},
-	}}, call.MayUseKey(key)
-})
-
-var updateProject = tool.Write(tool.Spec{
-	Name:        "update_project",
-	Description: "Change a project's settings.",
-	Destructive: true, Idempotent: true,
-}, func(ctx context.Context, call *tool.Call, in struct {
-	Project string `json:"project" arg:"required,ref"`
-	projectFields
-	Archived *bool `json:"archived"`
-}) ([]tool.Change, error) {
-	project, err := changeableProjectNamed(ctx, call, in.Project)
-	if err != nil {
-		return nil, err
-	}
-	wanted, err := in.wanted()
-	if err != nil {
-		return nil, err
-	}
-	if wanted = wanted.with(archivedValue(in.Archived)...); len(wanted) == 0 {
-		return nil, errNothingGiven()
-	}
-	path := backlog.Path("/projects/%s", project.ID)
-	current, err := itemKindOf("project").read(ctx, call.Backlog, path)
-	if err != nil {
-		return nil, err
-	}
-	change := edit{kind: "project", path: path, project: project, key: project.Key, title: project.Name, current: current, wanted: wanted, overwrites: true}.change(call)
-	return []tool.Change{change}, call.MayUseKey(wanted.text("key"))
-})
-
-func errNothingGiven() error {
-	return tool.BadInput("Nothing to change was given. An empty value counts as not given.")
-}
-
-var addCategory = tool.Write(tool.Spec{
-	Name:        "add_category",
-	Description: "Add categories to a project.",
-	Idempotent:  true,
-}, func(ctx context.Context, call *tool.Call, in struct {
-	Project string         `json:"project" arg:"required,ref"`
-	Name    tool.OneOrMany `json:"name" arg:"required"`
-}) (changes []tool.Change, err error) {
-	project, err := changeableProjectNamed(ctx, call, in.Project)
-	if err != nil {
-		return nil, err
-	}
-	existing, err := call.Backlog.Categories(project.Key).Fresh().All(ctx)
-	if err != nil {
-		return nil, err
-	}
-	taken := mapped(backlog.Names(existing), backlog.Fold)
-	for _, name := range mapped(in.Name, strings.TrimSpace) {
-		if name == "" {
-			return nil, tool.BadInput("A category needs a name.")
-		}
-		change := creation("category", project, backlog.Path("/projects/%s/categories", project.ID), fieldValues{plainValue("name", "name", name)})
-		change.Unchanged = slices.Contains(taken, backlog.Fold(name))
-		changes, taken = append(changes, change), append(taken, backlog.Fold(name))
-	}
-	return changes, checkBatchSize(len(changes))
-})
-
-// creation adds something that has a name to one of a project's lists.
-func creation(kind string, project backlog.Project, path string, values fieldValues) tool.Change {
-	name, edits := values.text("name"), fieldValues{}.editsTo(values)
-	return tool.Change{
-		Action: approval.Create, Kind: kind, Project: project, Key: name, Fields: edits.shown(),
-		Undo:  stays("The new %s %q stays, since issues may use it by now.", kind, name),
-		Apply: request(http.MethodPost, path, edits.form()),
-	}
 }

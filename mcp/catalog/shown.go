@@ -12,7 +12,7 @@ import (
 	"backlog-mcp/mcp/tool"
 )
 
-// Read tools note here the texts that they show, so that a write cannot replace one unread.
+// Reading tools note here the texts that they show, so that a write cannot replace one unread.
 
 // textName names one text of the item at a path. Only a pull request's number is not unique.
 func textName(kind, itemPath, param string) string {
@@ -104,47 +104,4 @@ func (e edit) checkReplaced(call *tool.Call) error {
 		}
 	}
 	return nil
-}
-
-const cutMark = "…"
-
-// isCutCopy reports whether text seems made from old as a read cuts it: it has
-// the start, or the mark of a cut, and lacks the rest. It needs no memory of the read.
-func isCutCopy(text, old string) bool {
-	// Texts are compared by their runs of so many characters, which survive changes around them.
-	const run = 8
-	// A result that is full ends anywhere, but not this early. Less than leastLost is taken for an edit.
-	const earliestPageEnd, leastLost = 2000, 200
-	flat := func(text string) []rune { return []rune(strings.Join(strings.Fields(text), " ")) }
-	sent, whole := flat(text), flat(old)
-	runs := map[[run]rune]int{}
-	for end := run; end <= len(sent); end++ {
-		runs[[run]rune(sent[end-run:end])]++
-	}
-	// kept counts the runs of old that text has, up to each place.
-	kept := make([]int, len(whole)+1)
-	for end := run; end <= len(whole); end++ {
-		kept[end] = kept[end-1]
-		if key := [run]rune(whole[end-run : end]); runs[key] > 0 {
-			runs[key]--
-			kept[end]++
-		}
-	}
-	all := kept[len(whole)]
-	cuts := []int{longestExcerpt}
-	if cell := backlog.Shorten(old, longestCell); cell != old {
-		cuts = append(cuts, len(flat(strings.TrimSuffix(cell, cutMark))))
-	}
-	if all >= earliestPageEnd && len(whole)-all >= leastLost {
-		cuts = append(cuts, all)
-	}
-	marked := strings.HasSuffix(string(sent), cutMark) && !strings.HasSuffix(string(whole), cutMark)
-	return slices.ContainsFunc(cuts, func(cut int) bool {
-		return cut < len(whole) && 4*(all-kept[cut]) < len(whole)-cut && (marked || 3*kept[cut] > 2*cut)
-	})
-}
-
-// mayBeReadCut reports whether a description is too long to be sure of room beside the rest of a result.
-func mayBeReadCut(description string) bool {
-	return tool.FullBudget().Share(2).TakeText(description) != description
 }

@@ -5,8 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/url"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"backlog-mcp/backlog"
@@ -242,13 +243,13 @@ func (p undoPlan) link(ctx context.Context, project backlog.Project, step undoSt
 	}, nil
 }
 
-// applyFunc is the type of tool.Change.Apply.
-type applyFunc = func(context.Context, *backlog.Session) (tool.Item, error)
-
-// request is a write whose reply is of no interest.
-func request(method, path string, form url.Values) applyFunc {
-	return func(ctx context.Context, session *backlog.Session) (tool.Item, error) {
-		_, err := backlog.Send[struct{}](ctx, session, backlog.Write{Method: method, Path: path, Form: form})
-		return tool.Item{}, err
+// savedAs reports whether Backlog can have saved sent as saved: it rewrites mention tags to names.
+func savedAs(sent, saved string) bool {
+	tidy := func(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) }
+	if sent, saved = tidy(sent), tidy(saved); !strings.Contains(sent, "<@") {
+		return sent == saved
 	}
+	parts := regexp.MustCompile(`<@(?:[UT]\d+|project)>`).Split(sent, -1)
+	matched, _ := regexp.MatchString("^"+strings.Join(mapped(parts, regexp.QuoteMeta), `<?@.+`)+"$", saved)
+	return matched
 }

@@ -3,14 +3,10 @@ package catalog
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/tool"
 )
-
-// maxGathered caps the projects or repositories of a list that costs a request for each.
-const maxGathered = 100
 
 // feature is a part of Backlog that a project can switch off.
 type feature struct {
@@ -49,26 +45,28 @@ func projectsUsing(ctx context.Context, session *backlog.Session, names []string
 	return backlog.Distinct(projects), nil
 }
 
-// gather joins, in order, the rows that Backlog lists only for one place at a time.
-func gather[Place, Row any](ctx context.Context, places []Place, list func(context.Context, Place) ([]Row, error)) ([]Row, error) {
-	if len(places) > maxGathered {
-		return nil, tool.BadInput("That would search %d projects or repositories, and the limit is %d at once. Name the ones to search.", len(places), maxGathered)
+func projectToAddTo(ctx context.Context, call *tool.Call, name string, needed feature) (backlog.Project, error) {
+	projects, err := projectsUsing(ctx, call.Backlog, []string{name}, needed)
+	if err != nil {
+		return backlog.Project{}, err
 	}
-	lists, err := backlog.Each(ctx, places, list)
-	return slices.Concat(lists...), err
+	return projects[0], call.MayChange(projects[0])
 }
 
-// startNow lets a request travel with those that follow, and returns the function that awaits it.
-func startNow[T any](fetch func() (T, error)) func() (T, error) {
-	await := sync.OnceValues(fetch)
-	go func() { _, _ = await() }()
-	return await
+// changeableProject returns the project of an item, if the call may write to it.
+func changeableProject(ctx context.Context, call *tool.Call, id int64) (backlog.Project, error) {
+	project, err := call.Backlog.ProjectByID(ctx, id)
+	if err != nil {
+		return project, err
+	}
+	return project, call.MayChange(project)
 }
 
-// keyUnlessNamed returns the key for a row, which needs none in a list of one named project.
-func keyUnlessNamed(project backlog.Project, named []string) string {
-	if len(named) == 1 {
-		return ""
+// changeableProjectNamed returns the project with a key, name, id or URL, if the call may write to it.
+func changeableProjectNamed(ctx context.Context, call *tool.Call, text string) (backlog.Project, error) {
+	project, err := call.Backlog.Project(ctx, text)
+	if err != nil {
+		return project, err
 	}
-	return project.Key
+	return project, call.MayChange(project)
 }

@@ -2,12 +2,10 @@ package catalog
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"backlog-mcp/backlog"
@@ -174,83 +172,4 @@ func listPullRequests(ctx context.Context, session *backlog.Session, repositorie
 	result.Total = len(all)
 	result.PullRequests, result.Next, err = pageList(tool.PageBudget(), all, scope, cursor)
 	return result, err
-}
-
-type projectRepository struct {
-	backlog.Repository
-	project backlog.Project
-}
-
-func (r projectRepository) path() string { return r.project.Key + "/" + r.Name }
-
-func (r projectRepository) pullRequest(number int64) backlog.PullRequestRef {
-	return backlog.PullRequestRef{Project: r.project.Key, Repository: r.Name, Number: strconv.FormatInt(number, 10)}
-}
-
-// findRepositories returns the repositories of the named projects, or of all.
-// name narrows them, and may bring its own project, as a URL or PROJECT/name does.
-func findRepositories(ctx context.Context, session *backlog.Session, projectNames []string, name string, fresh bool) ([]backlog.Project, []projectRepository, error) {
-	inProject, name, err := splitRepository(session, name)
-	if err != nil {
-		return nil, nil, err
-	}
-	if len(projectNames) == 0 && inProject != "" {
-		projectNames = []string{inProject}
-	}
-	projects, err := projectsUsing(ctx, session, projectNames, gitFeature)
-	if err != nil {
-		return nil, nil, err
-	}
-	if inProject != "" {
-		project, err := backlog.Match(projects, inProject, "project among those given")
-		if err != nil {
-			return nil, nil, err
-		}
-		projects = []backlog.Project{project}
-	}
-	list := func(fresh bool) ([]projectRepository, error) {
-		all, err := gather(ctx, projects, func(ctx context.Context, project backlog.Project) ([]projectRepository, error) {
-			lookup := session.Repositories(project.Key)
-			if fresh {
-				lookup = lookup.Fresh()
-			}
-			found, err := lookup.All(ctx)
-			return mapped(found, func(r backlog.Repository) projectRepository { return projectRepository{r, project} }), err
-		})
-		if err != nil || name == "" {
-			return all, err
-		}
-		if named := backlog.Matches(all, name); len(named) > 0 {
-			return named, nil
-		}
-		return nil, backlog.UnknownName(all, name, "repository")
-	}
-	// A stale list would silently leave a new repository's pull requests out.
-	found, err := list(fresh || name == "")
-	if errors.Is(err, backlog.ErrUnknownName) {
-		found, err = list(true)
-	}
-	return projects, found, err
-}
-
-func splitRepository(session *backlog.Session, text string) (project, name string, err error) {
-	if backlog.IsURL(text) {
-		link, err := backlog.ParseLink(session.URL(), text)
-		if err == nil && link.Kind != backlog.PullRequestLink {
-			link, err = session.Link(text, backlog.RepositoryLink)
-		}
-		return link.Project, link.Name, err
-	}
-	// Git's SSH remote is space@host:/PROJECT/name.git.
-	name = strings.TrimSuffix(backlog.Tidy(text), ".git")
-	if host, path, isRemote := strings.Cut(name, ":/"); isRemote {
-		if _, host, _ = strings.Cut(host, "@"); strings.Replace(host, ".git.", ".", 1) != backlog.Host(session.URL()) {
-			return "", "", tool.BadInput("That Git remote is not in the configured space, %s. Pass PROJECT/repository.", session.URL())
-		}
-		name = path
-	}
-	if project, rest, found := strings.Cut(name, "/"); found {
-		return project, rest, nil
-	}
-	return "", name, nil
 }

@@ -1,14 +1,12 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strconv"
 	"time"
 
 	"backlog-mcp/backlog"
-	"backlog-mcp/backlog/search"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -145,50 +143,3 @@ func wikiHistory(ctx context.Context, session *backlog.Session, id int64, zone *
 	}
 	return views, "", nil
 }
-
-type wikiRow struct {
-	ID        int64    `json:"id"`
-	Project   string   `json:"project,omitempty"`
-	Name      string   `json:"name"`
-	Tags      []string `json:"tags,omitempty"`
-	UpdatedBy string   `json:"updated_by,omitempty"`
-	Updated   string   `json:"updated,omitempty"`
-}
-
-type wikiPagesResult struct {
-	Total int       `json:"total"`
-	Pages []wikiRow `json:"pages"`
-	Next  string    `json:"next,omitempty"`
-}
-
-var getWikiPages = tool.Read(tool.Spec{
-	Name:        "get_wiki_pages",
-	Description: "List wiki pages, or search their names and text.",
-}, func(ctx context.Context, call *tool.Call, in struct {
-	Project []string `json:"project" arg:"ref" doc:"Default: all"`
-	Keyword string   `json:"keyword"`
-	Cursor  string   `json:"cursor"`
-}) (result wikiPagesResult, err error) {
-	call.Backlog.PrefetchZone(ctx)
-	projects, err := projectsUsing(ctx, call.Backlog, in.Project, wikiFeature)
-	if err != nil {
-		return result, err
-	}
-	zone, err := call.Backlog.Zone(ctx)
-	if err != nil {
-		return result, err
-	}
-	rows, err := gather(ctx, projects, func(ctx context.Context, project backlog.Project) ([]wikiRow, error) {
-		pages, err := call.Backlog.Wikis(ctx, project.Key, search.Keyword(in.Keyword))
-		slices.SortFunc(pages, func(a, b backlog.Wiki) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
-		return mapped(pages, func(page backlog.Wiki) wikiRow {
-			return wikiRow{page.ID, keyUnlessNamed(project, in.Project), page.Name, backlog.Names(page.Tags), page.UpdatedBy.Name, backlog.FormatTime(page.Updated, zone)}
-		}), err
-	})
-	if err != nil {
-		return result, err
-	}
-	result.Total = len(rows)
-	result.Pages, result.Next, err = pageList(tool.PageBudget(), rows, scopeOf(mapped(rows, func(row wikiRow) int64 { return row.ID })), in.Cursor)
-	return result, err
-})

@@ -2,11 +2,11 @@ package catalog
 
 import (
 	"iter"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/search"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -70,13 +70,18 @@ func checkNotation(project backlog.Project, text, oldText string) error {
 	return nil
 }
 
-// savedAs reports whether Backlog can have saved sent as saved: it rewrites mention tags to names.
-func savedAs(sent, saved string) bool {
-	tidy := func(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) }
-	if sent, saved = tidy(sent), tidy(saved); !strings.Contains(sent, "<@") {
-		return sent == saved
+const backlogNotation = "Not Markdown. Write: * Heading, ** Subheading, ''bold'', '''italic''', %%strike%%, - bullet, + numbered, " +
+	"[[label>url]], {code}...{/code}, > quote, |a|b|h for a table's header, #image(name.png)"
+
+var fieldTypeNames = map[backlog.FieldType]string{
+	backlog.TextField: "text", backlog.TextAreaField: "text_area", backlog.NumberField: "number", backlog.DateField: "date",
+	backlog.SingleListField: "single_list", backlog.MultipleListField: "multiple_list", backlog.CheckboxField: "checkbox", backlog.RadioField: "radio",
+}
+
+// checkNotNone keeps a word such as "none" from replacing a text that it was meant to empty.
+func checkNotNone(old fieldValue, text string) error {
+	if held := old.text(); held == "" || search.IsNone(held) || !search.IsNone(text) {
+		return nil
 	}
-	parts := regexp.MustCompile(`<@(?:[UT]\d+|project)>`).Split(sent, -1)
-	matched, _ := regexp.MatchString("^"+strings.Join(mapped(parts, regexp.QuoteMeta), `<?@.+`)+"$", saved)
-	return matched
+	return tool.BadInput("%q would be saved as the text of %s. To empty the field, name it in clear. If the word itself is meant, clear the field first.", text, old.Name)
 }

@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"strings"
 
 	"backlog-mcp/backlog"
@@ -128,4 +130,12 @@ func paragraphGap(text, added string) string {
 	}
 	present := len(text) - len(body) + len(added) - len(strings.TrimLeft(added, "\n"))
 	return strings.Repeat("\n", max(wanted-present, 0))
+}
+
+// pageVersion names one state of a page's text. Only the last part of a read
+// gives it, so whoever has it has seen the whole of that state.
+func pageVersion(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	// The letter keeps a model from sending it as a number.
+	return "v" + hex.EncodeToString(sum[:5])
 }

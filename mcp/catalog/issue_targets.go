@@ -2,30 +2,11 @@ package catalog
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/tool"
 )
-
-// maxBatch is twice what a paid plan lets a user write in a minute.
-const maxBatch = 300
-
-func checkBatchSize(items int) error {
-	if items > maxBatch {
-		return tool.BadInput("One call changes at most %d items, and this one has %d. Split the work into several calls.", maxBatch, items)
-	}
-	return nil
-}
-
-// inBatch says which item of several failed the check.
-func inBatch(err error, items int, which string) error {
-	if items < 2 {
-		return err
-	}
-	return fmt.Errorf("Nothing was changed. %s: %w", which, err)
-}
 
 // targetIssue is an issue that the call may change.
 type targetIssue struct {

@@ -187,15 +187,6 @@ func splitOptions(field backlog.CustomField, values []string) (split []string) {
 	return split
 }
 
-// hinted is an error with one more sentence.
-type hinted struct {
-	error
-	hint string
-}
-
-func (h *hinted) Error() string { return h.error.Error() + " " + h.hint }
-func (h *hinted) Unwrap() error { return h.error }
-
 // chosenIn returns what the issue has in a field with options.
 func (d *issueDraft) chosenIn(field backlog.CustomField) (options []backlog.Item, other string) {
 	for _, value := range d.issue.CustomFields {

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -10,14 +11,6 @@ import (
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/tool"
 )
-
-func projectToAddTo(ctx context.Context, call *tool.Call, name string, needed feature) (backlog.Project, error) {
-	projects, err := projectsUsing(ctx, call.Backlog, []string{name}, needed)
-	if err != nil {
-		return backlog.Project{}, err
-	}
-	return projects[0], call.MayChange(projects[0])
-}
 
 // pageCreation returns the change that makes a new item, without its Apply, and the form to send.
 func pageCreation(project backlog.Project, kind, title string, values ...fieldValue) (tool.Change, url.Values) {
@@ -66,4 +59,35 @@ func changesMade(changes ...tool.Change) []tool.Change {
 		return changes[:1]
 	}
 	return made
+}
+
+// creation adds something that has a name to one of a project's lists.
+func creation(kind string, project backlog.Project, path string, values fieldValues) tool.Change {
+	name, edits := values.text("name"), fieldValues{}.editsTo(values)
+	return tool.Change{
+		Action: approval.Create, Kind: kind, Project: project, Key: name, Fields: edits.shown(),
+		Undo:  stays("The new %s %q stays, since issues may use it by now.", kind, name),
+		Apply: request(http.MethodPost, path, edits.form()),
+	}
+}
+
+// applyFunc is the type of tool.Change.Apply.
+type applyFunc = func(context.Context, *backlog.Session) (tool.Item, error)
+
+// request is a write whose reply is of no interest.
+func request(method, path string, form url.Values) applyFunc {
+	return func(ctx context.Context, session *backlog.Session) (tool.Item, error) {
+		_, err := backlog.Send[struct{}](ctx, session, backlog.Write{Method: method, Path: path, Form: form})
+		return tool.Item{}, err
+	}
+}
+
+// maxBatch is twice what a paid plan lets a user write in a minute.
+const maxBatch = 300
+
+func checkBatchSize(items int) error {
+	if items > maxBatch {
+		return tool.BadInput("One call changes at most %d items, and this one has %d. Split the work into several calls.", maxBatch, items)
+	}
+	return nil
 }

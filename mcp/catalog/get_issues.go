@@ -218,9 +218,6 @@ func listIssues(ctx context.Context, call *tool.Call, query *search.Query, colum
 	return list, nil
 }
 
-// roomForNotes is kept free for a warning.
-const roomForNotes = 400
-
 func newIssueTotal(outcome search.Outcome) issueTotal {
 	total := issueTotal{Total: &outcome.Total}
 	if outcome.AtLeast {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/tool"
 )
@@ -110,58 +108,3 @@ func (t *thread) views(ctx context.Context, page backlog.Page[backlog.Comment], 
 	})
 	return views, more, err
 }
-
-// commentsScope, with the issue, is what a cursor into its comments fits.
-const commentsScope = "comments"
-
-type commentsResult struct {
-	Total    int           `json:"total"`
-	Comments []commentView `json:"comments"`
-	Next     string        `json:"next,omitempty"`
-}
-
-var getIssueComments = tool.Read(tool.Spec{
-	Name:        "get_issue_comments",
-	Description: "An issue's comments and field changes, oldest first.",
-}, func(ctx context.Context, call *tool.Call, in struct {
-	Issue  string `json:"issue" arg:"required,ref" doc:"Key, id or URL; a comment's URL starts there"`
-	Last   int    `json:"last" doc:"Only this many of the newest"`
-	Cursor string `json:"cursor" doc:"The last result's next"`
-}) (result commentsResult, err error) {
-	ref, err := call.Backlog.IssueRef(in.Issue)
-	if err != nil {
-		return result, err
-	}
-	comments := issueThread(call, ref)
-	if err := tool.ReadCursor(in.Cursor, commentsScope+ref, &comments.after, &comments.offset); err != nil {
-		return result, err
-	}
-	if link, _ := backlog.ParseLink(call.Backlog.URL(), in.Issue); link.Comment != 0 && in.Cursor == "" && in.Last == 0 {
-		comments.after = link.Comment - 1
-	}
-	var page backlog.Page[backlog.Comment]
-	var zone *time.Location
-	var group errgroup.Group
-	group.Go(func() (err error) {
-		if in.Last > 0 && in.Cursor == "" {
-			page, err = comments.lastPage(ctx, in.Last)
-		} else {
-			page, err = comments.nextPage(ctx)
-		}
-		return err
-	})
-	group.Go(func() (err error) { result.Total, err = call.Backlog.CountIssueComments(ctx, ref); return err })
-	group.Go(func() (err error) { zone, err = call.Backlog.Zone(ctx); return err })
-	if err := group.Wait(); err != nil {
-		return result, err
-	}
-	budget := tool.PageBudget()
-	if in.Last > 0 {
-		budget = tool.FullBudget()
-	}
-	var more bool
-	if result.Comments, more, err = comments.views(ctx, page, budget, zone); more {
-		result.Next = tool.Cursor(commentsScope+ref, comments.after, comments.offset)
-	}
-	return result, err
-})

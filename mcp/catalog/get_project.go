@@ -60,14 +60,6 @@ type templateView struct {
 	Description string `json:"description,omitempty"`
 }
 
-const backlogNotation = "Not Markdown. Write: * Heading, ** Subheading, ''bold'', '''italic''', %%strike%%, - bullet, + numbered, " +
-	"[[label>url]], {code}...{/code}, > quote, |a|b|h for a table's header, #image(name.png)"
-
-var fieldTypeNames = map[backlog.FieldType]string{
-	backlog.TextField: "text", backlog.TextAreaField: "text_area", backlog.NumberField: "number", backlog.DateField: "date",
-	backlog.SingleListField: "single_list", backlog.MultipleListField: "multiple_list", backlog.CheckboxField: "checkbox", backlog.RadioField: "radio",
-}
-
 // projectLists is everything that an issue of a project can refer to.
 type projectLists struct {
 	zone        *time.Location

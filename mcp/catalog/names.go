@@ -1,9 +1,9 @@
 package catalog
 
 import (
+	"context"
 	"fmt"
-	"strings"
-	"time"
+	"strconv"
 
 	"backlog-mcp/backlog"
 )
@@ -36,19 +36,25 @@ func sharedFilePaths(files []backlog.SharedFile) []string {
 	return mapped(files, func(file backlog.SharedFile) string { return file.Folder + file.Name })
 }
 
-// excerpt returns the start of a text on one line.
-func excerpt(text string, limit int) string {
-	return backlog.Shorten(strings.Join(strings.Fields(backlog.Shorten(text, 4*limit)), " "), limit)
+// nameByID also words what has been deleted since, or is in a project that the user has not joined.
+func nameByID[T backlog.Named](ctx context.Context, lookup backlog.Lookup[T], id int64) (string, error) {
+	for _, lookup := range []backlog.Lookup[T]{lookup, lookup.Fresh()} {
+		items, err := lookup.All(ctx)
+		if backlog.IsMissing(err) || backlog.KindOf(err) == backlog.Forbidden {
+			break
+		} else if err != nil {
+			return "", err
+		}
+		for _, item := range items {
+			if itemID, name := item.Identity(); itemID == id {
+				return name, nil
+			}
+		}
+	}
+	return fmt.Sprintf("(id %d)", id), nil
 }
 
-// auditView says who made and last changed something.
-type auditView struct {
-	CreatedBy string `json:"created_by,omitempty"`
-	Created   string `json:"created,omitempty"`
-	UpdatedBy string `json:"updated_by,omitempty"`
-	Updated   string `json:"updated,omitempty"`
-}
-
-func newAuditView(audit backlog.Audit, zone *time.Location) auditView {
-	return auditView{audit.CreatedBy.Name, backlog.FormatTime(audit.Created, zone), audit.UpdatedBy.Name, backlog.FormatTime(audit.Updated, zone)}
+func idText[T backlog.Named](item T) string {
+	id, _ := item.Identity()
+	return strconv.FormatInt(id, 10)
 }

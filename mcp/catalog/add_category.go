@@ -1,0 +1,38 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/tool"
+)
+
+var addCategory = tool.Write(tool.Spec{
+	Name:        "add_category",
+	Description: "Add categories to a project.",
+	Idempotent:  true,
+}, func(ctx context.Context, call *tool.Call, in struct {
+	Project string         `json:"project" arg:"required,ref"`
+	Name    tool.OneOrMany `json:"name" arg:"required"`
+}) (changes []tool.Change, err error) {
+	project, err := changeableProjectNamed(ctx, call, in.Project)
+	if err != nil {
+		return nil, err
+	}
+	existing, err := call.Backlog.Categories(project.Key).Fresh().All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	taken := mapped(backlog.Names(existing), backlog.Fold)
+	for _, name := range mapped(in.Name, strings.TrimSpace) {
+		if name == "" {
+			return nil, tool.BadInput("A category needs a name.")
+		}
+		change := creation("category", project, backlog.Path("/projects/%s/categories", project.ID), fieldValues{plainValue("name", "name", name)})
+		change.Unchanged = slices.Contains(taken, backlog.Fold(name))
+		changes, taken = append(changes, change), append(taken, backlog.Fold(name))
+	}
+	return changes, checkBatchSize(len(changes))
+})

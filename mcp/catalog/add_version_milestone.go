@@ -1,0 +1,37 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/tool"
+)
+
+var addVersionMilestone = tool.Write(tool.Spec{
+	Name:        "add_version_milestone",
+	Description: "Add a milestone or version.",
+}, func(ctx context.Context, call *tool.Call, in struct {
+	Project string `json:"project" arg:"required,ref"`
+	milestoneFields
+}) ([]tool.Change, error) {
+	project, err := changeableProjectNamed(ctx, call, in.Project)
+	if err != nil {
+		return nil, err
+	}
+	wanted, err := in.wanted(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	if wanted.text("name") == "" {
+		return nil, tool.BadInput("The argument name is required.")
+	}
+	existing, err := call.Backlog.Versions(project.Key).Fresh().All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(existing, func(other backlog.Version) bool { return backlog.Fold(other.Name) == backlog.Fold(in.Name) }); i >= 0 {
+		return nil, tool.BadInput("%s already has %q. update_version_milestone changes it.", project.Key, existing[i].Name)
+	}
+	return []tool.Change{creation("milestone", project, backlog.Path("/projects/%s/versions", project.ID), wanted)}, checkMilestonePeriod(wanted)
+})

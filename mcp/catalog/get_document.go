@@ -1,0 +1,97 @@
+package catalog
+
+import (
+	"context"
+	"time"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/tool"
+)
+
+type documentResult struct {
+	ID          string   `json:"id"`
+	Project     string   `json:"project"`
+	Title       string   `json:"title"`
+	Emoji       string   `json:"emoji,omitempty"`
+	URL         string   `json:"url"`
+	Tags        []string `json:"tags,omitempty"`
+	Attachments []string `json:"attachments,omitempty"`
+	auditView
+	Content  string                `json:"content"`
+	Comments []documentCommentView `json:"comments,omitempty"`
+	Warnings []string              `json:"warnings,omitempty"`
+	Version  string                `json:"version,omitempty"`
+	Next     string                `json:"next,omitempty"`
+}
+
+type documentCommentView struct {
+	// Reply marks an answer in the thread of the last comment that is not one.
+	Reply   bool   `json:"reply,omitempty"`
+	By      string `json:"by,omitempty"`
+	At      string `json:"at,omitempty"`
+	Content string `json:"content"`
+}
+
+var getDocument = tool.Read(tool.Spec{
+	Name:        "get_document",
+	Description: "A document's Markdown and comments, in parts if long. Documents are separate from the wiki.",
+}, func(ctx context.Context, call *tool.Call, in struct {
+	Document string `json:"document" arg:"required,ref" doc:"Id, URL or PROJECT/title"`
+	Cursor   string `json:"cursor"`
+}) (result documentResult, err error) {
+	call.Backlog.PrefetchZone(ctx)
+	id, err := documentID(ctx, call.Backlog, in.Document)
+	if err != nil {
+		return result, err
+	}
+	awaitComments := startNow(func() ([]backlog.DocumentComment, error) { return call.Backlog.DocumentComments(ctx, id) })
+	document, project, err := findDocument(ctx, call.Backlog, id)
+	if err != nil {
+		return result, err
+	}
+	zone, err := call.Backlog.Zone(ctx)
+	if err != nil {
+		return result, err
+	}
+	result = documentResult{ID: document.ID, Project: project.Key, Title: document.Title, URL: call.Backlog.DocumentURL(project.Key, document.ID)}
+	if in.Cursor == "" {
+		result.Emoji, result.auditView = document.Emoji, newAuditView(document.Audit, zone)
+		result.Tags, result.Attachments = backlog.Names(document.Tags), distinctNames(document.Attachments)
+	}
+	if document.BodyIsStale {
+		result.Warnings = append(result.Warnings, staleBody)
+	}
+	threads, err := awaitComments()
+	if err != nil {
+		result.Warnings = append(result.Warnings, "The comments could not be read: "+backlog.Shorten(err.Error(), 200))
+	}
+
+	budget := tool.FullBudget()
+	budget.Spend(result)
+	page, err := newPager(budget, document.Body, in.Cursor)
+	if err != nil {
+		return result, err
+	}
+	result.Content = page.text(document.Body)
+	for _, comment := range documentComments(threads, false, zone) {
+		text := comment.Content
+		comment.Content = ""
+		if part := page.text(text); part != "" {
+			budget.Spend(comment)
+			comment.Content = part
+			result.Comments = append(result.Comments, comment)
+		}
+	}
+	if result.Next = page.next; page.next == "" && !document.BodyIsStale {
+		result.Version = pageVersion(document.Body)
+	}
+	return result, nil
+})
+
+func documentComments(comments []backlog.DocumentComment, areReplies bool, zone *time.Location) (views []documentCommentView) {
+	for _, comment := range comments {
+		views = append(views, documentCommentView{areReplies, comment.CreatedBy.Name, backlog.FormatTime(comment.Created, zone), comment.Text})
+		views = append(views, documentComments(comment.Replies, true, zone)...)
+	}
+	return views
+}
