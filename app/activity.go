@@ -160,5 +160,5 @@ func (v *activityView) footer(s *scope) ui.Object {
 		limit.SetToned(i18n.T("Backlog's rate limit: %d of %d left until %s", rate.Remaining, rate.Limit, clock(rate.Reset)), tone)
 		expiry = v.after(time.Until(rate.Reset), v.redraw)
 	})
-	return ui.Row(12, ui.Width(220, count), ui.Grow(limit))
+	return ui.Row(12, ui.Width(180, count), ui.Grow(limit))
 }

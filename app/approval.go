@@ -27,12 +27,18 @@ type question struct {
 	answer  chan approval.Decision
 }
 
+// grant is an "Allow for 15 minutes" that still holds.
+type grant struct {
+	client, where string
+	until         time.Time
+}
+
 // approvals asks about one request at a time, in a window of its own.
 type approvals struct {
-	app          *app
-	native       fyne.Window
-	queue        []*question
-	grantedUntil time.Time
+	app    *app
+	native fyne.Window
+	queue  []*question
+	grants []grant
 
 	shown   *question
 	view    *scope
@@ -66,13 +72,12 @@ func (p *approvals) settle(asked *question, decision approval.Decision) {
 	p.queue = slices.Delete(p.queue, index, index+1)
 	asked.answer <- decision
 	if decision == approval.AllowForAWhile {
-		until := time.Now().Add(approval.GrantLifetime)
-		p.grantedUntil = until
+		where := cmp.Or(projectsOf(asked.request), requestSpace(asked.request))
+		given := grant{asked.request.Client, where, time.Now().Add(approval.GrantLifetime)}
+		p.grants = append(p.grants, given)
 		p.app.after(approval.GrantLifetime, func() {
-			if p.grantedUntil.Equal(until) {
-				p.grantedUntil = time.Time{}
-				p.app.redraw()
-			}
+			p.grants = slices.DeleteFunc(p.grants, func(other grant) bool { return other == given })
+			p.app.redraw()
 		})
 	}
 	p.showNext()
@@ -85,7 +90,7 @@ func (p *approvals) denyAll() {
 }
 
 func (p *approvals) endGrants() {
-	p.grantedUntil = time.Time{}
+	p.grants = nil
 	if p.app.listener != nil {
 		p.app.listener.RevokeGrants()
 	}

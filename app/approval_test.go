@@ -33,6 +33,7 @@ func TestAllowForAWhileUntilRevoked(t *testing.T) {
 		}
 	}
 	r.surface = r.window.native.Canvas()
+	r.see("Zed may change APP without asking until")
 	r.press("Ask again from now")
 	asked = r.propose("Third")
 	r.switchTo(false)

@@ -114,21 +114,28 @@ func deletes(request approval.Request) bool {
 	return slices.ContainsFunc(request.Changes, func(change approval.Change) bool { return change.Action == approval.Delete })
 }
 
-func requestFacts(request approval.Request) ui.Object {
+func projectsOf(request approval.Request) string {
 	var projects []string
 	for _, change := range request.Changes {
 		if change.Project != "" && !slices.Contains(projects, change.Project) {
 			projects = append(projects, change.Project)
 		}
 	}
+	return strings.Join(projects, ", ")
+}
+
+func requestSpace(request approval.Request) string {
+	if request.Demo {
+		return i18n.T("demo space")
+	}
+	return cmp.Or(backlog.Host(request.Space), request.Space)
+}
+
+func requestFacts(request approval.Request) ui.Object {
 	fact := func(label, value string) ui.Object {
 		return ui.Grow(ui.Column(0, ui.Note(label), ui.Strong(backlog.Shorten(activity.Printable(value), 80))))
 	}
-	space := cmp.Or(backlog.Host(request.Space), request.Space)
-	if request.Demo {
-		space = i18n.T("demo space")
-	}
-	return ui.TopRow(12, fact(i18n.T("Space"), space), fact(i18n.T("Project"), cmp.Or(strings.Join(projects, ", "), i18n.T("(none)"))),
+	return ui.TopRow(12, fact(i18n.T("Space"), requestSpace(request)), fact(i18n.T("Project"), cmp.Or(projectsOf(request), i18n.T("(none)"))),
 		fact(i18n.T("Tool"), request.Tool), ui.Column(0, ui.Row(0, ui.Note(i18n.T("Changes"))), ui.Row(0, ui.Strong(i18n.Number(len(request.Changes))))))
 }
 

@@ -10,6 +10,7 @@ import (
 	"backlog-mcp/app/clients"
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
+	"backlog-mcp/backlog"
 )
 
 // clientEdit is a change to a client's config file, which is shown before it is made.
@@ -19,8 +20,8 @@ type clientEdit struct {
 	title, label string
 	note         ui.Object
 	plan         func(clients.Entry) (clients.Edit, error)
-	// first, if set, must succeed before the file is touched.
-	first func(context.Context) error
+	// first, if set, must succeed before the file is touched. Its remarks are shown afterwards.
+	first func(context.Context) (remarks []string, err error)
 }
 
 func (a *app) addClient(client clientInfo, overHTTP bool) {
@@ -39,6 +40,14 @@ func (a *app) addClient(client clientInfo, overHTTP bool) {
 	a.preview(edit)
 }
 
+func (a *app) setPackages(client clientInfo, packages []string) {
+	a.preview(clientEdit{client: client, overHTTP: client.status.HTTP, title: i18n.T("Change the custom tools of %s", client.Name), label: i18n.T("Save"),
+		plan: func(entry clients.Entry) (clients.Edit, error) {
+			entry.Packages, entry.KeepPackages = packages, false
+			return client.PlanAdd(entry)
+		}})
+}
+
 func (a *app) removeClient(client clientInfo) {
 	a.preview(clientEdit{client: client, title: i18n.T("Remove Backlog from %s", client.Name), label: i18n.T("Remove"),
 		plan: func(clients.Entry) (clients.Edit, error) { return client.PlanRemove() }})
@@ -52,19 +61,30 @@ func (a *app) replaceNulab(client clientInfo) {
 	}
 	a.preview(clientEdit{
 		client: client, plan: client.PlanReplaceNulab, title: i18n.T("Move %s from Nulab's server", client.Name), label: i18n.T("Move"),
-		note: ui.Notice(ui.Accent, "", i18n.T("The API key for %s is tested and moved into the keychain. Neither the file nor its backup keeps it. A new space starts read-only.",
+		note: ui.Notice(ui.Accent, "", i18n.T("The API key for %s is tested and moved into the keychain, unless the space already has one that works. Neither the file nor its backup keeps it. A new space starts read-only.",
 			strings.Join(domains, ", "))),
-		first: func(ctx context.Context) error {
-			ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
-			defer cancel()
-			for _, space := range spaces {
-				if _, err := a.pipeline.Login(ctx, space.Domain, space.APIKey, false); err != nil {
-					return err
-				}
-			}
-			return nil
-		},
+		first: func(ctx context.Context) ([]string, error) { return a.adoptKeys(ctx, spaces) },
 	})
+}
+
+// adoptKeys runs off the UI thread. Its remarks are about the keys that were not stored.
+func (a *app) adoptKeys(ctx context.Context, spaces []clients.NulabSpace) (remarks []string, _ error) {
+	ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
+	defer cancel()
+	for _, space := range spaces {
+		adopted, err := a.pipeline.Adopt(ctx, space.Domain, space.APIKey)
+		switch host := backlog.Host(adopted.URL); {
+		case backlog.KindOf(err) == backlog.BadKey:
+			return nil, worded(i18n.T("The file's API key for %s no longer works. Connect the space with a new key, then move again.", space.Domain))
+		case err != nil:
+			return nil, err
+		case adopted.Refused:
+			remarks = append(remarks, i18n.T("The file's API key for %s no longer works. The space stays connected as %s.", host, adopted.User))
+		case adopted.Kept:
+			remarks = append(remarks, i18n.T("%s stays connected as %s, with the key that it had. The file's key was not stored.", host, adopted.User))
+		}
+	}
+	return remarks, nil
 }
 
 func (a *app) preview(edit clientEdit) {
@@ -100,20 +120,23 @@ func editBody(edit clientEdit, planned clients.Edit) ui.Object {
 }
 
 func (a *app) applyEdit(edit clientEdit, planned clients.Edit) {
-	background(a, func(ctx context.Context) (struct{}, error) {
+	background(a, func(ctx context.Context) (remarks []string, err error) {
 		if edit.first != nil {
-			if err := edit.first(ctx); err != nil {
-				return struct{}{}, err
+			if remarks, err = edit.first(ctx); err != nil {
+				return nil, err
 			}
 		}
-		return struct{}{}, planned.Apply()
-	}, func(_ struct{}, err error) {
+		return remarks, edit.client.Apply(planned, a.pipeline.Log())
+	}, func(remarks []string, err error) {
 		a.scanClients()
-		if err != nil {
+		switch hint := hintText(edit.client.Client); {
+		case err != nil:
 			a.editFailed(edit, err)
-			return
+		case len(remarks) > 0:
+			a.inform(i18n.T("Saved."), ui.Body(strings.Join(append(remarks, hint), "\n")))
+		default:
+			a.window.toast(i18n.T("Saved.") + " " + hint)
 		}
-		a.window.toast(i18n.T("Saved.") + " " + hintText(edit.client.Client))
 	})
 }
 

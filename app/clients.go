@@ -201,7 +201,7 @@ func staleText(reason clients.Reason) string {
 		clients.OtherHome:      i18n.T("It uses another settings folder."),
 		clients.OtherPort:      i18n.T("It connects to another port."),
 		clients.OtherToken:     i18n.T("It has an old HTTP token."),
-		clients.OtherOptions:   i18n.T("Its choice of demo space or custom tool packages differs from yours."),
+		clients.OtherDemo:      i18n.T("Only one of it and this app uses the demo space."),
 	}[reason]
 }
 

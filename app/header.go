@@ -5,6 +5,7 @@ package app
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"backlog-mcp/app/clients"
 	"backlog-mcp/app/i18n"
@@ -89,7 +90,7 @@ func (a *app) stateMeaning() string {
 	case highest > settings.Hidden && slices.ContainsFunc(a.state.Spaces, func(space tool.ActiveSpace) bool {
 		return space.Access.Lowest() != highest || len(space.OnlyProjects) > 0
 	}):
-		return i18n.T("That is the most you allow. Some projects have less access.")
+		return i18n.T("%s Some projects have less access.", levelMeaning(highest))
 	}
 	return levelMeaning(highest)
 }
@@ -112,9 +113,13 @@ type fix struct {
 // notices are the problems, and then what the user should merely know.
 func (a *app) notices() []problem {
 	notices := a.problems()
-	if until := a.approvals.grantedUntil; !until.IsZero() {
+	var granted []string
+	for _, given := range a.approvals.grants {
+		granted = append(granted, i18n.T("%s may change %s without asking until %s.", backlog.Shorten(clientName(given.client), 40), given.where, given.until.Format("15:04")))
+	}
+	if len(granted) > 0 {
 		notices = append(notices, problem{
-			problemWords{ui.Accent, "", i18n.T("Some changes go through without asking until %s.", until.Format("15:04"))},
+			problemWords{ui.Accent, "", strings.Join(granted, "\n")},
 			[]fix{{i18n.T("Ask again from now"), func() { a.approvals.endGrants(); a.redraw() }}},
 		})
 	}

@@ -5,6 +5,7 @@ package app
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -17,6 +18,7 @@ import (
 	"backlog-mcp/app/ui"
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/script"
+	"backlog-mcp/mcp/script/pack"
 	"backlog-mcp/mcp/tool"
 	"backlog-mcp/settings"
 )
@@ -58,19 +60,26 @@ func (a *app) customTools(s *scope) ui.Object {
 		return ui.Column(14, cards...)
 	})
 	return ui.Column(12, ui.Note(i18n.T("Your team's own tools, written in JavaScript. They follow the same access levels, and an edit takes effect when you save it.")),
-		actions, live(s, a.clientViews, func([]clientView) ui.Object { return a.outdatedClients() }), cards)
+		actions, cards)
 }
 
-// outdatedClients are those whose config names other packages than the user now offers.
-func (a *app) outdatedClients() ui.Object {
-	var notices []ui.Object
+// otherChoices lists the clients whose config differs from a package's switch. That is no fault: each may have its own choice.
+func (a *app) otherChoices(name string, offered bool) ui.Object {
+	isThis := func(other string) bool { return backlog.Fold(other) == backlog.Fold(name) }
+	var rows []ui.Object
 	for _, client := range a.clients {
-		if status := client.status; status.State == clients.Moved && status.Reason == clients.OtherOptions {
-			notices = append(notices, ui.Notice(ui.Warn, "", i18n.T("The config of %s does not have your choice of packages yet.", client.Name),
-				ui.NewButton(i18n.T("Update…"), func() { a.addClient(client, status.HTTP) })))
+		held := client.status.Packages
+		switch {
+		case client.status.State != clients.Added || slices.Contains(held, tool.AllPackages) || slices.ContainsFunc(held, isThis) == offered:
+		case offered:
+			rows = append(rows, ui.Notice(ui.Warn, "", i18n.T("The config of %s does not name it yet.", client.Name),
+				ui.NewButton(i18n.T("Add…"), func() { a.setPackages(client, append(slices.Clone(held), name)) })))
+		default:
+			rows = append(rows, ui.Notice(ui.Neutral, "", i18n.T("The config of %s names it.", client.Name),
+				ui.NewButton(i18n.T("Remove…"), func() { a.setPackages(client, slices.DeleteFunc(slices.Clone(held), isThis)) })))
 		}
 	}
-	return ui.When(len(notices) > 0, ui.Column(6, notices...))
+	return ui.When(len(rows) > 0, ui.Column(6, rows...))
 }
 
 func (a *app) packageCard(s *scope, installed script.Package) ui.Object {
@@ -88,7 +97,15 @@ func (a *app) packageCard(s *scope, installed script.Package) ui.Object {
 	}
 	offer := ui.Row(14, listSwitch(a, s, func(s *settings.Settings) *[]string { return &s.ClientPackages }, name, true),
 		ui.Grow(ui.Setting(i18n.T("Offer it to AI clients"), i18n.T("A client sees a package only once its config names it."))))
-	return ui.Table(append(rows, offer)...)
+	type choices struct {
+		clients []clientView
+		offered bool
+	}
+	others := live(s, func() choices {
+		return choices{a.clientViews(), slices.Contains(a.state.Settings.ClientPackages, name)}
+	},
+		func(now choices) ui.Object { return a.otherChoices(name, now.offered) })
+	return ui.Table(append(rows, ui.Column(8, offer, others))...)
 }
 
 func (a *app) pickZip() {
@@ -160,6 +177,9 @@ func (a *app) askForNewPackage() {
 	submit := a.form(i18n.T("New custom tool package"), fields, i18n.T("Create"), func() func(context.Context) error {
 		typed, original := backlog.Tidy(name.Text), from
 		return func(ctx context.Context) error {
+			if pack.CheckName(typed) != nil {
+				return worded(i18n.T("That cannot be a package's name. Use lower-case letters, digits and hyphens, as in my-team."))
+			}
 			_, err := a.library.New(ctx, typed, original)
 			return err
 		}

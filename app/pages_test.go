@@ -24,6 +24,8 @@ func TestFirstStartWithTheDemo(t *testing.T) {
 	config := r.write(".cursor/mcp.json", "{\"mcpServers\": {}}\n")
 	r.open().press("Connect")
 	r.see("Enter the space's whole address")
+	r.fillIn("", "acme.backlog.jp")
+	r.seeNo("Enter the space's whole address")
 	r.press("Try the demo without an account")
 	r.see("On, read-only, demo space")
 
@@ -36,15 +38,20 @@ func TestFirstStartWithTheDemo(t *testing.T) {
 	r.see("Added, not seen yet")
 	r.see("Waiting for the first call")
 	r.must(r.pipeline.Log().NoteClient("cursor-vscode", "stdio"))
+	r.see("Connected")
 	r.call("cursor-vscode", "get_issue", readIssue)()
 	r.see("Cursor called get_issue")
-	r.see("Connected")
+	r.seeNo("Remove…")
 
 	r.press("Clients")
 	r.pressAfter("Cursor", "Remove…")
 	r.see("Remove Backlog from Cursor")
 	r.press("Remove")
 	r.see("Not added")
+	r.pressAfter("Cursor", "Add…")
+	r.see("Add Backlog to Cursor")
+	r.press("Add")
+	r.see("Added, not seen yet")
 
 	r.press("Settings", "Leave the demo", "Get started")
 	r.see("Not connected yet")
@@ -57,6 +64,23 @@ func TestRepairOfAMovedProgram(t *testing.T) {
 	r.open().see("Cursor cannot connect")
 	r.press("Repair…", "Repair")
 	r.seeNo("Cursor cannot connect")
+}
+
+func TestARepairKeepsAClientsOwnPackages(t *testing.T) {
+	r := newRig(t)
+	r.write(".backlog-mcp/tools/mine/manifest.json", `{"name": "mine"}`)
+	config := r.write(".cursor/mcp.json", `{"mcpServers": {"backlog": {"command": "/gone/backlog-mcp", "args": ["stdio", "--custom-tool-packages=mine,other"]}}}`)
+	r.store(func(s *settings.Settings) { s.ClientPackages = []string{"third"} })
+	r.open().press("Clients", "Repair…", "Repair")
+	r.see("Added, not seen yet")
+	r.press("Tools", "Custom")
+	r.pressAfter("The config of Cursor names it.", "Remove…")
+	r.press("Save")
+	r.see("Saved.")
+	r.seeNo("The config of Cursor")
+	if saved, _ := os.ReadFile(config); !strings.Contains(string(saved), `"--custom-tool-packages=other"`) {
+		t.Errorf("the file holds %s", saved)
+	}
 }
 
 func TestActivityFiltersAndDetails(t *testing.T) {
@@ -146,14 +170,22 @@ func TestSpacesAndKeys(t *testing.T) {
 	r := newRig(t)
 	first, second := demotest.Start(t, demo.Options{}), demotest.Start(t, demo.Options{})
 	setenv(t, append(harness.NewSession(t).Env(), "SSL_CERT_FILE="+first.CertFile))
-	config := r.write(".cursor/mcp.json", `{"mcpServers": {"backlog": {"command": "npx", "args": ["backlog-mcp-server"],
-		"env": {"BACKLOG_DOMAIN": "`+first.Host+`", "BACKLOG_API_KEY": "`+demo.APIKey+`"}}}}`)
+	nulab := func(key string) string {
+		return `{"mcpServers": {"backlog": {"command": "npx", "args": ["backlog-mcp-server"],
+		"env": {"BACKLOG_DOMAIN": "` + first.Host + `", "BACKLOG_API_KEY": "` + key + `"}}}}`
+	}
+	config := r.write(".cursor/mcp.json", nulab(demo.APIKey))
 	r.open().press("Move from Nulab's server…", "Move")
 	r.see("Hello, " + demo.MyName)
 	r.see("Added, not seen yet")
 	if saved, _ := os.ReadFile(config); strings.Contains(string(saved), demo.APIKey) {
 		t.Error("the client's file still has the key")
 	}
+
+	r.write(".cursor/mcp.json", nulab(demo.ColleagueAPIKey))
+	r.press("Clients", "Move from Nulab's server…", "Move")
+	r.see("stays connected as " + demo.MyName)
+	r.press("Close")
 
 	r.press("Settings", "Add a space…")
 	r.fillIn("", second.URL+"/view/APP-3")
@@ -173,4 +205,11 @@ func TestSpacesAndKeys(t *testing.T) {
 	r.choose(1)
 	r.press("Disconnect")
 	r.see("On, changes allowed, " + second.Host)
+
+	second.Close()
+	r.call("zed", "get_issue", readIssue)()
+	r.see(second.Host + ": Cannot reach Backlog")
+	r.press("Activity", "Settings")
+	r.seeNo("Asking Backlog")
+	r.seeNo("dial tcp")
 }

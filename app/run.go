@@ -59,13 +59,20 @@ func Run(options Options) error {
 		}
 	})
 	if err := a.listen(); errors.Is(err, approval.ErrAlreadyRunning) {
-		if options.Hidden {
-			return nil
-		}
-		return approval.Raise(home)
+		return meetRunningApp(home, options)
 	}
 	defer a.shutDown(stop)
 	return a.runToolkit(started, stop)
+}
+
+func meetRunningApp(home string, options Options) error {
+	switch {
+	case options.Demo:
+		return errors.New("backlog-mcp is already running, and goes on with the space that it has. To use --demo, quit it first")
+	case options.Hidden:
+		return nil
+	}
+	return approval.Raise(home)
 }
 
 func (a *app) runToolkit(started chan struct{}, stop func()) (err error) {

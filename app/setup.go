@@ -32,11 +32,13 @@ func (a *app) setupPage(s *scope) ui.Object {
 	}, func(now connection) ui.Object { return a.connectStep(now.space, now.user) })
 
 	type choice struct {
-		clients   []clientView
-		connected bool
+		clients          []clientView
+		connected, works bool
 	}
-	pick := live(s, func() choice { return choice{a.clientViews(), len(a.state.Spaces) > 0} },
-		func(now choice) ui.Object { return a.clientStep(now.connected) })
+	pick := live(s, func() choice {
+		return choice{a.clientViews(), len(a.state.Spaces) > 0, a.lastClientCall().Outcome == activity.OK}
+	},
+		func(now choice) ui.Object { return a.clientStep(now.connected, now.works) })
 
 	type arrival struct {
 		call  feed.Call
@@ -84,19 +86,23 @@ func (a *app) connectStep(space tool.ActiveSpace, user string) ui.Object {
 }
 
 func (a *app) anyClientReady() bool {
-	return len(a.lastSeen) > 0 || slices.ContainsFunc(a.clients, func(client clientInfo) bool { return client.status.State == clients.Added })
+	return len(a.lastSeen) > 0 || slices.ContainsFunc(a.clients, isAdded)
 }
 
-func (a *app) clientStep(connected bool) ui.Object {
+func isAdded(client clientInfo) bool { return client.status.State == clients.Added }
+
+// clientStep lists fewer clients as the user gets on, which brings step 3 into sight.
+func (a *app) clientStep(connected, works bool) ui.Object {
+	picked := slices.ContainsFunc(a.clients, isAdded)
 	var rows []ui.Object
 	for _, client := range a.clients {
 		// A key that Nulab's server holds can stand in for step 1.
-		if client.status.Found && (connected || client.status.Nulab != nil) {
+		if client.status.Found && !works && (client.status.Nulab != nil || connected && (!picked || isAdded(client))) {
 			rows = append(rows, a.clientRow(client, false))
 		}
 	}
 	intro := i18n.T("That is the app you chat in, such as Claude Desktop, Cursor or VS Code.")
-	if connected && len(rows) == 0 && a.clients != nil {
+	if connected && !works && len(rows) == 0 && a.clients != nil {
 		intro = i18n.T("No AI client was found on this computer. Install one, such as Claude Desktop, or pick yours from the full list.")
 	}
 	all := ui.NewButton(i18n.T("All clients"), func() { a.window.open(clientsPage) })

@@ -35,7 +35,9 @@ func (a *app) newSpaceForm(address string) *spaceForm {
 
 	f.allowHTTP = ui.NewSwitch(strings.HasPrefix(address, "http://"), func(bool) {})
 	plain := ui.NewSlot()
+	f.key.OnChanged = func(string) { f.say(nil) }
 	f.address.OnChanged = func(text string) {
+		f.say(nil)
 		spaceURL, _ := backlog.ParseSpaceURL(text, true)
 		if isPlain := strings.HasPrefix(spaceURL, "http://"); isPlain != plain.Box.Visible() {
 			plain.Set(ui.When(isPlain, ui.Setting(i18n.T("Allow plain HTTP"),

@@ -135,7 +135,10 @@ func (c *spaceCard) loadProjects() {
 		ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
 		defer cancel()
 		return c.pipeline.Projects(ctx, c.space.URL)
-	}, func(projects []backlog.Project, err error) { c.projects, c.err, c.loaded = projects, err, true })
+	}, func(projects []backlog.Project, err error) {
+		c.projects, c.err, c.loaded = projects, err, true
+		c.noteContact(c.space.URL, err != nil)
+	})
 }
 
 type projectListing struct {

@@ -52,7 +52,7 @@ func (a *app) setState(state tool.State, err error) {
 	if now.Port != before.Port {
 		a.serveHTTP()
 	}
-	if now.Port != before.Port || now.KeychainRevision != before.KeychainRevision || !slices.Equal(now.ClientPackages, before.ClientPackages) {
+	if now.Port != before.Port || now.KeychainRevision != before.KeychainRevision {
 		a.scanClients()
 	}
 	a.checkKeys()
@@ -134,19 +134,20 @@ func (a *app) followLog() {
 func (a *app) addCalls(batch []activity.Entry) {
 	a.calls.Add(batch)
 	for _, entry := range batch {
-		keyFault := entry.Reason == string(backlog.BadKey) || entry.Reason == reasonNoKey || entry.Reason == reasonKeychain
-		if !keyFault && (entry.Outcome != activity.OK || entry.Requests == 0) {
-			continue
-		}
-		// A call whose outcome contradicts the last check prompts another.
-		for _, space := range a.state.Spaces {
-			if check := a.keys[space.URL]; backlog.Host(space.URL) == entry.Space &&
-				keyFault != (check.err != nil) && time.Since(check.at) > recheckPause {
-				a.checkKey(space)
-			}
+		failed := slices.Contains([]string{string(backlog.BadKey), string(backlog.Network), string(backlog.Timeout), reasonNoKey, reasonKeychain}, entry.Reason)
+		if failed || entry.Outcome == activity.OK && entry.Requests > 0 {
+			a.noteContact(entry.Space, failed)
 		}
 	}
 	a.redraw()
+}
+
+// noteContact tests a space again when an exchange with it contradicts the last test.
+func (a *app) noteContact(spaceURL string, failed bool) {
+	space, err := a.state.Space(spaceURL)
+	if check := a.keys[spaceURL]; err == nil && !check.running && failed != (check.err != nil) {
+		a.checkKey(space)
+	}
 }
 
 // keyCheck is the last test of a space's key.
@@ -154,11 +155,10 @@ type keyCheck struct {
 	// basis is what the result depends on; a change of it calls for another test.
 	basis   string
 	at      time.Time
+	running bool
 	account tool.Account
 	err     error
 }
-
-const recheckPause = 20 * time.Second
 
 func (a *app) keyBasis() string {
 	return fmt.Sprint(a.state.Settings.KeychainRevision, " ", a.state.Settings.Proxy)
@@ -178,7 +178,7 @@ func (a *app) checkKey(space tool.ActiveSpace) {
 		return
 	}
 	check := a.keys[space.URL]
-	check.basis, check.at = a.keyBasis(), time.Now()
+	check.basis, check.at, check.running = a.keyBasis(), time.Now(), true
 	a.keys[space.URL] = check
 	background(a, func(ctx context.Context) (tool.Account, error) {
 		ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
@@ -186,7 +186,7 @@ func (a *app) checkKey(space tool.ActiveSpace) {
 		return a.pipeline.Check(ctx, space.URL)
 	}, func(account tool.Account, err error) {
 		if a.keys[space.URL].at.Equal(check.at) {
-			check.account, check.err = account, err
+			check.account, check.err, check.running = account, err, false
 			a.keys[space.URL] = check
 		}
 	})

@@ -55,6 +55,9 @@ func (t *trial) build(s *scope) ui.Object {
 	onChange(s, func() bool { return !t.running }, run.SetEnabled)
 	var fields []ui.Object
 	for _, field := range t.fields {
+		if caption, hint, ok := i18n.Argument(t.tool.Name, field.label); ok && t.tool.Package == "" {
+			field.caption, field.about = caption, hint
+		}
 		fields = append(fields, field.build(t.values, field.label, func() { run.Tapped(nil) }))
 	}
 	if len(fields) == 0 {

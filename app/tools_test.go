@@ -10,15 +10,23 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/storage"
 
+	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
 	"backlog-mcp/mcp/catalog"
 	"backlog-mcp/settings"
 )
 
 func TestEveryBuiltinToolHasWords(t *testing.T) {
+	i18n.UseJapanese(true)
+	defer i18n.UseJapanese(false)
 	for _, builtin := range catalog.Tools() {
 		if builtinPurpose(builtin.Name) == "" {
 			t.Errorf("builtinPurpose lacks %s", builtin.Name)
+		}
+		for _, field := range argumentFields(builtin.InputSchema()) {
+			if label, _, _ := i18n.Argument(builtin.Name, field.label); label == "" {
+				t.Errorf("arguments.ja.json lacks %s of %s", field.label, builtin.Name)
+			}
 		}
 	}
 }
@@ -95,5 +103,8 @@ func TestArgumentsFromAForm(t *testing.T) {
 	got := string(encodeArguments(fields, map[string]string{"a": "[1]", "z": ` ["x"]`, "n": "3", "e": " "}))
 	if want := `{"a":"[1]","n":"3","z":["x"]}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+	if got := string(encodeArguments(fields, map[string]string{"z": "未対応、処理中, In Progress"})); got != `{"z":["未対応","処理中","In Progress"]}` {
+		t.Errorf("a typed list gave %s", got)
 	}
 }

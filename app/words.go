@@ -4,9 +4,11 @@ package app
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net"
 	"sync"
 	"time"
 
@@ -59,7 +61,7 @@ func productName(name string) string {
 	}
 	product := ""
 	for _, client := range clients.All() {
-		if _, ok := client.LastSeen(map[string]time.Time{name: time.Now()}); ok {
+		if client.GoesBy(name) {
 			product = client.Name
 			break
 		}
@@ -165,13 +167,13 @@ func backlogWords(kind backlog.Kind) (text, advice string) {
 	case backlog.Timeout:
 		return i18n.T("Timed out"), i18n.T("Backlog did not answer in time. Check the network and try again.")
 	case backlog.Network:
-		return i18n.T("Cannot reach Backlog"), i18n.T("Check the address and the network. If your company uses a proxy, set it under Settings, Network.")
+		return i18n.T("Cannot reach Backlog"), i18n.T("Check the address and the network. If your company uses a proxy, set it under Settings, Network. Settings, Diagnosis looks for the cause.")
 	case backlog.BadReply:
 		return i18n.T("Unexpected reply"), i18n.T("The server did not answer as Backlog does. Check the address and the proxy.")
 	case backlog.ServerFault:
 		return i18n.T("Backlog failed"), i18n.T("The fault lies with Backlog or a proxy. Try again later.")
 	case backlog.Conflict:
-		return i18n.T("Changed meanwhile"), i18n.T("Someone changed it in the meantime, and their edit was left as it is.")
+		return i18n.T("Changed meanwhile"), i18n.T("It was edited in the meantime, and that edit was left as it is. If a later call made it, undo that call first.")
 	case backlog.Rejected:
 		return i18n.T("Rejected by Backlog"), i18n.T("Backlog did not accept the values.")
 	case backlog.BadInput:
@@ -219,6 +221,8 @@ func explain(err error) (summary, detail string) {
 	switch {
 	case errors.Is(err, clients.ErrChanged):
 		return i18n.T("The file changed meanwhile"), i18n.T("Nothing was written. Try again.")
+	case reason == string(backlog.Network):
+		return summary, networkCause(err) + advice
 	case summary == "" && errors.Is(err, fs.ErrPermission):
 		return i18n.T("No permission for a file or folder"), err.Error()
 	case summary == "":
@@ -229,6 +233,17 @@ func explain(err error) (summary, detail string) {
 		return summary, err.Error()
 	}
 	return summary, advice + "\n" + err.Error()
+}
+
+// networkCause is a line for the causes that a person can act on, or nothing.
+func networkCause(err error) string {
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return i18n.T("This computer does not trust the server's certificate.") + "\n"
+	}
+	if _, ok := errors.AsType[*net.DNSError](err); ok {
+		return i18n.T("No server of that name was found.") + "\n"
+	}
+	return ""
 }
 
 // clock gives the time of today's moments, and the date too of others.

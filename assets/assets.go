@@ -32,3 +32,8 @@ var (
 	//go:embed translations/toolkit.ja.json
 	ToolkitJapanese []byte
 )
+
+// ArgumentsJapanese words the arguments of the built-in tools.
+//
+//go:embed translations/arguments.ja.json
+var ArgumentsJapanese []byte

@@ -142,7 +142,7 @@ func TestConfigMovesFromNulabsServer(t *testing.T) {
 	move := strings.Fields("config cursor --install --replace-nulab")
 
 	newCursorFile(t, home, nulab("revoked-key"))
-	wantExitAndText(t, home.Run(move...), 1, "left alone", "refused this API key")
+	wantExitAndText(t, home.Run(move...), 1, "left alone", "no longer works", "backlog-mcp login")
 	file := newCursorFile(t, home, nulab(demo.APIKey))
 	wantExitAndText(t, noKeychain.Run(move...), 1, "left alone", "keychain")
 	wantExitAndText(t, home.Run("config", "cursor", "--install"), 1, "--replace-nulab")
@@ -158,4 +158,13 @@ func TestConfigMovesFromNulabsServer(t *testing.T) {
 	}
 	home.Stdio().MustCall("get_issue", harness.Args{"issue": "APP-3"})
 	wantExitAndText(t, home.Run(move...), 0, "already has")
+
+	for key, said := range map[string]string{demo.ColleagueAPIKey: "is not stored", "revoked-key": "no longer works"} {
+		file = newCursorFile(t, home, nulab(key))
+		wantExitAndText(t, home.Run(move...), 0, said, "stays connected as "+demo.MyName)
+		wantExitAndText(t, home.Run("call", "get_myself"), 0, demo.MyName)
+		if strings.Contains(file.text(), key) {
+			t.Errorf("the entry was not replaced: %s", file.text())
+		}
+	}
 }

@@ -69,12 +69,11 @@ func (c *configCmd) entry(env *environment, store *settings.Store, client client
 	entry, err := clients.LocalEntry(env.home, current)
 	entry.HTTP, entry.Demo = c.HTTP, c.Demo
 	if c.CustomToolPackages != nil {
-		entry.Packages = settings.SplitList(strings.Join(c.CustomToolPackages, ","))
+		entry.Packages, entry.KeepPackages = settings.SplitList(strings.Join(c.CustomToolPackages, ",")), false
 		if err := script.Open(env.home).CheckNames(entry.Packages); err != nil {
 			return clients.Entry{}, fmt.Errorf("--custom-tool-packages %w", err)
 		}
 	}
-	entry.KeepPackages = c.CustomToolPackages == nil && len(entry.Packages) == 0
 	if c.HTTP && err == nil {
 		entry.Token, err = store.Token(env.ctx)
 	}
@@ -106,7 +105,7 @@ func (c *configCmd) install(env *environment, pipeline *tool.Pipeline, client cl
 		err = storeNulabKeys(env, pipeline, status.Nulab)
 	}
 	if err == nil {
-		err = c.apply(env, edit)
+		err = c.apply(env, client, edit)
 	}
 	if err != nil {
 		return explainRefusal(env, client, entry, status, err)
@@ -121,9 +120,9 @@ func (c *configCmd) install(env *environment, pipeline *tool.Pipeline, client cl
 	return nil
 }
 
-func (c *configCmd) apply(env *environment, edit clients.Edit) error {
+func (c *configCmd) apply(env *environment, client clients.Client, edit clients.Edit) error {
 	if !c.DryRun {
-		if err := edit.Apply(); err != nil {
+		if err := client.Apply(edit, activity.Open(env.home)); err != nil {
 			return err
 		}
 	}
@@ -143,12 +142,21 @@ func (c *configCmd) apply(env *environment, edit clients.Edit) error {
 func storeNulabKeys(env *environment, pipeline *tool.Pipeline, nulab *clients.Nulab) error {
 	for _, space := range nulab.Spaces() {
 		ctx, cancel := context.WithTimeout(env.ctx, tool.CallTimeout)
-		account, err := pipeline.Login(ctx, space.Domain, space.APIKey, false)
+		adopted, err := pipeline.Adopt(ctx, space.Domain, space.APIKey)
 		cancel()
-		if err != nil {
+		host, user := backlog.Host(adopted.URL), activity.Printable(adopted.User)
+		switch {
+		case backlog.KindOf(err) == backlog.BadKey:
+			return fmt.Errorf("the entry for Nulab's server was left alone: its key for %s no longer works. Connect the space with `backlog-mcp login`, then run this again", activity.Printable(space.Domain))
+		case err != nil:
 			return fmt.Errorf("the entry for Nulab's server was left alone, because its key could not be stored: %w", err)
+		case adopted.Refused:
+			env.say("The file's key for %s no longer works. The space stays connected as %s.", host, user)
+		case adopted.Kept:
+			env.say("%s stays connected as %s, with the key that it had. The file's key is not stored.", host, user)
+		default:
+			env.say("The key for %s is in the OS keychain. A new space is read-only until `backlog-mcp access` allows more.", host)
 		}
-		env.say("The key for %s is in the OS keychain. A new space is read-only until `backlog-mcp access` allows more.", backlog.Host(account.URL))
 	}
 	return nil
 }
@@ -194,7 +202,7 @@ func (c *configCmd) remove(env *environment, client clients.Client) error {
 		return fmt.Errorf("the server named %q in %s is not this program, so it was left alone", clients.ServerName, client.Path())
 	}
 	if err == nil {
-		err = c.apply(env, edit)
+		err = c.apply(env, client, edit)
 	}
 	switch {
 	case err != nil:

@@ -71,5 +71,5 @@ func logLine(entry activity.Entry) string {
 		notes = append(notes, "demo")
 	}
 	return fmt.Sprintf("%s  %s  %-16s %-20s %-12s %s",
-		entry.ID, entry.Time.Local().Format(time.DateTime), entry.Client, entry.Tool, entry.Target, strings.Join(notes, ", "))
+		entry.ID, entry.Time.Local().Format(time.DateTime), entry.Client, entry.Tool, entry.AllTargets(), strings.Join(notes, ", "))
 }

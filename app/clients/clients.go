@@ -122,13 +122,17 @@ func Find(id string) (Client, error) {
 func (c Client) LastSeen(seen map[string]time.Time) (time.Time, bool) {
 	var latest time.Time
 	for name, at := range seen {
-		spaced := " " + strings.Join(words(name), " ") + " "
-		isMine := func(phrase string) bool { return strings.Contains(spaced, " "+phrase+" ") }
-		if at.After(latest) && slices.ContainsFunc(c.handshake, isMine) {
+		if at.After(latest) && c.GoesBy(name) {
 			latest = at
 		}
 	}
 	return latest, !latest.IsZero()
+}
+
+// GoesBy tells whether this is the client that gives such a name when it connects.
+func (c Client) GoesBy(name string) bool {
+	spaced := " " + strings.Join(words(name), " ") + " "
+	return slices.ContainsFunc(c.handshake, func(phrase string) bool { return strings.Contains(spaced, " "+phrase+" ") })
 }
 
 func words(name string) []string {

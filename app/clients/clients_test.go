@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -39,7 +40,7 @@ func TestUsualPaths(t *testing.T) {
 			if got := c.Path(); got != filepath.Join(home, want[c.ID][i]) {
 				t.Errorf("%s on %s: %s, want %s", c.ID, goos, got, want[c.ID][i])
 			}
-			if status := c.Inspect(stdio); status != (Status{}) {
+			if status := c.Inspect(stdio); !reflect.DeepEqual(status, Status{}) {
 				t.Errorf("%s in an empty home: %+v", c.ID, status)
 			}
 		}

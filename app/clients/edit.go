@@ -7,7 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
+	"backlog-mcp/mcp/activity"
 	"backlog-mcp/settings"
 )
 
@@ -55,6 +57,16 @@ func (e Edit) Apply() error {
 		return &FileError{e.Path, err}
 	}
 	return nil
+}
+
+// Apply makes an edit, and forgets the client's earlier connections, which prove nothing about the new entry.
+func (c Client) Apply(edit Edit, log *activity.Log) error {
+	start := time.Now()
+	err := edit.Apply()
+	if err == nil && !edit.Unchanged {
+		_ = log.ForgetClients(start, c.GoesBy) // the edit stands without it
+	}
+	return err
 }
 
 func (e Edit) apply() error {

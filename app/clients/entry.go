@@ -28,9 +28,10 @@ type Entry struct {
 }
 
 // LocalEntry is the stdio entry for this program, with a home folder's settings.
+// Their packages are for new entries: each client may have its own choice.
 func LocalEntry(home string, current settings.Settings) (Entry, error) {
 	command, err := Executable()
-	e := Entry{Command: command, Port: current.Port, Packages: current.ClientPackages}
+	e := Entry{Command: command, Port: current.Port, Packages: current.ClientPackages, KeepPackages: true}
 	if os.Getenv(settings.HomeVariable) != "" {
 		e.Home = home
 	}

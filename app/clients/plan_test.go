@@ -162,8 +162,7 @@ func TestStaleEntries(t *testing.T) {
 		{http, Entry{HTTP: true, Port: 9, Token: testToken}, OtherPort},
 		{http, Entry{HTTP: true, Port: 8765, Token: "new"}, OtherToken},
 		{Entry{Command: other}, stdio, OtherProgram},
-		{Entry{Command: stdio.Command, Demo: true}, stdio, OtherOptions},
-		{Entry{Command: stdio.Command, Packages: []string{"a"}}, stdio, OtherOptions},
+		{Entry{Command: stdio.Command, Demo: true}, stdio, OtherDemo},
 		{Entry{Command: stdio.Command, Packages: []string{"a"}}, Entry{Command: stdio.Command, KeepPackages: true}, ""},
 	} {
 		c := clientWith(t, "vscode", "{}")

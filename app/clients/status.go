@@ -29,7 +29,7 @@ const (
 	OtherHome      Reason = "other_home"
 	OtherPort      Reason = "other_port"
 	OtherToken     Reason = "other_token"
-	OtherOptions   Reason = "other_options" // demo or custom tool packages
+	OtherDemo      Reason = "demo" // it asks for the demo space and we do not, or the reverse
 )
 
 // Status is what a look at a client's file found.
@@ -37,11 +37,11 @@ type Status struct {
 	Found    bool // the client seems to be installed
 	State    State
 	Reason   Reason
-	HTTP     bool  // the entry uses HTTP; set Entry.HTTP to this to repair it as it is
-	Demo     bool  // the entry uses the demo space
-	Disabled bool  // the user switched the entry off in the client
-	Err      error // why the file is Unreadable
-	Warning  error // the file can be edited, but the client itself will refuse it
+	HTTP     bool     // the entry uses HTTP; set Entry.HTTP to this to repair it as it is
+	Packages []string // the custom tool packages that the entry names
+	Disabled bool     // the user switched the entry off in the client
+	Err      error    // why the file is Unreadable
+	Warning  error    // the file can be edited, but the client itself will refuse it
 	Nulab    *Nulab
 }
 
@@ -59,7 +59,7 @@ func (c Client) Inspect(e Entry) Status {
 	switch {
 	case !present:
 	case now.isOurs(e) || e.Token == "" && now.looksOurs(e.Command):
-		status.HTTP, status.Demo, status.Disabled = now.isHTTP(), now.options().demo, now.disabled
+		status.HTTP, status.Packages, status.Disabled = now.isHTTP(), settings.SplitList(now.options().packages), now.disabled
 		status.State = Added
 		if status.Reason = c.staleness(now, e); status.Reason != "" {
 			status.State = Moved
@@ -83,7 +83,6 @@ func (c Client) InspectWithToken(e Entry, token func() (string, error)) (Status,
 
 func (c Client) staleness(now server, e Entry) Reason {
 	e.HTTP = now.isHTTP()
-	_, otherOptions := now.options().with(e)
 	switch {
 	case e.HTTP && !now.hasPort(e.Port):
 		return OtherPort
@@ -95,8 +94,8 @@ func (c Client) staleness(now server, e Entry) Reason {
 		return OtherProgram
 	case !e.HTTP && asText(now.env[settings.HomeVariable]) != e.Home:
 		return OtherHome
-	case otherOptions:
-		return OtherOptions
+	case !e.HTTP && now.options().demo != e.Demo:
+		return OtherDemo
 	}
 	return ""
 }

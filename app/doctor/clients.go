@@ -17,7 +17,6 @@ func checkClients(ctx context.Context, pipeline *tool.Pipeline, current settings
 	if err != nil {
 		return []Check{found("program_path", "", err)}
 	}
-	entry.KeepPackages = len(entry.Packages) == 0
 	token := sync.OnceValues(func() (string, error) { return store.Token(ctx) })
 	seen, _ := pipeline.Log().LastSeen() // with no record, no client has connected
 	var checks []Check
@@ -73,8 +72,6 @@ func clientCode(status clients.Status, connected bool) string {
 		return "" // client_nulab_key says it
 	case status.State == clients.Taken:
 		return "client_name_taken"
-	case status.Demo && status.Reason == clients.OtherOptions:
-		return "client_demo"
 	case status.State == clients.Moved:
 		return "client_" + string(status.Reason)
 	case status.Disabled:

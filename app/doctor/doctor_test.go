@@ -20,7 +20,7 @@ func TestEveryProblemHasAFix(t *testing.T) {
 // An unknown code would show as an empty line that passes.
 func TestEveryCodeInUseHasAFinding(t *testing.T) {
 	var codes []string
-	for _, reason := range []clients.Reason{clients.ProgramMissing, clients.OtherProgram, clients.OtherHome, clients.OtherPort, clients.OtherToken, clients.OtherOptions} {
+	for _, reason := range []clients.Reason{clients.ProgramMissing, clients.OtherProgram, clients.OtherHome, clients.OtherPort, clients.OtherToken, clients.OtherDemo} {
 		codes = append(codes, clientCode(clients.Status{State: clients.Moved, Reason: reason}, true))
 	}
 	sources, _ := filepath.Glob("*.go")

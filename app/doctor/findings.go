@@ -91,7 +91,6 @@ var findings = sync.OnceValue(func() map[string]finding {
 		"client_other_home":      {"client", Warning, "{subject} uses another settings folder (BACKLOG_MCP_HOME).", repair},
 		"client_other_port":      {"client", Failed, "{subject} connects to another port.", repair},
 		"client_other_token":     {"client", Failed, "{subject} has an old token.", repair},
-		"client_other_options":   {"client", Warning, "{subject} asks for other custom tool packages than the settings name.", repair},
 
 		"login_stale": {"login", Warning, "Start at login points to another copy of this program, or another settings folder.", "Switch it off and on again in the app under Settings."},
 	}

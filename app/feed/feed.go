@@ -114,7 +114,7 @@ func (f *Feed) wants(call *Call) bool {
 		f.filter.Kind == Problems && (call.Outcome == activity.OK || call.Outcome == activity.Running):
 		return false
 	case len(f.search) > 0 && call.words == "":
-		call.words = fold(strings.Join([]string{call.Client, call.Tool, call.Space, call.Target,
+		call.words = fold(strings.Join([]string{call.Client, call.Tool, call.Space, call.AllTargets(),
 			string(call.Outcome), call.Reason, f.describe(call.Entry)}, " "))
 	}
 	// An id counts only whole, since a part of one matches by chance.

@@ -62,6 +62,24 @@ func Finding(code, subject string) (detail, fix string, ok bool) {
 	return fill(found.Detail), fill(found.Fix), ok
 }
 
+// japaneseArguments holds a label and perhaps a hint, by "tool.argument" or, for every other tool, by "argument".
+var japaneseArguments = sync.OnceValue(func() (arguments map[string][2]string) {
+	_ = json.Unmarshal(assets.ArgumentsJapanese, &arguments)
+	return arguments
+})
+
+// Argument words an argument of a built-in tool. In English, where the schema does that, ok is false.
+func Argument(tool, name string) (label, hint string, ok bool) {
+	if !Japanese() {
+		return "", "", false
+	}
+	words, ok := japaneseArguments()[tool+"."+name]
+	if !ok {
+		words, ok = japaneseArguments()[name]
+	}
+	return words[0], words[1], ok
+}
+
 // ToolkitTexts returns Fyne's own texts in the current language, as JSON.
 func ToolkitTexts() []byte {
 	if Japanese() {

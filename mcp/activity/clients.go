@@ -24,13 +24,26 @@ type sighting struct {
 // NoteClient records that a client, by its own name, has just connected.
 func (l *Log) NoteClient(name, transport string) error {
 	name = clip(name)
+	return l.updateSightings(func(earlier []sighting) []sighting {
+		earlier = slices.DeleteFunc(earlier, func(s sighting) bool { return s.Name == name })
+		return append([]sighting{{name, transport, time.Now()}}, earlier...)
+	})
+}
+
+// ForgetClients drops the connections that clients with a matching name made before a moment.
+func (l *Log) ForgetClients(before time.Time, match func(name string) bool) error {
+	return l.updateSightings(func(earlier []sighting) []sighting {
+		return slices.DeleteFunc(earlier, func(s sighting) bool { return s.Time.Before(before) && match(s.Name) })
+	})
+}
+
+func (l *Log) updateSightings(update func([]sighting) []sighting) error {
 	return l.locked(func() error {
 		earlier, err := l.sightings()
 		if err != nil {
 			return err
 		}
-		earlier = slices.DeleteFunc(earlier, func(s sighting) bool { return s.Name == name })
-		sightings := append([]sighting{{name, transport, time.Now()}}, earlier...)
+		sightings := update(earlier)
 		data, err := json.Marshal(sightings[:min(len(sightings), maxClients)])
 		if err != nil {
 			return err

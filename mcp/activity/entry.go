@@ -3,7 +3,9 @@
 package activity
 
 import (
+	"cmp"
 	"crypto/rand"
+	"fmt"
 	"strings"
 	"time"
 	"unicode"
@@ -36,6 +38,7 @@ type Entry struct {
 	Tool      string        `json:"tool"`
 	Space     string        `json:"space,omitempty"`
 	Target    string        `json:"target,omitempty"`
+	Targets   []string      `json:"targets,omitempty"` // all that Target stands for, if it is several
 	Outcome   Outcome       `json:"outcome"`
 	Reason    string        `json:"reason,omitempty"` // a short code such as "off" or "not_found"
 	Duration  time.Duration `json:"duration_ns,omitempty"`
@@ -46,6 +49,37 @@ type Entry struct {
 	Undoes    string        `json:"undoes,omitempty"` // the call that this one took back
 	Demo      bool          `json:"demo,omitempty"`
 	Rate      *Rate         `json:"rate,omitempty"`
+}
+
+// SetTargets says which keys and ids the call is about. Target gets the short form, as in "APP-4 +6".
+func (e *Entry) SetTargets(targets []string) {
+	e.Target, e.Targets = "", nil
+	if len(targets) > 0 {
+		e.Target = targets[0]
+	}
+	if len(targets) < 2 {
+		return
+	}
+	e.Target += fmt.Sprintf(" +%d", len(targets)-1)
+	size := 0
+	for _, target := range targets {
+		if size += len(target); size > maxTargetBytes {
+			break
+		}
+		e.Targets = append(e.Targets, target)
+	}
+}
+
+// maxTargetBytes holds the keys of the largest batch, and keeps a line well within readBlock.
+const maxTargetBytes = 10_000
+
+// AllTargets lists every target, with an ellipsis if the log has only the first of them.
+func (e Entry) AllTargets() string {
+	all := strings.Join(e.Targets, ", ")
+	if all != "" && !strings.HasSuffix(e.Target, fmt.Sprintf(" +%d", len(e.Targets)-1)) {
+		all += ", …"
+	}
+	return cmp.Or(all, e.Target)
 }
 
 // Rate is what was left of one of Backlog's rate limits after a call.

@@ -215,3 +215,11 @@ func BenchmarkSetInALargeFile(b *testing.B) {
 		}
 	}
 }
+
+func TestATextThatBreaksOffIsReportedAtItsLastLine(t *testing.T) {
+	for text, want := range map[string]string{`{ "a": `: "line 1", "{ \"a\": \r\n": "line 1", "{\n\"a\": 1\n\n": "line 2"} {
+		if _, err := (JSON{}).Decode([]byte(text)); err == nil || !strings.HasSuffix(err.Error(), want) {
+			t.Errorf("%q gave %v", text, err)
+		}
+	}
+}

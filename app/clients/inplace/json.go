@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -141,6 +142,9 @@ func parseJSON(text []byte) (hujson.Value, error) {
 	}
 	// The copy is hujson's to change, and its added line ending closes a comment on the last line.
 	root, err := hujson.Parse(slices.Concat(text, []byte("\n")))
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return root, fmt.Errorf("it is not valid JSON: it breaks off at line %d", 1+bytes.Count(bytes.TrimRight(text, " \t\r\n"), []byte("\n")))
+	}
 	if err != nil {
 		message := quotedLiteral().ReplaceAllString(err.Error(), `invalid value (text needs double quotes, and a backslash is written \\)`)
 		return root, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(message, "hujson: "))
