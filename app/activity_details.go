@@ -4,7 +4,6 @@ package app
 
 import (
 	"cmp"
-	"context"
 	"strings"
 	"time"
 
@@ -13,7 +12,9 @@ import (
 	"backlog-mcp/app/feed"
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
+	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -37,7 +38,14 @@ func (v *activityView) details(call feed.Call) ui.Object {
 		ui.When(canUndo(call), ui.NewButton(i18n.T("Undo…"), func() { v.undo(call) }).WithIcon(theme.ContentUndoIcon())),
 		ui.NewButton("", func() { v.selected = ""; v.redraw() }).Quiet().WithIcon(theme.CancelIcon()))
 	note := callNote(call)
+	restores := ui.NewSlot()
+	if canUndo(call) {
+		background(v.app, v.undoChanges(call), func(changes []approval.Change, err error) {
+			restores.Set(ui.When(err == nil, ui.Note(i18n.T("Undo restores %s", changedFields(changes, 3, "; ")))))
+		})
+	}
 	return ui.Sheet(ui.Pad(10, 16, ui.Column(6, title, ui.When(note != "", ui.Note(note)),
+		ui.When(call.Targets != nil, ui.Note(backlog.Shorten(call.AllTargets(), 300))), restores.Box,
 		ui.Row(12, fact(i18n.T("Time"), call.Time.Local().Format(time.DateTime)), fact(i18n.T("Client"), client),
 			fact(i18n.T("Space"), space), fact(i18n.T("Call ID"), call.ID)),
 		ui.Row(12, fact(i18n.T("Took"), durationText(call.Duration)), fact(i18n.T("Requests to Backlog"), i18n.Number(call.Requests)),
@@ -70,18 +78,4 @@ func callNote(call feed.Call) string {
 
 func windowCaller() tool.Caller {
 	return tool.Caller{Client: windowClient, Transport: "window", Filter: tool.Filter{Packages: []string{tool.AllPackages}}}
-}
-
-func (a *app) undo(call feed.Call) {
-	a.confirm(i18n.T("Undo this change?"), ui.Column(8, ui.Strong(strings.TrimSpace(call.Tool+"  "+call.Target)),
-		ui.Body(i18n.T("The earlier values are written back to Backlog. If someone has edited them since, nothing is overwritten."))),
-		i18n.T("Undo"), func() {
-			background(a, func(ctx context.Context) (string, error) { return a.pipeline.Undo(ctx, windowCaller(), call.ID) }, func(summary string, err error) {
-				if err != nil {
-					a.showError(i18n.T("The change was not undone"), err)
-					return
-				}
-				a.inform(i18n.T("The change was undone"), ui.Body(summary))
-			})
-		})
 }

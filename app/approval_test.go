@@ -37,8 +37,8 @@ func TestAllowForAWhileUntilRevoked(t *testing.T) {
 	r.press("Ask again from now")
 	asked = r.propose("Third")
 	r.switchTo(false)
-	if result := asked(); !result.IsError {
-		t.Errorf("switching off let it through: %s", result.Text)
+	if result := asked(); reasonOf(result.Err) != "off" {
+		t.Errorf("switching off gave: %s", result.Text)
 	}
 }
 

@@ -150,7 +150,7 @@ func requestWarning(request approval.Request) ui.Object {
 }
 
 func isFlag(name string) bool {
-	return slices.Contains([]string{"archived", "watching", "read", "mail_notify",
+	return slices.Contains([]string{"archived", "linked", "watching", "read", "mail_notify",
 		"subtasks", "grandchildren", "charts", "wiki", "git", "documents", "files", "leaders_manage"}, name)
 }
 
@@ -161,7 +161,7 @@ func fieldName(name string) string {
 		"type": i18n.T("Issue type"), "priority": i18n.T("Priority"), "resolution": i18n.T("Resolution"), "milestone": i18n.T("Milestone"),
 		"category": i18n.T("Category"), "version": i18n.T("Version"), "start_date": i18n.T("Start date"), "due_date": i18n.T("Due date"),
 		"estimated_hours": i18n.T("Estimated hours"), "actual_hours": i18n.T("Actual hours"), "parent": i18n.T("Parent"), "emoji": i18n.T("Emoji"), "tag": i18n.T("Tag"),
-		"related": i18n.T("Related issues"), "comment": i18n.T("Comment"), "content": i18n.T("Content"), "notify": i18n.T("Notify"),
+		"related": i18n.T("Related issues"), "linked": i18n.T("Related issues"), "comment": i18n.T("Comment"), "content": i18n.T("Content"), "notify": i18n.T("Notify"),
 		"file": i18n.T("File"), "name": i18n.T("Name"), "title": i18n.T("Title"), "key": i18n.T("Project key"), "note": i18n.T("Note"),
 		"text_format": i18n.T("Text format"), "archived": i18n.T("Archived"), "watching": i18n.T("Watching"), "read": i18n.T("Marked as read"),
 		"subtasks": i18n.T("Child issues"), "grandchildren": i18n.T("Grandchild issues"), "charts": i18n.T("Charts"), "wiki": "Wiki", "git": "Git",

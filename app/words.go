@@ -148,6 +148,14 @@ func reasonWords(reason string) (text, advice string) {
 		return i18n.T("No API key"), i18n.T("The keychain holds no API key for this space. Enter one.")
 	case "settings":
 		return i18n.T("Settings unreadable"), i18n.T("Mend the settings file, or start afresh.")
+	case backlog.NameUnknown:
+		return i18n.T("Unknown name"), i18n.T("A status, person, project or other name matches none. The client was told the choices.")
+	case backlog.NameAmbiguous:
+		return i18n.T("Ambiguous name"), i18n.T("A name matches more than one person or item. The client was told which.")
+	case backlog.ArgumentUnknown:
+		return i18n.T("Unknown argument"), i18n.T("The call had an argument that the tool does not take.")
+	case backlog.ArgumentMissing:
+		return i18n.T("Argument missing"), i18n.T("The call lacked an argument that the tool needs.")
 	case activity.ReasonInterrupted:
 		return i18n.T("Interrupted"), i18n.T("The client or the server ended during the call.")
 	}
@@ -188,10 +196,11 @@ func reasonOf(err error) string {
 	if refusal, ok := errors.AsType[*tool.RefusalError](err); ok {
 		return refusal.Reason
 	}
-	if failure, ok := errors.AsType[*backlog.Error](err); ok && failure.MayHaveHappened {
+	switch failure, fromBacklog := errors.AsType[*backlog.Error](err); {
+	case fromBacklog && failure.MayHaveHappened:
 		return "outcome_unknown"
-	}
-	switch {
+	case fromBacklog && failure.Fault != "":
+		return failure.Fault
 	case errors.Is(err, settings.ErrKeychain):
 		return reasonKeychain
 	case errors.Is(err, settings.ErrNoKey):

@@ -41,7 +41,22 @@ type Error struct {
 	Message string
 	// MayHaveHappened marks a write whose outcome is unknown.
 	MayHaveHappened bool
-	cause           error
+	// Fault, if set, says what was wrong with a BadInput.
+	Fault string
+	cause error
+}
+
+// The faults of a BadInput. The activity log shows them in place of its kind.
+const (
+	NameUnknown     = "unknown_name"
+	NameAmbiguous   = "ambiguous_name"
+	ArgumentUnknown = "unknown_argument"
+	ArgumentMissing = "missing_argument"
+)
+
+// Faultf returns a BadInput with the given fault.
+func Faultf(fault, format string, args ...any) *Error {
+	return &Error{Kind: BadInput, Fault: fault, Message: fmt.Sprintf(format, args...)}
 }
 
 func (e *Error) Error() string {

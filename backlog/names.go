@@ -82,7 +82,7 @@ func Match[T Named](items []T, text, what string) (none T, err error) {
 		id, name := item.Identity()
 		choices[i] = fmt.Sprintf("%q", fmt.Sprintf("%s (id %d)", name, id))
 	}
-	return none, Errorf(BadInput, "%q fits more than one %s: %s. Ask the user which, and pass it as written here.", text, what, strings.Join(choices, ", "))
+	return none, Faultf(NameAmbiguous, "%q fits more than one %s: %s. Ask the user which, and pass it as written here.", text, what, strings.Join(choices, ", "))
 }
 
 // UnknownName returns the error for text that names none of items. Near names come first.
@@ -108,7 +108,7 @@ func UnknownName[T Named](items []T, text, what string) error {
 	} else if len(names) > 0 {
 		choices = "Choose from: " + strings.Join(names, ", ") + "."
 	}
-	return &Error{Kind: BadInput, cause: ErrUnknownName, Message: fmt.Sprintf("No %s is called %q. %s", what, Shorten(text, 100), choices)}
+	return &Error{Kind: BadInput, Fault: NameUnknown, cause: ErrUnknownName, Message: fmt.Sprintf("No %s is called %q. %s", what, Shorten(text, 100), choices)}
 }
 
 // IDs returns the ids of items.

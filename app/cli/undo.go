@@ -7,10 +7,10 @@ type undoCmd struct {
 }
 
 func (c *undoCmd) Run(env *environment) error {
-	summary, err := env.pipeline(false).Undo(env.ctx, commandLineCaller(), c.ID)
+	undone, err := env.pipeline(false).Undo(env.ctx, commandLineCaller(), c.ID)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(env.stdout, printableLines(summary))
+	_, err = fmt.Fprintln(env.stdout, printableLines(undone.Summary))
 	return err
 }

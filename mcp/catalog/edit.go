@@ -155,5 +155,5 @@ func (e edit) undo(edits fieldEdits) tool.Undo {
 	if len(edits) == 0 {
 		return tool.Undo{}
 	}
-	return undoSteps(undoStep{Kind: fieldsStep, Item: e.kind, Path: e.path, ProjectID: e.project.ID, Key: e.key, Edits: edits})
+	return undoSteps(undoStep{Kind: fieldsStep, Item: e.kind, Path: e.path, ProjectID: e.project.ID, Key: e.key, Title: e.title, Edits: edits})
 }

@@ -53,6 +53,7 @@ var getWiki = tool.Read(tool.Spec{
 	if err != nil {
 		return result, err
 	}
+	call.NoteTarget(project, string(backlog.WikiLink), page.ID)
 	zone, err := call.Backlog.Zone(ctx)
 	if err != nil {
 		return result, err

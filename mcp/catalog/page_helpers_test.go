@@ -78,7 +78,8 @@ func changePage(t *testing.T, rig *catalogtest.Rig, name string, arguments any) 
 	}
 	return func() (string, error) {
 		other := tool.NewPipeline(tool.Config{Store: rig.Pipeline.Store(), Log: rig.Pipeline.Log(), Undo: catalog.PlanUndo})
-		return other.Undo(t.Context(), rig.Caller, result.ID)
+		undone, err := other.Undo(t.Context(), rig.Caller, result.ID)
+		return undone.Summary, err
 	}
 }
 

@@ -31,6 +31,7 @@ type undoStep struct {
 	Kind      string `json:"kind"`
 	ProjectID int64  `json:"project_id"`
 	Key       string `json:"key"`
+	Title     string `json:"title,omitempty"`
 	// Item is the kind of item at Path, whose fields Edits changed.
 	Item  string     `json:"item,omitempty"`
 	Path  string     `json:"path,omitempty"`
@@ -136,7 +137,7 @@ func leftAlone(project backlog.Project, notes ...string) tool.Change {
 }
 
 func editedSince(what string) error {
-	return backlog.Errorf(backlog.Conflict, "%s was edited after that call, and undoing it would overwrite the edit. Change it by hand in Backlog.", what)
+	return backlog.Errorf(backlog.Conflict, "%s was edited after that call, and undoing it would overwrite the edit. If a later call made the edit, undo that one first; otherwise change it by hand in Backlog.", what)
 }
 
 func (p undoPlan) fields(ctx context.Context, project backlog.Project, step undoStep) (change tool.Change, err error) {

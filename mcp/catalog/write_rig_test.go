@@ -110,18 +110,18 @@ func (w writer) change(name string, arguments any) string {
 
 func (w writer) undo(id string) string {
 	w.t.Helper()
-	summary, err := w.Pipeline.Undo(w.t.Context(), w.Caller, id)
+	undone, err := w.Pipeline.Undo(w.t.Context(), w.Caller, id)
 	if err != nil {
 		w.t.Fatalf("undo: %v", err)
 	}
-	return summary
+	return undone.Summary
 }
 
 func (w writer) undoFails(id string, wanted ...string) {
 	w.t.Helper()
-	summary, err := w.Pipeline.Undo(w.t.Context(), w.Caller, id)
+	undone, err := w.Pipeline.Undo(w.t.Context(), w.Caller, id)
 	if err == nil {
-		w.t.Fatalf("undo did not fail: %s", summary)
+		w.t.Fatalf("undo did not fail: %s", undone.Summary)
 	}
 	catalogtest.Contains(w.t, err.Error(), wanted...)
 }

@@ -197,9 +197,9 @@ func TestAScriptsChangesCanBeUndone(t *testing.T) {
 	r := start(t, settings.Write)
 	result := r.run(`get('APP-7').fields.State = 'Closed'; backlog.update_issue({ issues: 'APP-12', priority: 'Low' });
 		get('APP-8').links['subtask of'].add(new Issue(null, 'APP', 'Epic'))`)
-	summary, err := r.Pipeline.Undo(t.Context(), r.Caller, result.ID)
+	undone, err := r.Pipeline.Undo(t.Context(), r.Caller, result.ID)
 	must(t, err)
-	contains(t, summary, "APP-19 stays")
+	contains(t, undone.Summary, "APP-19 stays")
 	r.gives(`return [get('APP-7').fields.State, get('APP-12').is('Priority', 'Low'), get('APP-8').links['subtask of']]`, `["Open",false,[]]`)
 }
 

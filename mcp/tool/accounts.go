@@ -41,17 +41,7 @@ func (p *Pipeline) Login(ctx context.Context, address, typedKey string, allowHTT
 	if err != nil {
 		return Account{}, err
 	}
-	stored, err := p.config.Store.Load()
-	if err != nil {
-		return Account{}, err
-	}
-	transport, err := p.transportFor(stored, ActiveSpace{})
-	if err != nil {
-		return Account{}, err
-	}
-	client := backlog.NewClient(url, func(context.Context) (string, error) { return key, nil }, transport)
-	defer client.Close()
-	account, err := accountOf(ctx, client)
+	account, err := p.testKey(ctx, url, key)
 	if backlog.KindOf(err) == backlog.BadKey {
 		err = backlog.Errorf(backlog.BadKey, "%s refused this API key. Copy it again, or issue a new one, at %s", backlog.Host(url), backlog.APIKeyPage(url))
 	}

@@ -102,7 +102,7 @@ func (d *argumentDecoder) object(shape object, given map[string]any, target refl
 			}
 		}
 		if declared.required && field.IsZero() {
-			return BadInput("The argument %s%s is required.", prefix, declared.name)
+			return backlog.Faultf(backlog.ArgumentMissing, "The argument %s%s is required.", prefix, declared.name)
 		}
 	}
 	return nil
@@ -110,13 +110,13 @@ func (d *argumentDecoder) object(shape object, given map[string]any, target refl
 
 func unknownArgument(shape object, prefix, name string) error {
 	if len(shape) == 0 {
-		return BadInput("Unknown argument %q. This tool takes none.", backlog.Shorten(name, 60))
+		return backlog.Faultf(backlog.ArgumentUnknown, "Unknown argument %q. This tool takes none.", backlog.Shorten(name, 60))
 	}
 	names := make([]string, len(shape))
 	for i, declared := range shape {
 		names[i] = declared.name
 	}
-	return BadInput("Unknown argument %q. Valid ones: %s.", prefix+backlog.Shorten(name, 60), strings.Join(names, ", "))
+	return backlog.Faultf(backlog.ArgumentUnknown, "Unknown argument %q. Valid ones: %s.", prefix+backlog.Shorten(name, 60), strings.Join(names, ", "))
 }
 
 func (d *argumentDecoder) value(declared property, value any, target reflect.Value, path string) error {
@@ -232,7 +232,7 @@ func (d *argumentDecoder) text(declared property, text string, target reflect.Va
 	if declared.enum != nil {
 		index := slices.IndexFunc(declared.enum, func(choice string) bool { return SameWord(choice, text) })
 		if index < 0 {
-			return BadInput("%s cannot be %q. Choose from: %s.", path, backlog.Shorten(text, 40), strings.Join(declared.enum, ", "))
+			return backlog.Faultf(backlog.NameUnknown, "%s cannot be %q. Choose from: %s.", path, backlog.Shorten(text, 40), strings.Join(declared.enum, ", "))
 		}
 		text = declared.enum[index]
 	}

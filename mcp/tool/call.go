@@ -32,7 +32,7 @@ type Call struct {
 	byUser bool
 
 	mu       sync.Mutex
-	target   string
+	targets  targets
 	console  []string
 	undoable bool
 	undoes   string
@@ -45,13 +45,6 @@ func (p *Pipeline) newCall(caller Caller, tool Tool) *Call {
 
 // Pipeline returns the pipeline that runs the call.
 func (c *Call) Pipeline() *Pipeline { return c.pipeline }
-
-// SetTarget says in the log what the call is about: keys and ids, never a title.
-func (c *Call) SetTarget(target string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.target = target
-}
 
 // SetConsole hands a script's printed lines to whoever tries it. They are not logged.
 func (c *Call) SetConsole(lines []string) {
@@ -141,11 +134,13 @@ func (c *Call) spaceIn(state State, url string) (ActiveSpace, error) {
 func (c *Call) entry() activity.Entry {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return activity.Entry{
+	entry := activity.Entry{
 		ID: c.ID, Time: c.started, Client: c.Caller.Client, Transport: c.Caller.Transport, Tool: c.tool.Name,
-		Space: c.Space.URL, Demo: c.Space.Demo || c.pipeline.config.Demo, Target: c.target, Outcome: activity.Running,
+		Space: c.Space.URL, Demo: c.Space.Demo || c.pipeline.config.Demo, Outcome: activity.Running,
 		Undoable: c.undoable, Undoes: c.undoes,
 	}
+	entry.SetTargets(c.targets.best())
+	return entry
 }
 
 // finish fits the tool's answer to the budget and logs the outcome.

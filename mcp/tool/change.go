@@ -124,6 +124,7 @@ func (c *Call) Commit(ctx context.Context, changes []Change) (Report, error) {
 			item.Place, item.Summary = i+1, backlog.Shorten(change.Title, longestTitle)
 		}
 		report.Items = append(report.Items, item)
+		c.noteChange(change, item)
 		if item.Result != NotTried {
 			c.Progress(i+1, len(changes))
 		}

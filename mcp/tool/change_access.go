@@ -84,7 +84,11 @@ func (c *Call) authorize(ctx context.Context, changes []Change) (asked bool, err
 	if deadline, ok := ctx.Deadline(); ok {
 		request.Deadline = deadline.Add(-min(timeToApply+time.Duration(len(changes))*timeForEachItem, mostTimeToApply))
 	}
-	return true, notApproved(approval.Ask(ctx, c.pipeline.config.Store.Home(), request))
+	err = approval.Ask(ctx, c.pipeline.config.Store.Home(), request)
+	if _, stopped := c.currentSpace(); err != nil && stopped != nil { // switching off closes the dialog
+		return true, stopped
+	}
+	return true, notApproved(err)
 }
 
 func (c Change) shownIn(project backlog.Project) approval.Change {

@@ -129,7 +129,7 @@ func (c *Call) admit(raw json.RawMessage) (bound, error) {
 		return bound{}, err
 	}
 	c.Settings = state.Settings
-	c.SetTarget(targetOf(c.Space.URL, ready.refs))
+	c.noteRefs(ready.refs)
 
 	client, err := c.pipeline.client(state, c.Space)
 	if err != nil {
@@ -141,24 +141,4 @@ func (c *Call) admit(raw json.RawMessage) (bound, error) {
 	}
 	c.Backlog = client.Session(guard)
 	return ready, nil
-}
-
-// targetOf names what a call is about. Only keys and ids pass, since any other
-// argument could be a text or a secret.
-func targetOf(spaceURL string, refs []string) string {
-	if len(refs) == 0 {
-		return ""
-	}
-	var target string
-	if link, err := backlog.ParseLink(spaceURL, refs[0]); err == nil {
-		target = link.String()
-	} else if key, ok := backlog.IssueKey(refs[0]); ok {
-		target = key
-	} else if key, ok := backlog.ProjectKey(refs[0]); ok {
-		target = key
-	}
-	if target != "" && len(refs) > 1 {
-		target += fmt.Sprintf(" +%d", len(refs)-1)
-	}
-	return target
 }

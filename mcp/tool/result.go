@@ -2,6 +2,7 @@ package tool
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -108,7 +109,7 @@ func outcomeOf(err error) (outcome activity.Outcome, reason string) {
 	case fromBacklog && failure.Kind == backlog.Hidden:
 		return activity.Refused, string(failure.Kind)
 	case fromBacklog:
-		return activity.Error, string(failure.Kind)
+		return activity.Error, cmp.Or(failure.Fault, string(failure.Kind))
 	case errors.Is(err, context.DeadlineExceeded):
 		return activity.Error, string(backlog.Timeout)
 	case errors.Is(err, settings.ErrKeychain):

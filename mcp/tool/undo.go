@@ -21,40 +21,57 @@ const UndoName = "undo"
 // any of them would overwrite a later edit.
 type UndoPlanner func(ctx context.Context, call *Call, steps []json.RawMessage) ([]Change, error)
 
+// Undone is what an undo did.
+type Undone struct {
+	// Summary says in English what was taken back and what stays.
+	Summary string
+	// Steps are those that changed something, and Stays the sentences about the rest.
+	Steps []json.RawMessage
+	Stays []string
+}
+
+// UndoSteps returns the steps that Undo would take, newest first. It asks Backlog nothing.
+func (p *Pipeline) UndoSteps(id string) ([]json.RawMessage, error) {
+	stored, err := loadUndo(p.config.Log, id)
+	if err != nil {
+		return nil, err
+	}
+	steps, _, _ := stored.steps()
+	return steps, nil
+}
+
 // Undo takes back what the call with this id changed, and says what it did and
 // what stays. It is for the user's own request, and so shows no dialog. One
 // that is cut short goes on where it stopped when it is run again.
-func (p *Pipeline) Undo(ctx context.Context, caller Caller, id string) (summary string, err error) {
+func (p *Pipeline) Undo(ctx context.Context, caller Caller, id string) (undone Undone, err error) {
 	id = activity.NormalizeID(id)
 	spec := Spec{Name: UndoName}
 	stored, err := loadUndo(p.config.Log, id)
-	if errors.Is(err, activity.ErrNoUndo) {
-		if _, missing := p.config.Log.Find(id); errors.Is(missing, activity.ErrNoEntry) {
-			err = BadInput("No call has the id %q. `backlog-mcp log` shows the ids.", backlog.Shorten(id, 40))
-		}
+	original, missing := p.config.Log.Find(id)
+	if errors.Is(err, activity.ErrNoUndo) && errors.Is(missing, activity.ErrNoEntry) {
+		err = BadInput("No call has the id %q. `backlog-mcp log` shows the ids.", backlog.Shorten(id, 40))
 	}
 	if err == nil && stored.Space.Demo && stored.Pipeline != p.id {
 		err = refuse("demo", "That call changed the demo space in another process's memory, which cannot be reached from here. The demo is fresh again each time a process starts.")
 	}
 	if err != nil {
-		return "", p.newCall(caller, Tool{Spec: spec}).finish(nil, err).Err
+		return undone, p.newCall(caller, Tool{Spec: spec}).finish(nil, err).Err
 	}
 	// The steps go by the ids of projects that the call could change, whose keys may since have been renamed.
 	stored.Space.OnlyProjects = nil
 	caller.Filter, caller.Within = Filter{}, &stored.Space
 	result := p.Run(ctx, caller, Custom(spec, true, nil, func(ctx context.Context, call *Call, _ json.RawMessage) (any, error) {
 		call.byUser = true
-		call.SetTarget(id)
-		summary, err = stored.run(ctx, call)
-		return Text(summary), err
+		if call.SetTarget(cmp.Or(original.Target, id)); original.Targets != nil {
+			call.SetTarget(original.Targets...)
+		}
+		undone, err = stored.run(ctx, call)
+		return Text(undone.Summary), err
 	}), nil)
-	return summary, result.Err
+	return undone, result.Err
 }
 
-func (s *storedUndo) run(ctx context.Context, call *Call) (summary string, err error) {
-	var steps []json.RawMessage
-	var slotOf []int
-	var stays []string
+func (s *storedUndo) steps() (steps []json.RawMessage, slotOf []int, stays []string) {
 	// The newest change goes first, since it may build on an earlier one.
 	for slot := s.Slots - 1; slot >= 0; slot-- {
 		if undo := s.slots[slot]; undo != nil {
@@ -63,17 +80,23 @@ func (s *storedUndo) run(ctx context.Context, call *Call) (summary string, err e
 		}
 	}
 	slices.Reverse(stays)
+	return steps, slotOf, stays
+}
+
+func (s *storedUndo) run(ctx context.Context, call *Call) (undone Undone, err error) {
+	steps, slotOf, stays := s.steps()
 	if len(steps) == 0 {
-		return "", refuse("cannot_undo", "Nothing of that call can be taken back. "+listSome(stays, " "))
+		return undone, refuse("cannot_undo", "Nothing of that call can be taken back. "+listSome(stays, " "))
 	}
 	changes, err := call.pipeline.config.Undo(ctx, call, steps)
 	if err != nil {
-		return "", fmt.Errorf("Nothing was undone. %w", err)
+		return undone, fmt.Errorf("Nothing was undone. %w", err)
 	}
 	for i, change := range changes {
 		changes[i].Apply = func(ctx context.Context, session *backlog.Session) (Item, error) {
 			item, err := change.Apply(ctx, session)
 			if err == nil {
+				undone.Steps = append(undone.Steps, steps[i])
 				// A step that stays is harmless: the next run finds it taken back.
 				_ = s.strike(slotOf[i], steps[i])
 			}
@@ -85,7 +108,7 @@ func (s *storedUndo) run(ctx context.Context, call *Call) (summary string, err e
 		if done := report.keys(Done); len(done) > 0 {
 			err = &partlyUndoneError{done, report.Count(Failed) + report.Count(Unknown) + report.Count(NotTried), err}
 		}
-		return "", err
+		return undone, err
 	}
 	call.mu.Lock()
 	call.undoes = s.id
@@ -93,7 +116,9 @@ func (s *storedUndo) run(ctx context.Context, call *Call) (summary string, err e
 	if err := s.drop(); err != nil {
 		slog.Warn("an undone call's earlier values are still kept", "cause", err)
 	}
-	return undoSummary(report, stays), nil
+	undone.Stays = slices.Concat(report.Notes, stays)
+	undone.Summary = undoSummary(report, undone.Stays)
+	return undone, nil
 }
 
 func undoSummary(report Report, stays []string) string {
@@ -101,7 +126,7 @@ func undoSummary(report Report, stays []string) string {
 	if done := report.keys(Done); len(done) > 0 {
 		lines[0] = "Taken back: " + listSome(done, ", ") + "."
 	}
-	if stays = slices.Concat(report.Notes, stays); len(stays) > 0 {
+	if len(stays) > 0 {
 		lines = append(lines, "Not taken back: "+listSome(stays, " "))
 	}
 	return strings.Join(lines, "\n")
