@@ -103,9 +103,8 @@ func (q *Query) prefetch(ctx context.Context, filter Filter) {
 	if slices.ContainsFunc(slices.Concat(filter.Assignees, filter.Creators), backlog.IsMe) {
 		go func() { _, _ = q.session.Myself(ctx) }()
 	}
-	if filter.Due+filter.Start+filter.Created+filter.Updated != "" || len(filter.CustomFields) > 0 {
-		q.session.PrefetchZone(ctx)
-	}
+	// Results need the zone too, and the count and three pages fill the next round trip.
+	q.session.PrefetchZone(ctx)
 	if len(filter.Projects) > 0 || slices.ContainsFunc(filter.Statuses, IsNotClosed) {
 		q.session.Projects().Prefetch(ctx)
 	}

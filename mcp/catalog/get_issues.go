@@ -78,7 +78,6 @@ var getIssues = tool.Read(tool.Spec{
 	if err != nil {
 		return nil, err
 	}
-	call.Backlog.PrefetchZone(ctx)
 	names, err := in.columnNames(ctx, query)
 	if err != nil {
 		return nil, err
