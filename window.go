@@ -4,6 +4,7 @@ package main
 
 import (
 	"backlog-mcp/app"
+	_ "backlog-mcp/app/boot"
 	"backlog-mcp/app/hush"
 )
 
