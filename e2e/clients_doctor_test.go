@@ -52,7 +52,7 @@ func TestDoctorNamesEachFaultAndItsFix(t *testing.T) {
 			home := doctorHome(t, append(stand.Env(), strings.Fields(tc.env)...)...)
 			home.Update(func(s *settings.Settings) { s.Proxy = tc.proxy })
 			output := home.Run("doctor")
-			wantExitAndText(t, output, tc.exitCode, tc.says...)
+			output.Want(t, tc.exitCode, tc.says...)
 			if text := output.Text(); strings.Contains(text, demo.APIKey) || strings.Contains(text, proxyPassword) {
 				t.Errorf("a secret is shown:\n%s", text)
 			}
@@ -68,25 +68,25 @@ func TestDoctorNamesEachFaultAndItsFix(t *testing.T) {
 func TestDoctorChecksKeychainAndSettings(t *testing.T) {
 	stand, session := demotest.Start(t, demo.Options{}), harness.NewSession(t)
 	home := doctorHome(t, append(session.Env(), "SSL_CERT_FILE="+stand.CertFile)...)
-	wantExitAndText(t, home.Run("doctor"), 1, "No Backlog space", "keychain answers")
+	home.Run("doctor").Want(t, 1, "No Backlog space", "keychain answers")
 	home.Update(func(s *settings.Settings) { s.Spaces = []settings.Space{{URL: stand.URL}} })
-	wantExitAndText(t, home.Run("doctor"), 1, "holds no API key")
-	wantExitAndText(t, home.Login(stand.URL, demo.APIKey), 0)
+	home.Run("doctor").Want(t, 1, "holds no API key")
+	home.Login(stand.URL, demo.APIKey).Want(t, 0)
 	home.MustRun("off")
-	wantExitAndText(t, home.Run("doctor"), 0, "accepts the API key", "backlog-mcp on")
+	home.Run("doctor").Want(t, 0, "accepts the API key", "backlog-mcp on")
 	session.LockKeyring()
-	wantExitAndText(t, home.Run("doctor"), 1, "keychain cannot be used", "Unlock it")
+	home.Run("doctor").Want(t, 1, "keychain cannot be used", "Unlock it")
 	if err := os.WriteFile(filepath.Join(home.Dir, "settings.json"), []byte("{"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	wantExitAndText(t, home.Run("doctor"), 1, "move it away")
+	home.Run("doctor").Want(t, 1, "move it away")
 }
 
 func TestDoctorTellsOurServerFromAStranger(t *testing.T) {
 	home := doctorHome(t, settings.TokenVariable+"="+harness.Token)
 	server := home.Serve("--demo")
 	home.Update(func(s *settings.Settings) { s.Port, s.UseDemo = server.Port, true })
-	wantExitAndText(t, home.Run("doctor"), 0, "backlog-mcp serves HTTP")
+	home.Run("doctor").Want(t, 0, "backlog-mcp serves HTTP")
 
 	listener, port := harness.BusyPort(t)
 	go func() {
@@ -98,7 +98,7 @@ func TestDoctorTellsOurServerFromAStranger(t *testing.T) {
 		}))
 	}()
 	home.Update(func(s *settings.Settings) { s.Port = port })
-	wantExitAndText(t, home.Run("doctor"), 0, "Another program holds", "another port")
+	home.Run("doctor").Want(t, 0, "Another program holds", "another port")
 }
 
 func TestDoctorFollowsAClientsEntry(t *testing.T) {
@@ -109,21 +109,21 @@ func TestDoctorFollowsAClientsEntry(t *testing.T) {
 		t.Skip(err)
 	}
 	home.Using(link).MustRun("config", "cursor", "--install")
-	wantExitAndText(t, home.Run("doctor"), 0, "Cursor is set up, but has not connected")
+	home.Run("doctor").Want(t, 0, "Cursor is set up, but has not connected")
 	home.StdioAs(harness.Identity{Name: "cursor-vscode"}).Tools()
-	wantExitAndText(t, home.Run("doctor"), 0, "Cursor is set up and has connected")
+	home.Run("doctor").Want(t, 0, "Cursor is set up and has connected")
 
 	if err := os.Remove(link); err != nil {
 		t.Fatal(err)
 	}
-	wantExitAndText(t, home.Run("doctor"), 1, "moved or deleted", "config cursor --install")
+	home.Run("doctor").Want(t, 1, "moved or deleted", "config cursor --install")
 	home.MustRun("config", "cursor", "--install")
-	wantExitAndText(t, home.Run("doctor"), 0)
+	home.Run("doctor").Want(t, 0)
 
 	home.MustRun("config", "cursor", "--install", "--http")
-	wantExitAndText(t, home.With(settings.TokenVariable+"=a-new-token-0123456789").Run("doctor"), 1, "old token", "config cursor --http --install")
+	home.With(settings.TokenVariable+"=a-new-token-0123456789").Run("doctor").Want(t, 1, "old token", "config cursor --http --install")
 	home.Update(func(s *settings.Settings) { s.Port = harness.FreePort(t) })
-	wantExitAndText(t, home.Run("doctor"), 1, "another port")
+	home.Run("doctor").Want(t, 1, "another port")
 	home.MustRun("config", "cursor", "--install", "--http")
-	wantExitAndText(t, home.Run("doctor"), 0)
+	home.Run("doctor").Want(t, 0)
 }

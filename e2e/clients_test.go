@@ -56,30 +56,18 @@ func parseCursorEntry(t *testing.T, text string) cursorEntry {
 	return config.MCPServers["backlog"]
 }
 
-func wantExitAndText(t *testing.T, output harness.Output, exitCode int, parts ...string) {
-	t.Helper()
-	if output.ExitCode != exitCode {
-		t.Errorf("exit status %d, want %d:\n%s", output.ExitCode, exitCode, output.Text())
-	}
-	for _, part := range parts {
-		if !strings.Contains(output.Text(), part) {
-			t.Errorf("no %q in:\n%s", part, output.Text())
-		}
-	}
-}
-
 func TestConfigServesEveryClientWithoutTheKey(t *testing.T) {
 	home := harness.NewHome(t, settings.URLVariable+"=acme.backlog.example", settings.KeyVariable+"="+demo.APIKey)
 	help := strings.Join(strings.Fields(home.MustRun("config", "--help")), " ")
 	for _, client := range clients.All() {
 		snippet := home.MustRun("config", client.ID)
-		wantExitAndText(t, home.Run("config", client.ID, "--install"), 0, `Added "backlog"`, "backlog-mcp login")
-		wantExitAndText(t, home.Run("config", client.ID, "--install"), 0, "already has")
+		home.Run("config", client.ID, "--install").Want(t, 0, `Added "backlog"`, "backlog-mcp login")
+		home.Run("config", client.ID, "--install").Want(t, 0, "already has")
 		if !strings.Contains(help, client.ID) || len(home.FilesContaining(snippet)) == 0 || len(home.FilesContaining(demo.APIKey)) > 0 {
 			t.Errorf("%s: not in the help, not installed as printed, or given the key:\n%s", client.ID, snippet)
 		}
-		wantExitAndText(t, home.Run("config", client.ID, "--remove"), 0, `Removed "backlog"`)
-		wantExitAndText(t, home.Run("config", client.ID, "--remove"), 0, "has no entry")
+		home.Run("config", client.ID, "--remove").Want(t, 0, `Removed "backlog"`)
+		home.Run("config", client.ID, "--remove").Want(t, 0, "has no entry")
 	}
 }
 
@@ -124,7 +112,7 @@ func TestConfigLeavesAlone(t *testing.T) {
 	} {
 		home := harness.NewHome(t)
 		file := newCursorFile(t, home, tc.text)
-		wantExitAndText(t, home.Run(strings.Fields("config "+tc.args)...), tc.exitCode, tc.says)
+		home.Run(strings.Fields("config "+tc.args)...).Want(t, tc.exitCode, tc.says)
 		if file.text() != tc.text {
 			t.Errorf("%s wrote %s", tc.args, file.text())
 		}
@@ -142,27 +130,27 @@ func TestConfigMovesFromNulabsServer(t *testing.T) {
 	move := strings.Fields("config cursor --install --replace-nulab")
 
 	newCursorFile(t, home, nulab("revoked-key"))
-	wantExitAndText(t, home.Run(move...), 1, "left alone", "no longer works", "backlog-mcp login")
+	home.Run(move...).Want(t, 1, "left alone", "no longer works", "backlog-mcp login")
 	file := newCursorFile(t, home, nulab(demo.APIKey))
-	wantExitAndText(t, noKeychain.Run(move...), 1, "left alone", "keychain")
-	wantExitAndText(t, home.Run("config", "cursor", "--install"), 1, "--replace-nulab")
-	wantExitAndText(t, home.Run("doctor"), 1, "plain text", "--replace-nulab")
+	noKeychain.Run(move...).Want(t, 1, "left alone", "keychain")
+	home.Run("config", "cursor", "--install").Want(t, 1, "--replace-nulab")
+	home.Run("doctor").Want(t, 1, "plain text", "--replace-nulab")
 	if file.text() != nulab(demo.APIKey) {
 		t.Fatalf("the key was lost: %s", file.text())
 	}
 
 	moved := home.Run(move...)
-	wantExitAndText(t, moved, 0, "in the OS keychain")
+	moved.Want(t, 0, "in the OS keychain")
 	if files := home.FilesContaining(demo.APIKey); len(files) > 0 || strings.Contains(moved.Text(), demo.APIKey) {
 		t.Errorf("the key is still in %v or in:\n%s", files, moved.Text())
 	}
 	home.Stdio().MustCall("get_issue", harness.Args{"issue": "APP-3"})
-	wantExitAndText(t, home.Run(move...), 0, "already has")
+	home.Run(move...).Want(t, 0, "already has")
 
 	for key, said := range map[string]string{demo.ColleagueAPIKey: "is not stored", "revoked-key": "no longer works"} {
 		file = newCursorFile(t, home, nulab(key))
-		wantExitAndText(t, home.Run(move...), 0, said, "stays connected as "+demo.MyName)
-		wantExitAndText(t, home.Run("call", "get_myself"), 0, demo.MyName)
+		home.Run(move...).Want(t, 0, said, "stays connected as "+demo.MyName)
+		home.Run("call", "get_myself").Want(t, 0, demo.MyName)
 		if strings.Contains(file.text(), key) {
 			t.Errorf("the entry was not replaced: %s", file.text())
 		}

@@ -139,18 +139,18 @@ func TestUndoFromTheCommandLine(t *testing.T) {
 			t.Errorf("%s is not owner-only: %v", path, err)
 		}
 	}
-	wantExitAndText(t, user.Run("undo", change.ID), 0, "Taken back:", "the comment on APP-5", "APP-6.")
+	user.Run("undo", change.ID).Want(t, 0, "Taken back:", "the comment on APP-5", "APP-6.")
 	user.wantStatus("APP-5", "In Progress")
 	user.wantStatus("APP-6", "Open")
 	if entry := newestEntry(t, user.Home); entry.Undoes != change.ID {
 		t.Errorf("%+v", entry)
 	}
-	wantExitAndText(t, user.Run("undo", change.ID), 1, "already undone")
-	wantExitAndText(t, user.Run("undo", "../settings"), 1, "No call has the id")
+	user.Run("undo", change.ID).Want(t, 1, "already undone")
+	user.Run("undo", "../settings").Want(t, 1, "No call has the id")
 
 	client.MustCall("update_issue", closing("APP-5", "APP-6"))
 	user.colleagueResolves("APP-6")
-	wantExitAndText(t, user.Run("undo", newestEntry(t, user.Home).ID), 1, "APP-6 was edited after")
+	user.Run("undo", newestEntry(t, user.Home).ID).Want(t, 1, "APP-6 was edited after")
 	user.wantStatus("APP-5", "Closed")
 	user.wantStatus("APP-6", "Resolved")
 }
@@ -163,7 +163,7 @@ func TestABatchThatIsKilledCanBeUndone(t *testing.T) {
 	call.Await("the second write", func() bool { return writesReceived(user.stand) == 2 })
 	call.Kill()
 	user.wantStatus("APP-5", "Closed")
-	wantExitAndText(t, user.Run("undo", newestEntry(t, user.Home).ID), 0, "Taken back: APP-5.")
+	user.Run("undo", newestEntry(t, user.Home).ID).Want(t, 0, "Taken back: APP-5.")
 	user.wantStatus("APP-5", "In Progress")
 }
 
