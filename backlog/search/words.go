@@ -8,13 +8,15 @@ import (
 )
 
 // sameWord also ignores hyphens, which is safe only among this package's own words.
-func sameWord(a, b string) bool {
-	bare := strings.NewReplacer("_", "", "-", "")
-	return bare.Replace(backlog.Fold(a)) == bare.Replace(backlog.Fold(b))
+func sameWord(a, b string) bool { return bare(a) == bare(b) }
+
+func bare(word string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(backlog.Fold(word), "_", ""), "-", "")
 }
 
 func isOneOf(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return sameWord(word, text) })
+	text = bare(text)
+	return slices.ContainsFunc(words, func(word string) bool { return bare(word) == text })
 }
 
 // IsNotClosed reports whether text stands for every status but Closed.
