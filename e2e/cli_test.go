@@ -189,3 +189,8 @@ func TestUnreadableSettingsRefuseCallsAndAreLeftUntouched(t *testing.T) {
 	stopOn(t, os.WriteFile(path, []byte("\ufeff{\r\n  \"version\": 1\r\n}\r\n"), 0o600))
 	client.MustCall("get_issue", reviewIssueArgs)
 }
+
+func TestStdioWarnsOfAToolThatDoesNotExist(t *testing.T) {
+	t.Parallel()
+	harness.NewHome(t).RunInput("", "stdio", "--tools", "get_issue,get_isue").Want(t, 0, `no tool is named "get_isue"`)
+}

@@ -49,6 +49,9 @@ func (c *accessCmd) Run(env *environment) error {
 		}
 	}
 	env.say("%-8s %s", access.Level.String(), backlog.Host(url))
+	if len(projects) == 0 && len(access.Projects) > 0 {
+		env.say("Projects with a level of their own keep it. `backlog-mcp access` lists them.")
+	}
 	for _, project := range projects {
 		env.say("%-8s   %s  %s", access.For(project.ID).String(), project.Key, project.Name)
 	}

@@ -29,7 +29,11 @@ func (c *stdioCmd) Run(env *environment) error {
 	if err := script.Open(env.home).CheckNames(filter.Packages); err != nil {
 		complain(fmt.Errorf("warning: --custom-tool-packages %w", err))
 	}
-	return mcp.New(env.pipeline(c.Demo), env.version).ServeStdio(env.ctx, filter, env.stdin, env.stdout)
+	pipeline := env.pipeline(c.Demo)
+	if name, unknown := pipeline.NoSuchTool(filter, filter.Only); unknown {
+		complain(fmt.Errorf("warning: --tools: no tool is named %q", name))
+	}
+	return mcp.New(pipeline, env.version).ServeStdio(env.ctx, filter, env.stdin, env.stdout)
 }
 
 type serveCmd struct {

@@ -104,7 +104,7 @@ func notApproved(err error) error {
 		return &RefusalError{activity.Denied, "denied", "The user denied the change, so nothing was changed. Do not retry unless they ask."}
 	case errors.Is(err, approval.ErrNoApp):
 		return &RefusalError{activity.Denied, "no_app", "Nothing was changed: this needs the user's approval, and the backlog-mcp desktop app is not running. Ask the user to open it, then retry. " +
-			"The headless build has no app: there the user can allow changes with `backlog-mcp access` and files with `backlog-mcp uploads add FOLDER`, but has to delete things in Backlog itself."}
+			"The headless build has no app: there the user can allow changes with `backlog-mcp access` or " + settings.AccessVariable + ", and files with `backlog-mcp uploads add FOLDER`, but has to delete things in Backlog itself."}
 	case errors.Is(err, approval.ErrNoAnswer):
 		return &RefusalError{activity.Denied, "no_answer", "Nothing was changed: the user did not answer the approval dialog in time. Ask them to watch for it, then retry."}
 	case err != nil:

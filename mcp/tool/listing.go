@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/settings"
 )
 
 // ErrUnknownTool is in the chain of an error about a name that no tool has.
@@ -33,12 +34,20 @@ func (f Filter) keeps(name string) bool {
 
 // CheckFilter refuses to leave out a tool that cannot exist, since the tool that was meant would stay.
 func (p *Pipeline) CheckFilter(filter Filter) error {
-	for _, name := range filter.Ignore {
-		if len(filter.Packages) == 0 && !slices.ContainsFunc(p.config.Tools, func(tool Tool) bool { return strings.EqualFold(tool.Name, name) }) {
-			return fmt.Errorf("cannot leave out %q: no tool has that name", backlog.Shorten(name, 64))
-		}
+	if name, unknown := p.NoSuchTool(filter, filter.Ignore); unknown {
+		return fmt.Errorf("cannot leave out %q: no tool has that name", backlog.Shorten(name, 64))
 	}
 	return nil
+}
+
+// NoSuchTool finds a name that cannot be a tool's. Any can where the filter has packages, which change.
+func (p *Pipeline) NoSuchTool(filter Filter, names []string) (name string, found bool) {
+	for _, name := range names {
+		if len(filter.Packages) == 0 && !slices.ContainsFunc(p.config.Tools, func(tool Tool) bool { return strings.EqualFold(tool.Name, name) }) {
+			return name, true
+		}
+	}
+	return "", false
 }
 
 // Builtin returns every built-in tool, listed or not.
@@ -136,5 +145,6 @@ func (s State) withheld(tool Tool, filter Filter) error {
 }
 
 func readOnly(what string) error {
-	return refuse("read_only", what+" is read-only here, so nothing was changed. The user can allow changes under Settings in the backlog-mcp app, or with `backlog-mcp access`.")
+	return refuse("read_only", what+" is read-only here, so nothing was changed. The user can allow changes under Settings in the backlog-mcp app, or with `backlog-mcp access`; "+
+		"for a space from the environment, with "+settings.AccessVariable+".")
 }
