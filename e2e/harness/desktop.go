@@ -99,9 +99,6 @@ func (d *Desktop) Window(title string) Window {
 	return windows[0]
 }
 
-// Screenshot returns the whole display.
-func (d *Desktop) Screenshot() image.Image { d.t.Helper(); return Window{"root", d}.Screenshot() }
-
 // Screenshot returns the window's content.
 func (w Window) Screenshot() image.Image {
 	t := w.desktop.t

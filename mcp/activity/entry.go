@@ -11,6 +11,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"backlog-mcp/backlog"
 )
 
 // Outcome says how a call ended, or that it has not yet.
@@ -127,13 +129,4 @@ func Printable(text string) string {
 // maxFieldLength, in characters, keeps a client from filling the log with one name.
 const maxFieldLength = 200
 
-func clip(text string) string {
-	count := 0
-	for offset := range text {
-		if count == maxFieldLength {
-			return text[:offset] + "…"
-		}
-		count++
-	}
-	return text
-}
+func clip(text string) string { return backlog.Shorten(text, maxFieldLength) }
