@@ -5,13 +5,13 @@ import (
 	"os"
 
 	"backlog-mcp/app/cli"
-	"backlog-mcp/mcp/script"
+	"backlog-mcp/mcp/worker"
 )
 
 // version is set by the build.
 var version = "dev"
 
 func main() {
-	script.ServeIfChild()
+	worker.ServeIfChild()
 	os.Exit(cli.Main(version, openWindow))
 }

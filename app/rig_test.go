@@ -19,13 +19,13 @@ import (
 	"backlog-mcp/app/ui"
 	"backlog-mcp/e2e/harness"
 	"backlog-mcp/mcp"
-	"backlog-mcp/mcp/script"
 	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/worker"
 	"backlog-mcp/settings"
 )
 
 func TestMain(m *testing.M) {
-	script.ServeIfChild()
+	worker.ServeIfChild()
 	m.Run()
 }
 

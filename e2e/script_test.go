@@ -301,7 +301,7 @@ func TestScriptProcessesHoldNoKeyAndEndWithTheirServer(t *testing.T) {
 	client := home.Stdio(offerTeamTools)
 	isAlive := func(pid string) bool {
 		arguments, _ := os.ReadFile("/proc/" + pid + "/cmdline")
-		return strings.Contains(string(arguments), "--script-worker")
+		return strings.Contains(string(arguments), "--worker")
 	}
 	callForSpare := func() (pid string) {
 		if got := client.MustCall("team_count", nil).Text; got != "1" {

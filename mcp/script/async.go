@@ -59,7 +59,7 @@ func (e *execution) schedule(ctx context.Context, request jobRequest) error {
 func (l *Library) ServeJobs(ctx context.Context, pipeline *tool.Pipeline) {
 	defer l.jobs.Release()
 	// Only a process that stays up gets here, and only such a one gains from a spare.
-	defer l.runner.KeepSpare()()
+	defer sandbox.KeepSpare()()
 	runner := l.newJobRunner(pipeline)
 	select {
 	case <-ctx.Done():

@@ -42,7 +42,7 @@ func (d description) isCurrent(folder pack.Folder, files []string) bool {
 
 // loader describes one package. It starts a child only when the content has changed.
 type loader struct {
-	runner    *sandbox.Runner
+	runner    sandbox.Runner
 	folder    pack.Folder
 	cacheFile string
 
@@ -87,7 +87,7 @@ func remember(cacheFile string, described description) {
 }
 
 // describe loads each file. One that ends its child costs only itself: a new child goes on with the rest.
-func describe(ctx context.Context, runner *sandbox.Runner, folder pack.Folder, files []string) (description, error) {
+func describe(ctx context.Context, runner sandbox.Runner, folder pack.Folder, files []string) (description, error) {
 	described := description{Loader: loaderVersion, Digests: map[string]string{}}
 	host := func(_ context.Context, _ string, params json.RawMessage) (any, error) {
 		file := requestedFile(params)

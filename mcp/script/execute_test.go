@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"backlog-mcp/backlog/demo"
-	"backlog-mcp/mcp/script/sandbox"
 	"backlog-mcp/settings"
 )
 
@@ -96,7 +95,7 @@ func TestAScriptSeesNothingOfTheComputer(t *testing.T) {
 
 func TestWaitingForBacklogIsNotTheScriptsOwnTime(t *testing.T) {
 	r := start(t, settings.Read)
-	r.library.runner = sandbox.NewRunner(3 * time.Second)
+	r.library.runner.TimeLimit = 3 * time.Second
 	r.Inject(demo.Fault{Path: "/issues/APP-3", Kind: demo.Hook, Before: func() { time.Sleep(3200 * time.Millisecond) }})
 	r.gives(`return [get('APP-3')]`, `["APP-3"]`)
 }

@@ -23,15 +23,11 @@ import (
 // ErrNotInstalled is in the chain of an error about a name that no package has.
 var ErrNotInstalled = errors.New("no such package is installed")
 
-// ServeIfChild runs a script and exits, if this process was started for that.
-// main calls it first, and so does the TestMain of any test that loads a package.
-func ServeIfChild() { sandbox.ServeIfChild() }
-
 // Library is the packages of one home folder. It is safe for concurrent use,
 // also by several processes.
 type Library struct {
 	home   string
-	runner *sandbox.Runner
+	runner sandbox.Runner
 	jobs   *jobs.Queue
 	// loaders holds a *loader for each package folder.
 	loaders sync.Map
@@ -58,7 +54,11 @@ type ToolInfo struct {
 
 // Open returns the library under home. It touches no file.
 func Open(home string) *Library {
-	return &Library{home: home, runner: sandbox.NewRunner(sandbox.TimeLimit), jobs: jobs.Open(filepath.Join(home, "tools-jobs"))}
+	return &Library{
+		home:   home,
+		runner: sandbox.Runner{TimeLimit: sandbox.TimeLimit, KindOf: errorKind},
+		jobs:   jobs.Open(filepath.Join(home, "tools-jobs")),
+	}
 }
 
 // Of returns the library that a pipeline's custom tools come from, or nil.

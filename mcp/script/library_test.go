@@ -12,7 +12,6 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog"
-	"backlog-mcp/mcp/script/sandbox"
 	"backlog-mcp/mcp/tool"
 	"backlog-mcp/settings"
 )
@@ -88,7 +87,7 @@ func TestAddRefusesWhatClientsWouldReject(t *testing.T) {
 
 func TestABrokenFileOrPackageLeavesTheRestWorking(t *testing.T) {
 	r := start(t, settings.Read)
-	r.library.runner = sandbox.NewRunner(3 * time.Second)
+	r.library.runner.TimeLimit = 3 * time.Second
 	r.put(files{
 		"a.js": "let n = 0;\nwhile (true) n++", "b.js": "const a = []; a[0] = a; a.flat(Infinity)", "c.js": simpleTool("c"),
 		"rule.js": prelude + "exports.rule = Issue.onChange({ requirements: { Assignee: { type: User.fieldType }, T: { type: entities.Tag } } })",

@@ -16,11 +16,12 @@ import (
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/catalog/catalogtest"
 	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/worker"
 	"backlog-mcp/settings"
 )
 
 func TestMain(m *testing.M) {
-	ServeIfChild()
+	worker.ServeIfChild()
 	m.Run()
 }
 

@@ -32,7 +32,7 @@ const (
 // engine is one JavaScript runtime with the API loaded on demand.
 type engine struct {
 	vm      *goja.Runtime
-	worker  *worker
+	child   *child
 	task    Task
 	modules map[string]*goja.Object
 	// unhandled are the rejected promises that nothing has caught, oldest first.
@@ -41,13 +41,13 @@ type engine struct {
 	stopped bool
 }
 
-func newEngine(w *worker, task Task) *engine {
-	e := &engine{vm: goja.New(), worker: w, task: task, modules: map[string]*goja.Object{}}
+func newEngine(c *child, task Task) *engine {
+	e := &engine{vm: goja.New(), child: c, task: task, modules: map[string]*goja.Object{}}
 	e.vm.SetMaxCallStackSize(maxCallDepth)
 	// A source map comment would make the parser read any file that it names.
 	e.vm.SetParserOptions(parser.WithDisableSourceMaps)
 	e.vm.SetPromiseRejectionTracker(e.trackRejection)
-	w.running.Store(e.vm)
+	c.running.Store(e.vm)
 	return e
 }
 
@@ -129,7 +129,7 @@ func (e *engine) requireAPI(name string) (goja.Value, error) {
 	if name == "native" {
 		known := zones{}
 		return e.vm.ToValue(map[string]any{
-			"task": e.taskJSON, "ask": e.ask, "print": e.worker.print, "compile": e.compileScript,
+			"task": e.taskJSON, "ask": e.ask, "print": e.child.print, "compile": e.compileScript,
 			"fold": backlog.Fold, "byteLength": func(text string) int { return len(text) },
 			"formatTime": known.formatTime, "parseTime": known.parseTime,
 		}), nil
@@ -168,9 +168,8 @@ func (e *engine) ask(method, params string) (string, error) {
 	if !json.Valid([]byte(params)) {
 		return "", errors.New("the script sent a value that is nested too deeply")
 	}
-	e.worker.send(fromChild{Method: method, Params: json.RawMessage(params)})
-	reply, err := json.Marshal(<-e.worker.replies)
-	return string(reply), err
+	e.child.parent.Send(fromChild{Method: method, Params: json.RawMessage(params)})
+	return string(e.child.parent.ReceiveBytes()), nil
 }
 
 // compile keeps the wrapper on the first line, so that line numbers hold.

@@ -1,13 +1,15 @@
-// Package sandbox runs JavaScript in a child process, which is this program
-// again. The child holds no key and does no I/O: it asks its parent for
-// everything, in lines of JSON on its standard streams.
+// Package sandbox runs JavaScript in a worker process. The child holds no key
+// and does no I/O: it asks its parent for everything.
 package sandbox
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
+
+	"backlog-mcp/mcp/worker"
 )
 
 // What a script may use.
@@ -20,21 +22,14 @@ const (
 	maxConsoleBytes = 100 << 10
 )
 
-const (
-	// workerFlag is a flag so that a binary that does not know it stops at once.
-	workerFlag = "--script-worker"
-	// protocolVersion tells a child that was upgraded under a running parent.
-	protocolVersion = 1
-	exitOutOfMemory = 3
-	exitUpgraded    = 4
-)
-
 // Task is the one piece of work that a child does: it describes modules, or runs one.
 type Task struct {
 	// Builtin maps the name of each built-in tool to whether it writes.
 	Builtin  map[string]bool `json:"builtin"`
 	Describe []string        `json:"describe,omitempty"`
 	Run      *Run            `json:"run,omitempty"`
+	// TimeLimit is set by the Runner.
+	TimeLimit time.Duration `json:"timeLimit"`
 }
 
 // Run is a call of a tool's execute, or of one of its asyncFunctions.
@@ -135,13 +130,10 @@ type fromChild struct {
 	Failure *ScriptError    `json:"failure,omitempty"`
 }
 
-// fromParent is the task, a reply, or word that the time is up.
-type fromParent struct {
-	Version int             `json:"version,omitempty"`
-	Task    *Task           `json:"task,omitempty"`
-	Result  json.RawMessage `json:"result,omitempty"`
-	Error   *replyError     `json:"error,omitempty"`
-	Stop    string          `json:"stop,omitempty"`
+// reply is the parent's answer to a Method.
+type reply struct {
+	Result json.RawMessage `json:"result,omitempty"`
+	Error  *replyError     `json:"error,omitempty"`
 }
 
 type replyError struct {
@@ -150,8 +142,20 @@ type replyError struct {
 	Number  int    `json:"number"`
 }
 
-func outOfMemory() string {
-	return fmt.Sprintf("The script was stopped at the memory limit of %d MB. Hold less at once, and look for a loop that never stops adding.", MemoryLimit>>20)
-}
+const stackOverflow = "The script was stopped by a stack overflow. " +
+	"Look for a function that calls itself without end, or a value that contains itself."
 
-const stackOverflow = "The script was stopped by a stack overflow. Look for a function that calls itself without end, or a value that contains itself."
+// limitMessage tells a script's author which limit was reached. For any other error it is empty.
+func limitMessage(err error, timeLimit time.Duration) string {
+	switch {
+	case errors.Is(err, worker.ErrTimeLimit):
+		return fmt.Sprintf("The script was stopped at the time limit of %g s of its own running time. "+
+			"Look for an endless loop, or do less in one call.", timeLimit.Seconds())
+	case errors.Is(err, worker.ErrMemoryLimit):
+		return fmt.Sprintf("The script was stopped at the memory limit of %d MB. "+
+			"Hold less at once, and look for a loop that never stops adding.", MemoryLimit>>20)
+	case errors.Is(err, worker.ErrStackOverflow):
+		return stackOverflow
+	}
+	return ""
+}
