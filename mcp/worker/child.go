@@ -102,9 +102,18 @@ func (c *Child) write(kind byte, content []byte) error {
 	return writeFrame(c.stdin, kind, content)
 }
 
-// Receive waits for the child's next message, and decodes its JSON. If the child
-// ends instead, the error is one of this package's, the context's, or tells of a crash.
+// Receive is ReceiveBytes for a message in JSON.
 func (c *Child) Receive(message any) error {
+	content, err := c.ReceiveBytes()
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(content, message)
+}
+
+// ReceiveBytes waits for the child's next message. If the child ends instead,
+// the error is one of this package's, the context's, or tells of a crash.
+func (c *Child) ReceiveBytes() ([]byte, error) {
 	started := time.Now()
 	left := c.limits.Time - c.used
 	warning := time.AfterFunc(left, func() { _ = c.write(frameTimeUp, nil) })
@@ -114,13 +123,10 @@ func (c *Child) Receive(message any) error {
 	killing.Stop()
 	c.used += time.Since(started)
 
-	if errors.Is(err, ErrMemoryLimit) {
-		return err
+	if err != nil && !errors.Is(err, ErrMemoryLimit) {
+		return nil, c.causeOfDeath()
 	}
-	if err != nil {
-		return c.causeOfDeath()
-	}
-	return json.Unmarshal(content, message)
+	return content, err
 }
 
 // causeOfDeath explains a child that ended without a last word. Go's runtime

@@ -47,7 +47,12 @@ func (p *Parent) Send(message any) {
 	if err != nil {
 		panic(err)
 	}
-	if writeFrame(p.pipe, frameMessage, encoded) != nil {
+	p.SendBytes(encoded)
+}
+
+// SendBytes sends a message as it is.
+func (p *Parent) SendBytes(content []byte) {
+	if writeFrame(p.pipe, frameMessage, content) != nil {
 		os.Exit(exitParentGone)
 	}
 }
