@@ -1,5 +1,7 @@
 package demo
 
+import "slices"
+
 const (
 	activityIssueCreated        = 1
 	activityIssueUpdated        = 2
@@ -13,6 +15,7 @@ const (
 	activityRepositoryCreated   = 13
 	activityBulkUpdate          = 14
 	activityMemberAdded         = 15
+	activityMemberRemoved       = 16
 	activityCommentNotification = 17
 	activityPullAdded           = 18
 	activityPullUpdated         = 19
@@ -20,6 +23,7 @@ const (
 	activityMilestoneCreated    = 22
 	activityMilestoneUpdated    = 23
 	activityMilestoneDeleted    = 24
+	activityStatusDeleted       = 34
 	activityDocumentCreated     = 36
 	activityDocumentDeleted     = 37
 	activityDocumentRetitled    = 38
@@ -41,23 +45,29 @@ type activity struct {
 	Created       stamp     `json:"created"`
 }
 
-func appendToFeed[T any](feed []*T, entry *T) []*T {
-	if len(feed) >= maxFeed {
-		feed[0] = nil
-		feed = feed[1:]
-	}
-	return append(feed, entry)
+// newest drops all but the last entries of a feed.
+func newest[T any](feed []*T, keep int) []*T {
+	dropped := max(len(feed)-keep, 0)
+	clear(feed[:dropped])
+	return feed[dropped:]
 }
 
 func (c *call) announce(p *project, kind int, content object) {
-	c.activities = appendToFeed(c.activities, &activity{
+	c.activities = append(c.activities, &activity{
 		ident: c.newID(activityIDs), Project: p, Type: kind, Content: content, CreatedUser: c.caller, Created: c.stamp(),
 	})
+	if c.feedLength > 0 {
+		c.activities = newest(c.activities, c.feedLength)
+	}
 }
 
 func (c *call) feed(keep func(*activity) bool) []*activity {
 	kinds := c.ids("activityTypeId[]")
-	return idPage(c, where(c.activities, func(a *activity) bool { return keep(a) && allows(kinds, int64(a.Type)) && c.joined(a.Project) }))
+	joined := where(c.projects, c.joined)
+	found := where(idRange(c, c.activities, c.quirks.InclusiveIDBounds), func(a *activity) bool {
+		return keep(a) && allows(kinds, int64(a.Type)) && slices.Contains(joined, a.Project)
+	})
+	return window(c, found, 0, c.pageSize())
 }
 
 func (c *call) getSpaceActivities() any { return c.feed(func(*activity) bool { return true }) }

@@ -25,16 +25,19 @@ type call struct {
 // download marks a result as a file's bytes rather than its description.
 type download struct{ *attachment }
 
+// onRefusal, when deferred, catches the refusal that a handler panics with.
+func onRefusal(handle func(*apiError)) {
+	switch cause := recover().(type) {
+	case nil:
+	case *apiError:
+		handle(cause)
+	default:
+		panic(cause)
+	}
+}
+
 func (c *call) answer(in *incoming) (out reply) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case *apiError:
-			out = cause.reply()
-		default:
-			panic(cause)
-		}
-	}()
+	defer onRefusal(func(refused *apiError) { out = refused.reply() })
 	status, result := c.dispatch(in)
 	switch result := result.(type) {
 	case nil:
@@ -42,7 +45,9 @@ func (c *call) answer(in *incoming) (out reply) {
 	case download:
 		return reply{status: status, file: result.attachment}
 	}
-	return jsonReply(status, result)
+	out = jsonReply(status, result)
+	out.body = c.respell(out.body)
+	return out
 }
 
 func (c *call) dispatch(in *incoming) (status int, result any) {
@@ -50,7 +55,7 @@ func (c *call) dispatch(in *incoming) (status int, result any) {
 		panic(refusal(http.StatusMethodNotAllowed, codeInvalid, "Method not allowed."))
 	}
 	r := findRoute(in.Method, in.segments)
-	if r == nil {
+	if r == nil || c.quirks.lacks(in.Path) {
 		panic(refusal(http.StatusBadRequest, codeNoResource, "Undefined resource. %s", in.Path))
 	}
 	if in.problem != nil {

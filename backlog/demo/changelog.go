@@ -14,7 +14,17 @@ type change struct {
 	AttributeInfo    object   `json:"attributeInfo"`
 	NotificationInfo object   `json:"notificationInfo"`
 
-	oldID, newID int64 // of a status, which activities give by id
+	oldID, newID string // of a status, priority or resolution, which activities give by id
+}
+
+func (entry *change) withIDs(before, after *named) *change {
+	if before != nil {
+		entry.oldID = formatID(before.ID)
+	}
+	if after != nil {
+		entry.newID = formatID(after.ID)
+	}
+	return entry
 }
 
 type changeLog []*change
@@ -38,8 +48,8 @@ func (l *changeLog) noteUser(field string, before, after *user) {
 func (l changeLog) activity() []object {
 	return convert(l, func(entry *change) object {
 		out := object{"field": entry.Field, "new_value": string(entry.NewValue), "old_value": string(entry.OriginalValue), "type": "standard"}
-		if entry.newID != 0 {
-			out["old_value"], out["new_value"] = formatID(entry.oldID), formatID(entry.newID)
+		if entry.oldID != entry.newID {
+			out["old_value"], out["new_value"] = entry.oldID, entry.newID
 		}
 		if entry.AttributeInfo != nil {
 			out["type"] = "custom"
@@ -52,12 +62,12 @@ func issueChanges(before, after *issue) changeLog {
 	log := changeLog{}
 	log.note("summary", before.Summary, after.Summary)
 	log.note("description", before.Description, after.Description)
-	entry := log.note("status", before.Status.Name, after.Status.Name)
-	entry.oldID, entry.newID = before.Status.ID, after.Status.ID
+	log.note("status", before.Status.Name, after.Status.Name).withIDs(&before.Status.named, &after.Status.named)
 	log.noteUser("assigner", before.Assignee, after.Assignee)
 	log.note("issueType", before.IssueType.Name, after.IssueType.Name)
-	log.note("priority", before.Priority.Name, after.Priority.Name)
-	log.note("resolution", displayName(before.Resolution), displayName(after.Resolution))
+	log.note("priority", before.Priority.Name, after.Priority.Name).withIDs(before.Priority, after.Priority)
+	log.note("resolution", displayName(before.Resolution), displayName(after.Resolution)).
+		withIDs(before.Resolution, after.Resolution)
 	log.note("component", displayNames(before.Category), displayNames(after.Category))
 	log.note("version", displayNames(before.Versions), displayNames(after.Versions))
 	log.note("milestone", displayNames(before.Milestone), displayNames(after.Milestone))
@@ -87,7 +97,9 @@ func displayUser(u *user) string {
 	return u.Name
 }
 
-func displayNames[T labelled](list []T) string { return strings.Join(convert(list, T.label), ", ") }
+func labels[T labelled](list []T) []string { return convert(list, T.label) }
+
+func displayNames[T labelled](list []T) string { return strings.Join(labels(list), ", ") }
 
 func displayNumber(n *float64) string {
 	if n == nil {

@@ -16,7 +16,11 @@ type comment struct {
 	Updated       stamp      `json:"updated"`
 	Stars         []*star    `json:"stars"`
 	Notifications []*receipt `json:"notifications"`
-	// Inline comments of a pull request only.
+	*codeLocation
+}
+
+// codeLocation is what an inline comment of a pull request points at.
+type codeLocation struct {
 	FilePath  string `json:"filePath,omitempty"`
 	Position  int    `json:"position,omitempty"`
 	OldBlobID string `json:"oldBlobId,omitempty"`
@@ -41,31 +45,38 @@ func (c *call) newIssueComment(i *issue, text string, log changeLog) *comment {
 
 // recordChange makes the one comment and the one activity of a write to an issue.
 func (c *call) recordChange(i *issue, text string, log changeLog, files []*attachment) *comment {
-	kind := activityIssueUpdated
-	if len(log) == 0 && text != "" {
-		kind = activityIssueCommented
-	}
 	for _, file := range files {
 		log.note("attachment", "", file.Name).AttachmentInfo = &file.named
 	}
 	i.Attachments = append(i.Attachments, files...)
 	m := c.newIssueComment(i, text, log)
-	c.touch(&i.audit)
+	if len(log) > 0 || !c.quirks.CommentKeepsUpdated {
+		c.touch(&i.audit)
+	}
 	for _, w := range c.watchings {
 		if w.Issue == i {
 			w.LastContentUpdated, w.ResourceAlreadyRead = i.Updated, w.owner == c.caller
 		}
 	}
+	c.announceComment(i, m, files)
+	return m
+}
+
+func (c *call) announceComment(i *issue, m *comment, files []*attachment) {
+	kind := activityIssueUpdated
+	// Files that come with a text do not make it an update.
+	if m.Content != "" && len(m.ChangeLog) == len(files) {
+		kind = activityIssueCommented
+	}
 	content := i.activity()
-	content["comment"], content["changes"] = m.activity(), log.activity()
+	content["comment"], content["changes"] = m.activity(), m.ChangeLog.activity()
 	content["attachments"], content["shared_files"] = convert(files, (*attachment).brief), []object{}
 	c.announce(i.project, kind, content)
-	return m
 }
 
 func (m *comment) activity() object { return object{"id": m.ID, "content": string(m.Content)} }
 
-func (c *call) getComments() any { return idPage(c, c.pathIssue().comments) }
+func (c *call) getComments() any { return commentPage(c, c.pathIssue().comments) }
 
 func (c *call) countComments() any { return countOf(c.pathIssue().comments) }
 
@@ -98,11 +109,17 @@ func (c *call) editComment(m *comment, p *project) *comment {
 	return m
 }
 
+// deleteComment leaves no trace in the feed. A comment that carries a change only loses its text.
 func (c *call) deleteComment() any {
 	i, m := c.pathIssue(), c.own(c.pathComment())
-	i.comments = without(i.comments, m)
+	deleted := *m
+	if len(m.ChangeLog) > 0 {
+		m.Content, m.Updated = "", c.stamp()
+	} else {
+		i.comments = without(i.comments, m)
+	}
 	c.notifications = slices.DeleteFunc(c.notifications, func(n *notification) bool { return n.Comment == m })
-	return m
+	return &deleted
 }
 
 func (c *call) getCommentNotifications() any { return c.pathComment().Notifications }

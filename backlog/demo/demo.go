@@ -5,6 +5,7 @@ package demo
 
 import (
 	"cmp"
+	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"strings"
@@ -16,9 +17,12 @@ const apiRoot = "/api/v2"
 
 // Options shape a demo space. The zero value is the space that users see.
 type Options struct {
-	Bulk       int              // issues in project BULK; 0 leaves the project out
+	Bulk       int              // issues in project BULK, each with a history; 0 leaves the project out
 	Scale      int              // multiplies comments, page length, projects and members; 0 means 1
 	Delay      time.Duration    // added to every request
+	Jitter     time.Duration    // the most that is added at random: half before a request acts, half before its reply
+	Seed       uint64           // of Jitter and Fault.Chance
+	Quirks     Quirks           // see also SetQuirks
 	Now        func() time.Time // dates the content and later writes; nil means time.Now
 	RateLimits RateLimits       // zero means a paid plan's; see also NoRateLimits
 	Prefix     string           // path before /api/v2, such as "/backlog"
@@ -31,6 +35,7 @@ type Server struct {
 	limiter limiter
 	faults  faultList
 	record  record
+	dice    dice
 
 	mu    sync.RWMutex
 	space *space
@@ -44,6 +49,8 @@ func New(options Options) *Server {
 	options.Scale = max(options.Scale, 1)
 	options.Origin = cmp.Or(options.Origin, URL)
 	s := &Server{options: options, space: seed(options)}
+	s.dice.random = rand.New(rand.NewPCG(options.Seed, 0))
+	s.SetQuirks(options.Quirks)
 	s.SetRateLimits(options.RateLimits)
 	return s
 }
@@ -52,9 +59,14 @@ func New(options Options) *Server {
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	in := readRequest(w, r, s.options.Prefix)
 	defer s.record.begin(in.Request)()
-	pause(r.Context(), s.options.Delay)
-	respond := func() reply { return s.respond(w.Header(), in) }
-	if fault, ok := s.faults.take(in.Method, in.Path); ok && fault.apply(w, r, in, respond) {
+	pause(r.Context(), s.options.Delay+s.dice.upTo(s.options.Jitter/2))
+	respond := func() reply {
+		out := s.respond(w.Header(), in)
+		pause(r.Context(), s.dice.upTo(s.options.Jitter/2))
+		return out
+	}
+	fault, due := s.faults.take(in.Method, in.Path, &s.dice)
+	if due && fault.apply(w, r, in, respond) {
 		return
 	}
 	respond().write(w)
@@ -64,32 +76,36 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // test: it is not recorded, delayed, limited or faulted. The path has no
 // /api/v2 and no query; params are the query of a GET and the form otherwise.
 func (s *Server) Do(key, method, path string, params url.Values) (status int, body []byte) {
-	in := &incoming{Request: Request{Method: method, Path: path, Form: params}, key: key, segments: splitPath(path)}
-	if method == http.MethodGet {
-		in.Query, in.Form = params, nil
-	}
+	in := directRequest(method, path, params)
+	in.key = key
 	out := s.respond(nil, in)
 	return out.status, out.bytes()
 }
 
 // respond spends the rate limit only when there is a header to report it in.
 func (s *Server) respond(header http.Header, in *incoming) reply {
-	userID, ok := keyOwner(in.key)
-	if !ok {
-		return refusal(http.StatusUnauthorized, codeAuthentication, "Authentication failure.").reply()
-	}
-	if header != nil && !s.limiter.spend(header, userID, bucketOf(in.Method, in.Path)) {
-		return tooManyRequests()
-	}
 	if in.Method == http.MethodGet {
 		s.mu.RLock()
 		defer s.mu.RUnlock()
 	} else {
 		s.mu.Lock()
 		defer s.mu.Unlock()
+		defer s.space.lastSearch.forget()
 	}
-	c := &call{space: s.space, limiter: &s.limiter, caller: s.space.userByID(userID), now: s.options.Now()}
-	return c.answer(in)
+	quirks := s.space.quirks
+	userID, ok := keyOwner(in.key)
+	if !ok || quirks.KeyInQueryOnly && in.keyInHeaderOnly {
+		return refusal(http.StatusUnauthorized, codeAuthentication, "Authentication failure.").reply()
+	}
+	limited := header != nil && !quirks.NoRateLimit
+	if limited && !s.limiter.spend(header, userID, bucketOf(in.Method, in.Path)) {
+		return tooManyRequests()
+	}
+	return s.newCall(userID).answer(in)
+}
+
+func (s *Server) newCall(userID int64) *call {
+	return &call{space: s.space, limiter: &s.limiter, caller: s.space.userByID(userID), now: s.options.Now()}
 }
 
 func keyOwner(key string) (userID int64, ok bool) {

@@ -19,6 +19,7 @@ type document struct {
 	Tags        []*named      `json:"tags"`
 	audit
 
+	saved    string // the body; Plain is what reads give, which can lag behind
 	project  *project
 	parent   *document
 	position int // among its siblings
@@ -142,13 +143,18 @@ func (c *call) reviseDocument() any {
 		panic(invalid("error.required : content"))
 	}
 	var code nullable = "NO_CHANGE"
-	if body := c.markdown(); body != d.Plain {
+	if body := c.markdown(); body != d.saved {
 		code = ""
+		shown := d.Plain
 		d.setBody(body)
+		if c.quirks.StaleDocuments {
+			d.Plain = shown
+		}
 		c.saveDocument(d, activityDocumentRevised)
 	}
 	out := d.written()
-	out["plain"], out["json"], out["code"], out["markdownIsFallback"] = d.Plain, d.JSON, code, false
+	out["plain"], out["json"], out["code"] = d.Plain, d.JSON, code
+	out["markdownIsFallback"] = d.Plain != d.saved
 	return out
 }
 
@@ -222,7 +228,9 @@ func (c *call) markdown() string {
 	return body
 }
 
-func (d *document) setBody(markdown string) { d.Plain, d.JSON = markdown, editorTree(markdown) }
+func (d *document) setBody(markdown string) {
+	d.saved, d.Plain, d.JSON = markdown, markdown, editorTree(markdown)
+}
 
 func editorTree(text string) object {
 	return object{"type": "doc", "content": convert(without(strings.Split(text, "\n\n"), ""), func(paragraph string) object {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"math/rand/v2"
 	"net/http"
 	"path"
 	"strings"
@@ -39,6 +40,9 @@ type Fault struct {
 	Skip   int    // matching requests to let through first
 	Every  int    // then hit only each nth match; 0 hits all
 	Times  int    // hits before it ends; 0 never ends
+	// Chance, from 0 to 1, makes each hit a matter of luck; 0 is certain.
+	// With DropAfter it loses that share of the replies.
+	Chance float64
 
 	Kind     FaultKind
 	Status   int
@@ -72,7 +76,7 @@ type faultList struct {
 	armed []*armedFault
 }
 
-func (l *faultList) take(method, requestPath string) (Fault, bool) {
+func (l *faultList) take(method, requestPath string, luck *dice) (Fault, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, f := range l.armed {
@@ -81,7 +85,8 @@ func (l *faultList) take(method, requestPath string) (Fault, bool) {
 			continue
 		}
 		f.matches++
-		if n := f.matches - f.Skip; n > 0 && n%max(f.Every, 1) == 0 {
+		n := f.matches - f.Skip
+		if n > 0 && n%max(f.Every, 1) == 0 && (f.Chance == 0 || luck.roll() < f.Chance) {
 			f.hits++
 			return f.Fault, true
 		}
@@ -161,4 +166,23 @@ func pause(ctx context.Context, wait time.Duration) {
 	if ctx.Err() != nil {
 		panic(http.ErrAbortHandler)
 	}
+}
+
+// dice are the server's seeded randomness, shared by all requests.
+type dice struct {
+	mu     sync.Mutex
+	random *rand.Rand
+}
+
+func (d *dice) roll() float64 {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.random.Float64()
+}
+
+func (d *dice) upTo(most time.Duration) time.Duration {
+	if most == 0 {
+		return 0
+	}
+	return time.Duration(d.roll() * float64(most))
 }

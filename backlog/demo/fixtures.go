@@ -22,6 +22,9 @@ const (
 	// TwinName belongs to two members of JapaneseProject.
 	TwinName = "佐藤 健"
 	TeamID   = 45
+	// BulkColleagueID is an ordinary member of BulkProject and JapaneseProject.
+	BulkColleagueID   = 410006
+	BulkColleagueName = "山田 花子"
 )
 
 // Projects. The owner of APIKey has joined all but UnjoinedProject.
@@ -131,6 +134,7 @@ const (
 	notificationIDs
 	activityIDs
 	documentIDs
+	transactionIDs
 	endOfIDs
 )
 

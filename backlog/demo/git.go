@@ -89,7 +89,9 @@ func (c *call) searchPullRequests() []*pullRequest {
 // getPullRequests is always newest first: the endpoint has no order parameter.
 func (c *call) getPullRequests() any {
 	found := c.searchPullRequests()
-	slices.Reverse(found)
+	if !c.quirks.PullRequestsOldestFirst {
+		slices.Reverse(found)
+	}
 	found = found[min(c.offset(), len(found)):]
 	return found[:min(c.pageSize(), len(found))]
 }
@@ -184,7 +186,7 @@ func (pr *pullRequest) activity(m *comment) object {
 	return content
 }
 
-func (c *call) getPullComments() any { return idPage(c, c.pathPullRequest().comments) }
+func (c *call) getPullComments() any { return commentPage(c, c.pathPullRequest().comments) }
 
 func (c *call) countPullComments() any { return countOf(c.pathPullRequest().comments) }
 

@@ -22,11 +22,25 @@ type incoming struct {
 	segments []string // nil outside the API root
 	file     *attachment
 	problem  *apiError // why the body could not be read
+
+	keyInHeaderOnly bool
+}
+
+// directRequest is a request that did not come over HTTP.
+func directRequest(method, path string, params url.Values) *incoming {
+	in := &incoming{Request: Request{Method: method, Path: path}, segments: splitPath(path)}
+	if method == http.MethodGet {
+		in.Query = params
+	} else {
+		in.Form = params
+	}
+	return in
 }
 
 func readRequest(w http.ResponseWriter, r *http.Request, prefix string) *incoming {
 	in := &incoming{Request: Request{Method: r.Method, Path: r.URL.Path, Query: r.URL.Query()}}
 	in.key = cmp.Or(r.Header.Get("Backlog-API-Key"), in.Query.Get("apiKey"))
+	in.keyInHeaderOnly = !in.Query.Has("apiKey")
 	if rest, ok := strings.CutPrefix(r.URL.EscapedPath(), prefix+apiRoot+"/"); ok {
 		in.Path = strings.TrimPrefix(r.URL.Path, prefix+apiRoot)
 		in.segments = splitPath(rest)

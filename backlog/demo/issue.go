@@ -2,6 +2,7 @@ package demo
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -42,6 +43,8 @@ type issue struct {
 	children []*issue
 	related  []*issue
 	comments []*comment
+
+	duplicateOf *issue // of generated issues only
 }
 
 // issueView is an issue with the fields that only some endpoints add.
@@ -64,16 +67,25 @@ func asRelated(i *issue) issueView { return issueView{issue: i, Type: "RELATES"}
 func (c *call) seesIssue(i *issue) bool { return c.joined(i.project) }
 
 func (c *call) issueNamed(idOrKey string) *issue {
-	id := int64(-1)
-	if idOrKey != "" && len(idOrKey) < 18 && strings.Trim(idOrKey, "0123456789") == "" {
-		id = parseID("issueIdOrKey", idOrKey)
+	i := c.findIssue(idOrKey)
+	if i == nil || !c.seesIssue(i) {
+		panic(notFound("issue"))
 	}
-	for _, i := range slices.Backward(c.issues) {
-		if (i.ID == id || i.IssueKey == idOrKey) && c.seesIssue(i) {
-			return i
+	return i
+}
+
+func (s *space) findIssue(idOrKey string) *issue {
+	projectKey, number, isKey := strings.Cut(idOrKey, "-")
+	if !isKey {
+		id, _ := strconv.ParseInt(idOrKey, 10, 64)
+		return s.issuesByID[id]
+	}
+	for _, p := range s.projects {
+		if p.ProjectKey == projectKey {
+			return p.issuesByNumber[number]
 		}
 	}
-	panic(notFound("issue"))
+	return nil
 }
 
 func (c *call) pathIssue() *issue { return c.issueNamed(c.arg("issue")) }

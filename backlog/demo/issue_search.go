@@ -2,17 +2,49 @@ package demo
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 const searchedComments = 500
 
 func (c *call) getIssues() any {
-	found, compare := c.searchIssues(), c.issueOrder()
-	slices.SortFunc(found, func(a, b *issue) int { return cmp.Or(compare(a, b), cmp.Compare(a.ID, b.ID)) })
+	query := maps.Clone(c.params)
+	for _, paging := range []string{"offset", "count", "order"} {
+		delete(query, paging)
+	}
+	found := c.lastSearch.result(formatID(c.caller.ID)+"?"+query.Encode(), c.sortedIssues)
 	return convert(offsetPage(c, found), c.expanded)
 }
+
+func (c *call) sortedIssues() []*issue {
+	found, compare := c.searchIssues(), c.issueOrder()
+	slices.SortFunc(found, func(a, b *issue) int { return cmp.Or(compare(a, b), cmp.Compare(a.ID, b.ID)) })
+	return found
+}
+
+// searchCache keeps the last search until the next write, so that paging through 100,000 issues sorts them once.
+type searchCache struct {
+	last atomic.Pointer[search]
+}
+
+type search struct {
+	query string
+	found []*issue
+}
+
+func (cache *searchCache) result(query string, run func() []*issue) []*issue {
+	if last := cache.last.Load(); last != nil && last.query == query {
+		return last.found
+	}
+	found := run()
+	cache.last.Store(&search{query, found})
+	return found
+}
+
+func (cache *searchCache) forget() { cache.last.Store(nil) }
 
 func (c *call) countIssues() any { return countOf(c.searchIssues()) }
 
@@ -31,10 +63,12 @@ func (c *call) idFilters() (filters []func(*issue) bool) {
 	projects := where(c.projects, c.joined)
 	if c.ids("projectId[]") != nil {
 		projects = convert(convert(c.ids("projectId[]"), formatID), c.projectNamed)
+	} else if c.quirks.IssueListNeedsProject {
+		panic(invalid("error.required : projectId[]"))
 	}
 	filters = append(filters, func(i *issue) bool { return slices.Contains(projects, i.project) })
 	for name, matches := range map[string]func(*issue, []int64) bool{
-		"id[]":            func(i *issue, ids []int64) bool { return allows(ids, i.ID) },
+		"id[]":            func(i *issue, ids []int64) bool { return c.quirks.IgnoresIssueIDs || allows(ids, i.ID) },
 		"issueTypeId[]":   func(i *issue, ids []int64) bool { return allows(ids, i.IssueType.ID) },
 		"statusId[]":      func(i *issue, ids []int64) bool { return allows(ids, i.Status.ID) },
 		"priorityId[]":    func(i *issue, ids []int64) bool { return allows(ids, i.Priority.ID) },

@@ -7,20 +7,12 @@ const issueParameters = "parentIssueId description startDate dueDate estimatedHo
 
 func (c *call) addIssue() any {
 	p := c.formProject()
-	i := &issue{
-		project: p, ProjectID: p.ID, Status: p.statuses[0], audit: c.newAudit(),
-		Category: []*category{}, Versions: []*version{}, Milestone: []*version{}, SharedFiles: []*sharedFile{}, Stars: []*star{},
-	}
+	i := c.blankIssue(p)
 	c.fillIssue(i, true)
 	recipients := c.recipients(p, c.text("description"))
 	i.Attachments = c.claimUploads(nil)
 
-	p.lastKeyID++
-	i.ident, i.KeyID, i.IssueKey = c.newID(issueIDs), p.lastKeyID, p.ProjectKey+"-"+formatID(p.lastKeyID)
-	c.issues = append(c.issues, i)
-	if i.parent != nil {
-		i.parent.children = append(i.parent.children, i)
-	}
+	c.register(i)
 	c.announce(p, activityIssueCreated, i.activity())
 	about := notification{Project: p, Issue: i}
 	if len(recipients) > 0 {
@@ -28,6 +20,28 @@ func (c *call) addIssue() any {
 	}
 	c.notify(about, recipients, reasonIssueCreated, i.Assignee, reasonAssigned)
 	return i
+}
+
+func (c *call) blankIssue(p *project) *issue {
+	return &issue{
+		project: p, ProjectID: p.ID, Status: p.statuses[0], audit: c.newAudit(),
+		Category: []*category{}, Versions: []*version{}, Milestone: []*version{},
+		Attachments: []*attachment{}, SharedFiles: []*sharedFile{}, Stars: []*star{},
+	}
+}
+
+// register gives a new issue its id and key, and makes it part of the space.
+func (s *space) register(i *issue) {
+	p := i.project
+	p.lastKeyID++
+	number := formatID(p.lastKeyID)
+	i.ident, i.KeyID, i.IssueKey = s.newID(issueIDs), p.lastKeyID, p.ProjectKey+"-"+number
+	s.issues = append(s.issues, i)
+	s.issuesByID[i.ID] = i
+	p.issuesByNumber[number] = i
+	if i.parent != nil {
+		i.parent.children = append(i.parent.children, i)
+	}
 }
 
 func (c *call) updateIssue() any {
@@ -69,6 +83,12 @@ func (i *issue) leave(parent *issue) {
 // them, so a draft can share them with its original.
 func (c *call) fillIssue(i *issue, isNew bool) {
 	p := i.project
+	if !p.ChartEnabled {
+		// Backlog accepts these in a project without charts, and does not save them.
+		for _, name := range []string{"startDate", "estimatedHours", "actualHours"} {
+			c.params.Del(name)
+		}
+	}
 	for _, field := range []struct {
 		name string
 		set  func(name string)
@@ -126,6 +146,8 @@ func (i *issue) setParent(parent *issue) {
 func (c *call) deleteIssue() any {
 	i := c.pathIssue()
 	c.issues = without(c.issues, i)
+	delete(c.issuesByID, i.ID)
+	delete(i.project.issuesByNumber, formatID(i.KeyID))
 	i.leave(i.parent)
 	for _, child := range i.children {
 		child.setParent(nil)

@@ -1,8 +1,10 @@
 package demo
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"sort"
 )
 
 // ident gives an entity its numeric id.
@@ -98,19 +100,35 @@ func offsetPage[T any](c *call, list []T) []T {
 	return window(c, list, c.offset(), c.pageSize())
 }
 
-// idPage pages a list that is in ascending order of id. Both bounds are exclusive.
+// idPage pages a list that is in ascending order of id.
 func idPage[T identified](c *call, list []T) []T {
-	low, high := c.idOr("minId", 0), c.idOr("maxId", math.MaxInt64)
-	inside := where(list, func(item T) bool { return low < item.identity() && item.identity() < high })
-	return window(c, inside, 0, c.pageSize())
+	return window(c, idRange(c, list, c.quirks.InclusiveIDBounds), 0, c.pageSize())
 }
 
-func (c *call) offset() int { return c.between("offset", 0, math.MaxInt32, 0) }
+// commentPage is idPage for comments, whose bounds are known to be exclusive.
+func commentPage(c *call, list []*comment) []*comment {
+	return window(c, idRange(c, list, false), 0, c.pageSize())
+}
+
+// idRange applies minId and maxId to a list that is in ascending order of id.
+func idRange[T identified](c *call, list []T, inclusive bool) []T {
+	low, high := c.idOr("minId", 0), c.idOr("maxId", math.MaxInt64-1)
+	if inclusive {
+		low, high = low-1, high+1
+	}
+	start := sort.Search(len(list), func(n int) bool { return list[n].identity() > low })
+	end := sort.Search(len(list), func(n int) bool { return list[n].identity() >= high })
+	return list[start:max(start, end)]
+}
+
+func (c *call) offset() int {
+	return c.between("offset", 0, int64(cmp.Or(c.quirks.MaxOffset, math.MaxInt32)), 0)
+}
 
 func (c *call) pageSize() int { return c.between("count", 1, 100, 20) }
 
 func window[T any](c *call, list []T, offset, count int) []T {
-	descending := c.oneOf("order", "desc", "asc") == "desc"
+	descending := c.oneOf("order", "desc", "asc") == "desc" || c.quirks.IgnoresOrder
 	page := []T{}
 	for i := offset; i < len(list) && len(page) < count; i++ {
 		if descending {

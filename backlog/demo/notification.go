@@ -60,7 +60,10 @@ func (c *call) send(n notification, to *user, reason int) {
 			m.Notifications = append(m.Notifications, &receipt{n.readState, to})
 		}
 	}
-	c.notifications = appendToFeed(c.notifications, &n)
+	c.notifications = append(c.notifications, &n)
+	if c.feedLength > 0 {
+		c.notifications = newest(c.notifications, maxFeed)
+	}
 }
 
 func (c *call) myNotifications() []*notification {

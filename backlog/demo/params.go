@@ -103,14 +103,21 @@ func (c *call) day(name string) nullable {
 
 // period tests timestamps against two inclusive days in the space's zone.
 func (c *call) period(sinceName, untilName string) func(stamp) bool {
+	zone, lastDay := c.zone, 1
+	if c.quirks.DaysInUTC {
+		zone = time.UTC
+	}
+	if c.quirks.UntilExcludesDay {
+		lastDay = 0
+	}
 	midnight := func(name string, daysLater int) stamp {
 		if c.day(name) == "" {
 			return ""
 		}
-		day, _ := time.ParseInLocation(time.DateOnly, c.text(name), c.zone)
+		day, _ := time.ParseInLocation(time.DateOnly, c.text(name), zone)
 		return stampOf(day.AddDate(0, 0, daysLater))
 	}
-	start, end := midnight(sinceName, 0), midnight(untilName, 1)
+	start, end := midnight(sinceName, 0), midnight(untilName, lastDay)
 	return func(t stamp) bool { return t >= start && (end == "" || t < end) }
 }
 

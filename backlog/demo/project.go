@@ -35,6 +35,7 @@ type project struct {
 	tags                    []*named
 	sharedFiles             []*sharedFile
 	repositories            []*repository
+	issuesByNumber          map[string]*issue
 	lastKeyID               int64
 }
 
@@ -82,7 +83,7 @@ func (c *call) addProject() any {
 	p := &project{
 		named: *newNamed(AppProjectID+int64(len(c.projects)), ""), DisplayOrder: len(c.projects),
 		UseWiki: true, UseDocument: true, UseFileSharing: true, UseWikiTreeView: true, UseGit: true, UseDevAttributes: true,
-		TextFormattingRule: "markdown", members: []*user{c.caller},
+		TextFormattingRule: "markdown", members: []*user{c.caller}, issuesByNumber: map[string]*issue{},
 	}
 	c.fillProject(p)
 	colors := []string{"#ed8077", "#4488c5", "#5eb5a6", "#b0be3c"}
@@ -98,10 +99,7 @@ func (c *call) addProject() any {
 }
 
 func (c *call) updateProject() any {
-	p := c.pathProject()
-	if !c.administers(p) {
-		panic(forbidden())
-	}
+	p := c.administeredProject()
 	draft := *p
 	c.fillProject(&draft)
 	*p = draft
@@ -136,6 +134,9 @@ func (c *call) fillProject(p *project) {
 		if c.has(name) {
 			*flag = c.flag(name)
 		}
+	}
+	if c.quirks.NoWikis {
+		p.UseWiki = false
 	}
 }
 

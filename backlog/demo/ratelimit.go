@@ -17,6 +17,17 @@ type RateLimits struct {
 	Window                     time.Duration
 }
 
+// PaidPlan returns the limits of Backlog's paid plans, for a window that Backlog sets at a minute.
+// A window ends on a whole second, so one second is the shortest.
+func PaidPlan(window time.Duration) RateLimits {
+	return RateLimits{Read: 600, Update: 150, Search: 150, Icon: 60, Window: window}
+}
+
+// FreePlan returns the limits of Backlog's free plan, as PaidPlan does.
+func FreePlan(window time.Duration) RateLimits {
+	return RateLimits{Read: 60, Update: 15, Search: 15, Icon: 6, Window: window}
+}
+
 // NoRateLimits returns limits that no run reaches.
 func NoRateLimits() RateLimits {
 	const plenty = 1_000_000_000
@@ -28,12 +39,13 @@ func (s *Server) SetRateLimits(limits RateLimits) {
 	l := &s.limiter
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.window = cmp.Or(limits.Window, time.Minute)
+	paid := PaidPlan(time.Minute)
+	l.window = cmp.Or(limits.Window, paid.Window)
 	l.limits = map[string]int{
-		"read":   cmp.Or(limits.Read, 600),
-		"update": cmp.Or(limits.Update, 150),
-		"search": cmp.Or(limits.Search, 150),
-		"icon":   cmp.Or(limits.Icon, 60),
+		"read":   cmp.Or(limits.Read, paid.Read),
+		"update": cmp.Or(limits.Update, paid.Update),
+		"search": cmp.Or(limits.Search, paid.Search),
+		"icon":   cmp.Or(limits.Icon, paid.Icon),
 	}
 	l.quotas = map[quotaKey]quota{}
 }

@@ -26,7 +26,10 @@ func seed(options Options) *space {
 	zone := time.FixedZone(TimeZone, 9*60*60)
 	now := options.Now().In(zone)
 	s := &seeder{today: time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, zone), started: now, scale: options.Scale}
-	s.space = &space{baseURL: options.Origin + options.Prefix, zone: zone, created: stampOf(s.today.AddDate(-3, 0, 0)), lastIDs: map[int64]int64{}}
+	s.space = &space{
+		baseURL: options.Origin + options.Prefix, zone: zone, created: stampOf(s.today.AddDate(-3, 0, 0)),
+		lastIDs: map[int64]int64{}, issuesByID: map[int64]*issue{},
+	}
 	s.priorities = []*named{newNamed(priorityHigh, "High"), newNamed(priorityNormal, "Normal"), newNamed(priorityLow, "Low")}
 	for id, name := range []string{"Fixed", "Won't Fix", "Invalid", "Duplication", "Cannot Reproduce"} {
 		s.resolutions = append(s.resolutions, newNamed(int64(id), name))
@@ -99,7 +102,9 @@ func (s *seeder) do(method, path string, params form) any {
 			return fmt.Sprint(value)
 		})
 	}
-	_, result := s.dispatch(&incoming{Request: Request{Method: method, Path: path, Form: values}, segments: splitPath(path), file: s.file})
+	in := directRequest(method, path, values)
+	in.file = s.file
+	_, result := s.dispatch(in)
 	return result
 }
 
@@ -182,6 +187,6 @@ func (s *seeder) uploaded(files ...*attachment) []any {
 	})
 }
 
-func mention(u *user) string { return "<@U" + formatID(u.ID) + ">" }
+func mention(u *user) string { return Mention(u.ID) }
 
 func lines(text ...string) string { return strings.Join(text, "\n") }

@@ -1,35 +1,38 @@
 package demo
 
 import (
-	"fmt"
+	"cmp"
 	"math/rand/v2"
+	"slices"
 	"strings"
+	"time"
 )
 
-var (
-	bulkScreens  = []string{"注文一覧", "会員登録", "在庫照会", "請求書出力", "商品検索", "配送状況", "売上集計", "権限設定", "クーポン管理", "返品受付", "お知らせ配信"}
-	bulkTriggers = []string{"検索条件を変更する", "CSVを取り込む", "続けて保存する", "ページを切り替える", "全角で入力する", "月をまたいで指定する", "添付を削除する"}
-	bulkSymptoms = []string{"件数が合わない", "エラーになる", "表示が崩れる", "応答が遅くなる", "入力内容が消える"}
-	bulkRemarks  = []string{
-		"ステージング環境で再現しました。データが千件を超えたときだけ発生するようです。",
-		"ログを確認したところ、同じ処理が二回呼ばれていました。原因を引き続き調べます。",
-		"お客様から同じ内容の問い合わせが届いています。回避策があれば先に案内したいです。",
-		"既存のデータには影響がないことを確認済みです。念のため夜間バッチの結果も見ておきます。",
-		"仕様書の記載が古いままなので、修正とあわせて更新をお願いします。",
-		"修正の方針は定例で合意しました。単体テストを追加してからレビューを依頼します。",
-		"ほかの画面でも同じ部品を使っているため、横展開の確認が必要です。",
-	}
-)
+// One generated issue in this many reports an earlier one again.
+const duplicateEvery = 25
 
-// bulk is project BULK while it is being written.
+// bulk is project BULK while it is being written. It builds issues and comments
+// directly, since the API's handlers would take too long for 100,000 of them.
 type bulk struct {
 	*seeder
 	random      *rand.Rand
 	environment *customField
+	written     []*issue
+	events      []event
+	logs        map[lineKey]*change // change log lines are alike, so issues share them
+}
+
+// event is the creation of an issue, or a comment on it.
+type event struct {
+	at        int64 // Unix seconds
+	issue     *issue
+	comment   *comment
+	mentioned *user
 }
 
 func (s *seeder) seedBulk(p cast, count int) {
-	s.as(p.ken, 130, 10).newProject(BulkProject, "基幹システム保守", form{"subtaskingEnabled": true, "grandchildIssueEnabled": true},
+	settings := form{"chartEnabled": true, "subtaskingEnabled": true, "grandchildIssueEnabled": true}
+	s.as(p.ken, 130, 10).newProject(BulkProject, "基幹システム保守", settings,
 		p.me, p.yamada, p.suzuki, p.takahashi, p.ito, p.watanabe, p.sato)
 	s.inJapanese()
 	s.category("フロントエンド")
@@ -38,54 +41,103 @@ func (s *seeder) seedBulk(p cast, count int) {
 	s.version("リリース 1.9", "法改正への対応", -120, -31)
 	s.version(BulkMilestone, "画面と帳票の改善", -30, 30)
 	s.version("リリース 2.1", "性能の改善", 31, 90)
-	b := &bulk{seeder: s, random: rand.New(rand.NewPCG(600, 44))}
+	b := &bulk{seeder: s, random: rand.New(rand.NewPCG(600, 44)), logs: map[lineKey]*change{}}
 	b.environment = s.customField(fieldSingleList, BulkField, "本番", "ステージング", "開発")
 	s.customField(fieldText, "問い合わせ番号")
 
-	issues := make([]*issue, count)
-	for n := range issues {
-		s.as(oneFrom(b, s.project.members), 120-n*110/count, 9+float64(n*110%count)/float64(count)*9)
-		issues[n] = b.newIssue(n, issues)
+	for n := range count {
+		// Issues are opened in working hours, from 120 to 10 days ago.
+		hour := 9 + float64(n*110%count)/float64(count)*9
+		s.as(oneOf(b.random, s.project.members), 120-n*110/count, hour)
+		b.addIssue(n)
 	}
+	b.publishEvents()
 	if count >= 7 {
-		b.discuss(issues[1], issues[5:7])
+		b.discuss(b.written[1], b.written[5:7])
 	}
 }
 
-func oneFrom[T any](b *bulk, choices []T) T { return choices[b.random.IntN(len(choices))] }
-
-func (b *bulk) newIssue(n int, earlier []*issue) *issue {
-	p, me := b.project, b.userByID(MyID)
-	screen, trigger, symptom := oneFrom(b, bulkScreens), oneFrom(b, bulkTriggers), oneFrom(b, bulkSymptoms)
-	params := form{
-		"priorityId": oneFrom(b, b.priorities), "categoryId[]": oneFrom(b, p.categories), "milestoneId[]": oneFrom(b, p.versions),
-		"assigneeId": oneFrom(b, p.members), "estimatedHours": 1 + b.random.IntN(16), b.environment.parameter(): oneFrom(b, b.environment.Items),
-	}
-	if n%5 != 4 {
-		params["dueDate"] = b.date(b.random.IntN(60) - 15)
-	}
-	status := oneFrom(b, p.statuses)
-	// The caller's open issues are spread evenly, BulkMyOpen in each 600.
-	if (n+1)*BulkMyOpen/600 > n*BulkMyOpen/600 {
-		params["assigneeId"], status = me, oneFrom(b, p.statuses[:3])
-	} else if params["assigneeId"] == me {
-		status = p.statuses[3]
-	}
+func (b *bulk) addIssue(n int) {
+	i := b.newIssue(n)
+	goal := b.chooseGoal(i, n)
 	switch n {
 	case 1:
-		params["parentIssueId"], params["assigneeId"], params["priorityId"], status = earlier[0], p.members[2], priorityNormal, p.statuses[0]
+		i.setParent(b.written[0])
+		i.Assignee, i.Priority = b.project.members[2], b.priorities[1]
 	case 2, 3, 4:
-		params["parentIssueId"] = earlier[1]
+		i.setParent(b.written[1])
 	}
-	description := lines("## 概要", fmt.Sprintf("%s画面で%sと%s。", screen, trigger, symptom), "",
-		"## 再現手順", "1. 担当者の権限でログインする", "2. "+screen+"画面を開く", "3. "+trigger, "",
-		"## 補足", oneFrom(b, bulkRemarks))
-	i := b.issue(oneFrom(b, p.issueTypes[:3]), fmt.Sprintf("%s画面で%sと%s", screen, trigger, symptom), description, params)
-	// Set directly: a change log on each of thousands of issues serves no test.
-	if i.Status = status; status.ID >= 3 {
-		i.Resolution, i.ActualHours = b.resolutions[0], new(float64(1+b.random.IntN(32))/2)
+	b.register(i)
+	b.written = append(b.written, i)
+	b.events = append(b.events, event{at: b.now.Unix(), issue: i})
+	// The thread of BulkReviewIssue is written by discuss.
+	if i.IssueKey != BulkReviewIssue {
+		b.tellStory(i, goal)
+	}
+}
+
+func (b *bulk) newIssue(n int) *issue {
+	p := b.project
+	i := b.blankIssue(p)
+	i.Summary, i.Description = reportNumbered(n).text(oneOf(b.random, bulkRemarks))
+	if n%duplicateEvery == duplicateEvery-1 {
+		original := n - 1 - b.random.IntN(duplicateEvery-1)
+		i.duplicateOf = b.written[original]
+		i.Summary, i.Description = reportNumbered(original).reworded()
+	}
+	i.IssueType = oneOf(b.random, p.issueTypes[:3])
+	i.Priority = oneOf(b.random, b.priorities)
+	i.Assignee = oneOf(b.random, p.members)
+	i.Category = []*category{oneOf(b.random, p.categories)}
+	i.Milestone = []*version{oneOf(b.random, p.versions)}
+	i.EstimatedHours = new(float64(1 + b.random.IntN(16)))
+	i.CustomFields = []customValue{
+		{field: b.environment, items: []*item{oneOf(b.random, b.environment.Items)}},
+		{field: p.customFields[1]},
+	}
+	if n%5 != 4 {
+		i.DueDate = calendarDate(b.today.AddDate(0, 0, b.random.IntN(60)-15))
 	}
 	return i
+}
+
+// chooseGoal picks the status that the issue is in today. It spreads
+// the open issues of the owner of APIKey evenly, BulkMyOpen in each 600.
+func (b *bulk) chooseGoal(i *issue, n int) int64 {
+	me := b.userByID(MyID)
+	switch {
+	case (n+1)*BulkMyOpen/600 > n*BulkMyOpen/600:
+		i.Assignee = me
+		return oneOf(b.random, b.project.statuses[:3]).ID
+	case i.Assignee == me:
+		return statusClosed
+	}
+	return oneOf(b.random, b.project.statuses).ID
+}
+
+func calendarDate(day time.Time) nullable { return nullable(day.Format(time.DateOnly) + "T00:00:00Z") }
+
+// publishEvents numbers the comments in order of time, sends their notifications, and puts the newest in the feed.
+func (b *bulk) publishEvents() {
+	slices.SortStableFunc(b.events, func(x, y event) int { return cmp.Compare(x.at, y.at) })
+	firstInFeed := len(b.events) - maxFeed
+	for n, e := range b.events {
+		b.caller, b.now = e.issue.CreatedUser, time.Unix(e.at, 0)
+		if e.comment != nil {
+			b.caller = e.comment.CreatedUser
+			e.comment.ident = b.newID(commentIDs)
+		}
+		if e.mentioned != nil {
+			b.send(notification{Project: b.project, Issue: e.issue, Comment: e.comment}, e.mentioned, reasonCommented)
+		}
+		switch {
+		case n < firstInFeed:
+		case e.comment == nil:
+			b.announce(b.project, activityIssueCreated, e.issue.activity())
+		default:
+			b.announceComment(e.issue, e.comment, nil)
+		}
+	}
 }
 
 func (b *bulk) discuss(i *issue, related []*issue) {
@@ -93,8 +145,11 @@ func (b *bulk) discuss(i *issue, related []*issue) {
 		b.relate(i, other)
 	}
 	changes := map[int]form{
-		1: {"statusId": 2}, 4: {"priorityId": priorityHigh}, 7: {"dueDate": b.date(50)}, 14: {"statusId": 3, "actualHours": 6},
+		1:  {"statusId": statusInProgress},
+		4:  {"priorityId": priorityHigh},
+		7:  {"dueDate": b.date(50)},
 		10: {"description": strings.Replace(i.Description, "担当者の権限", "管理者の権限", 1)},
+		14: {"statusId": statusResolved, "actualHours": 6},
 	}
 	for n := range ReviewComments {
 		b.as(b.project.members[n%BulkMembers], 9-n/2, 10+float64(n%2)*5)

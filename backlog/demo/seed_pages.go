@@ -111,7 +111,7 @@ func (s *seeder) review(pr *pullRequest, text string) *comment {
 
 func (s *seeder) reviewLine(pr *pullRequest, file string, line int, text string) {
 	m := s.review(pr, text)
-	m.FilePath, m.Position, m.OldBlobID, m.NewBlobID = file, line, gitHash("old "+file), gitHash("new "+file)
+	m.codeLocation = &codeLocation{file, line, gitHash("old " + file), gitHash("new " + file)}
 }
 
 // finish merges or closes a pull request, which the API cannot.
@@ -124,6 +124,6 @@ func (s *seeder) finish(pr *pullRequest, merged bool) {
 	}
 	var log changeLog
 	entry := log.note("status", open.Name, pr.Status.Name)
-	entry.oldID, entry.newID = open.ID, pr.Status.ID
+	entry.oldID, entry.newID = formatID(open.ID), formatID(pr.Status.ID)
 	s.recordPullChange(pr, activityPullUpdated, "", log)
 }

@@ -6,7 +6,7 @@ func (s *seeder) seedSecret(p cast) {
 	file := func() *attachment { return textFile(SecretFile, marked("terms: 2.1% a payment\n")) }
 	appRepository := s.projects[0].repositories[0]
 
-	secret := s.as(p.ken, 45, 10).newProject(SecretProject, marked("partnership"), form{"subtaskingEnabled": true}, p.me, p.emma)
+	secret := s.as(p.ken, 45, 10).newProject(SecretProject, marked("partnership"), form{"chartEnabled": true, "subtaskingEnabled": true}, p.me, p.emma)
 	for _, kind := range secret.issueTypes {
 		kind.Name = marked(kind.Name)
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 func (s *seeder) seedShop(p cast) {
-	shop := s.as(p.ken, 150, 10).newProject(JapaneseProject, "通販サイト刷新", form{"textFormattingRule": "backlog", "subtaskingEnabled": true, "useGit": false},
+	shop := s.as(p.ken, 150, 10).newProject(JapaneseProject, "通販サイト刷新", form{"chartEnabled": true, "textFormattingRule": "backlog", "subtaskingEnabled": true, "useGit": false},
 		p.me, p.emma, p.yamada, p.suzuki, p.takahashi, p.sato, p.satoToo)
 	s.inJapanese()
 	task, bug, request := shop.issueTypes[0], shop.issueTypes[1], shop.issueTypes[2]

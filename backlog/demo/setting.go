@@ -3,11 +3,13 @@ package demo
 import "slices"
 
 const (
-	statusClosed   = 4
-	maxStatuses    = 12
-	priorityHigh   = 2
-	priorityNormal = 3
-	priorityLow    = 4
+	statusInProgress = 2
+	statusResolved   = 3
+	statusClosed     = 4
+	maxStatuses      = 12
+	priorityHigh     = 2
+	priorityNormal   = 3
+	priorityLow      = 4
 )
 
 // setting is what a project's statuses, types, categories and versions share.
@@ -65,10 +67,7 @@ func (c *call) getResolutions() any { return c.resolutions }
 func (c *call) getStatuses() any { return c.pathProject().statuses }
 
 func (c *call) addStatus() any {
-	p := c.pathProject()
-	if !c.administers(p) {
-		panic(forbidden())
-	}
+	p := c.administeredProject()
 	if len(p.statuses) == maxStatuses {
 		panic(overflow("statuses"))
 	}

@@ -28,6 +28,11 @@ type space struct {
 	notifications           []*notification
 	uploads                 []*attachment // not yet attached
 	storedBytes             int
+
+	issuesByID map[int64]*issue
+	lastSearch searchCache
+	quirks     Quirks
+	feedLength int // 0 while the content is seeded, which is not in order of time
 }
 
 func (s *space) newID(kind int64) ident {

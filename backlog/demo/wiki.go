@@ -49,6 +49,9 @@ func (c *call) wikisOf(p *project) []*wiki {
 func (c *call) getWikis() any {
 	matches := keywordMatcher(c.text("keyword"))
 	found := where(c.wikisOf(c.queryProject()), func(w *wiki) bool { return matches(w.Name, string(w.Content)) })
+	if c.quirks.WikiListHasBodies {
+		return found
+	}
 	return convert(found, func(w *wiki) wikiHeading { return w.wikiHeading })
 }
 

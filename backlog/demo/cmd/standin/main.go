@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/backlog/demo/demotest"
@@ -29,13 +30,18 @@ func run() error {
 	port := flag.Int("port", 0, "port on 127.0.0.1; 0 picks a free one")
 	certFile := flag.String("cert", "", "where to write the certificate (default: a temporary file)")
 	unlimited := flag.Bool("no-rate-limits", false, "lift the rate limits")
+	free := flag.Bool("free-plan", false, "use the rate limits of the free plan")
 	flag.IntVar(&options.Bulk, "bulk", 0, "issues in project BULK; 0 leaves it out")
 	flag.IntVar(&options.Scale, "scale", 1, "multiplies comments, page length, projects and members")
 	flag.DurationVar(&options.Delay, "delay", 0, "time added to every request, such as 80ms")
+	flag.DurationVar(&options.Jitter, "jitter", 0, "the most time added to a request at random")
 	flag.StringVar(&options.Prefix, "prefix", "", "path before /api/v2, such as /backlog")
 	flag.Parse()
 	if flag.NArg() > 0 {
 		return fmt.Errorf("unexpected argument %q; see -help", flag.Arg(0))
+	}
+	if *free {
+		options.RateLimits = demo.FreePlan(time.Minute)
 	}
 	if *unlimited {
 		options.RateLimits = demo.NoRateLimits()
