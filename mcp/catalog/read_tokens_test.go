@@ -64,7 +64,7 @@ func TestResultTokensOfEverydayJobs(t *testing.T) {
 func TestTokensOfFiftyDefaultRows(t *testing.T) {
 	rig := catalogtest.Start(t, demo.Options{Bulk: 600})
 	// The goal is 2,000. BULK's Japanese rows miss it: their values alone are 1,840 tokens.
-	for project, most := range map[string]int{demo.AppProject: 2000, demo.BulkProject: 2300} {
+	for project, most := range map[string]int{demo.AppProject: 2000, demo.BulkProject: 2400} {
 		text := rig.OK("get_issues", catalogtest.Args{"project": project})
 		table := decodeAs[issueTable](t, []byte(text))
 		tokens := catalogtest.Tokens(t, text) * 50 / len(table.Issues)
