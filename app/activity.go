@@ -12,7 +12,7 @@ import (
 	"backlog-mcp/app/feed"
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/activity"
 )
 
@@ -68,7 +68,7 @@ func (v *activityView) toolbar(s *scope) ui.Object {
 		names = append([]string{""}, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" })...)
 		labels := []string{i18n.T("All clients")}
 		for _, name := range names[1:] {
-			labels = append(labels, backlog.Shorten(clientName(name), 40))
+			labels = append(labels, text.Shorten(clientName(name), 40))
 		}
 		return ui.Select(labels, max(slices.Index(names, v.calls.Filter().Client), 0), func(index int) {
 			v.setFilter(func(f *feed.Filter) { f.Client = names[index] })

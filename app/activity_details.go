@@ -12,10 +12,10 @@ import (
 	"backlog-mcp/app/feed"
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/approval"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/pipeline"
 )
 
 func (v *activityView) details(call feed.Call) ui.Object {
@@ -45,7 +45,7 @@ func (v *activityView) details(call feed.Call) ui.Object {
 		})
 	}
 	return ui.Sheet(ui.Pad(10, 16, ui.Column(6, title, ui.When(note != "", ui.Note(note)),
-		ui.When(call.Targets != nil, ui.Note(backlog.Shorten(call.AllTargets(), 300))), restores.Box,
+		ui.When(call.Targets != nil, ui.Note(text.Shorten(call.AllTargets(), 300))), restores.Box,
 		ui.Row(12, fact(i18n.T("Time"), call.Time.Local().Format(time.DateTime)), fact(i18n.T("Client"), client),
 			fact(i18n.T("Space"), space), fact(i18n.T("Call ID"), call.ID)),
 		ui.Row(12, fact(i18n.T("Took"), durationText(call.Duration)), fact(i18n.T("Requests to Backlog"), i18n.Number(call.Requests)),
@@ -76,6 +76,6 @@ func callNote(call feed.Call) string {
 	return reasonAdvice(reasonNoUndo)
 }
 
-func windowCaller() tool.Caller {
-	return tool.Caller{Client: windowClient, Transport: "window", Filter: tool.Filter{Packages: []string{tool.AllPackages}}}
+func windowCaller() pipeline.Caller {
+	return pipeline.Caller{Client: windowClient, Transport: "window", Filter: pipeline.Filter{Packages: []string{pipeline.AllPackages}}}
 }

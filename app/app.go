@@ -11,17 +11,18 @@ import (
 
 	"backlog-mcp/app/feed"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/host"
 	"backlog-mcp/mcp/script"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/space"
 )
 
 // app holds what the window and the tray show. Its fields belong to the UI
 // thread: other goroutines do the slow work and hand results over with post.
 type app struct {
-	ctx      context.Context
-	options  Options
-	pipeline *tool.Pipeline
-	post     func(func())
+	ctx     context.Context
+	options Options
+	host    *host.Host
+	post    func(func())
 	// working counts background work, so that quitting can wait for it.
 	working   sync.WaitGroup
 	lastInRow chan struct{}
@@ -34,7 +35,7 @@ type app struct {
 	approvals *approvals
 	endpoint  endpoint
 
-	state       tool.State
+	state       space.State
 	stateErr    error
 	listenErr   error
 	logErr      error
@@ -51,15 +52,15 @@ type app struct {
 	packageScans, packagesLoaded int
 }
 
-func newApp(ctx context.Context, options Options, pipeline *tool.Pipeline, post func(func())) *app {
-	a := &app{ctx: ctx, options: options, pipeline: pipeline, post: post, keys: map[string]keyCheck{}, calls: newFeed()}
+func newApp(ctx context.Context, options Options, host *host.Host, post func(func())) *app {
+	a := &app{ctx: ctx, options: options, host: host, post: post, keys: map[string]keyCheck{}, calls: newFeed()}
 	a.approvals = &approvals{app: a}
-	a.library = script.Of(pipeline)
+	a.library = host.Scripts
 	return a
 }
 
 func (a *app) listen() error {
-	a.listener, a.listenErr = approval.Listen(a.pipeline.Store().Home(), approval.Handler{
+	a.listener, a.listenErr = approval.Listen(a.host.Store.Home(), approval.Handler{
 		Decide: a.approvals.decide,
 		Raise:  func() { a.post(a.show) },
 	})
@@ -69,8 +70,8 @@ func (a *app) listen() error {
 // attach reads what the first frame needs, before the UI loop runs.
 func (a *app) attach(toolkit fyne.App) {
 	a.toolkit = toolkit
-	a.state, a.stateErr = a.pipeline.State()
-	a.lastSeen, _ = a.pipeline.Log().LastSeen() // with no record, no client has connected
+	a.state, a.stateErr = a.host.Spaces.State()
+	a.lastSeen, _ = a.host.Log.LastSeen() // with no record, no client has connected
 	a.applyLanguage()
 	a.window = newWindow(a)
 }
@@ -81,7 +82,11 @@ func (a *app) start() {
 	a.scanClients()
 	a.working.Go(a.watchSettings)
 	a.working.Go(a.followLog)
-	a.working.Go(func() { a.library.ServeJobs(a.ctx, a.pipeline) })
+	stopLoops := a.host.Start(a.ctx)
+	a.working.Go(func() {
+		<-a.ctx.Done()
+		stopLoops()
+	})
 }
 
 // shutDown gives running calls a moment to log that they were cancelled.

@@ -8,12 +8,12 @@ import (
 
 	"backlog-mcp/app/ui"
 	"backlog-mcp/mcp/approval"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/settings"
 )
 
 // propose makes a change that needs approval, and turns to the window that asks.
-func (r *rig) propose(summary string) func() tool.Result {
+func (r *rig) propose(summary string) func() result.Result {
 	r.t.Helper()
 	result := r.call("zed", "update_issue", `{"issues":"APP-3","summary":"`+summary+`"}`)
 	r.await("the question", func() bool { return r.approvals.shown != nil })
@@ -27,7 +27,7 @@ func TestAllowForAWhileUntilRevoked(t *testing.T) {
 	asked := r.propose("First")
 	r.see("Zed wants to change Backlog")
 	r.press("Allow for 15 minutes")
-	for _, result := range []tool.Result{asked(), r.call("zed", "update_issue", `{"issues":"APP-3","summary":"Second"}`)()} {
+	for _, result := range []result.Result{asked(), r.call("zed", "update_issue", `{"issues":"APP-3","summary":"Second"}`)()} {
 		if result.IsError {
 			t.Fatal(result.Text)
 		}

@@ -10,6 +10,7 @@ import (
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/approval"
 )
@@ -133,7 +134,7 @@ func requestSpace(request approval.Request) string {
 
 func requestFacts(request approval.Request) ui.Object {
 	fact := func(label, value string) ui.Object {
-		return ui.Grow(ui.Column(0, ui.Note(label), ui.Strong(backlog.Shorten(activity.Printable(value), 80))))
+		return ui.Grow(ui.Column(0, ui.Note(label), ui.Strong(text.Shorten(activity.Printable(value), 80))))
 	}
 	return ui.TopRow(12, fact(i18n.T("Space"), requestSpace(request)), fact(i18n.T("Project"), cmp.Or(projectsOf(request), i18n.T("(none)"))),
 		fact(i18n.T("Tool"), request.Tool), ui.Column(0, ui.Row(0, ui.Note(i18n.T("Changes"))), ui.Row(0, ui.Strong(i18n.Number(len(request.Changes))))))

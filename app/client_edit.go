@@ -72,7 +72,7 @@ func (a *app) adoptKeys(ctx context.Context, spaces []clients.NulabSpace) (remar
 	ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
 	defer cancel()
 	for _, space := range spaces {
-		adopted, err := a.pipeline.Adopt(ctx, space.Domain, space.APIKey)
+		adopted, err := a.host.Spaces.Adopt(ctx, space.Domain, space.APIKey)
 		switch host := backlog.Host(adopted.URL); {
 		case backlog.KindOf(err) == backlog.BadKey:
 			return nil, worded(i18n.T("The file's API key for %s no longer works. Connect the space with a new key, then move again.", space.Domain))
@@ -126,7 +126,7 @@ func (a *app) applyEdit(edit clientEdit, planned clients.Edit) {
 				return nil, err
 			}
 		}
-		return remarks, edit.client.Apply(planned, a.pipeline.Log())
+		return remarks, edit.client.Apply(planned, a.host.Log)
 	}, func(remarks []string, err error) {
 		a.scanClients()
 		switch hint := hintText(edit.client.Client); {

@@ -44,10 +44,10 @@ func (a *app) seenText(client clientInfo) string {
 
 // entry says how a client should reach this program. It runs off the UI thread.
 func (a *app) entry(ctx context.Context, current settings.Settings, overHTTP bool) (clients.Entry, error) {
-	entry, err := clients.LocalEntry(a.pipeline.Store().Home(), current)
+	entry, err := clients.LocalEntry(a.host.Store.Home(), current)
 	entry.Demo, entry.HTTP = a.options.Demo, overHTTP
 	if err == nil && overHTTP {
-		entry.Token, err = a.pipeline.Store().Token(ctx)
+		entry.Token, err = a.host.Store.Token(ctx)
 	}
 	return entry, err
 }
@@ -58,7 +58,7 @@ func (a *app) scanClients() {
 	scan := a.scans
 	background(a, func(ctx context.Context) (found []clientInfo, _ error) {
 		entry, _ := a.entry(ctx, current, false) // Add and Copy report a program without a lasting path
-		token := sync.OnceValues(func() (string, error) { return a.pipeline.Store().Token(ctx) })
+		token := sync.OnceValues(func() (string, error) { return a.host.Store.Token(ctx) })
 		for _, client := range clients.All() {
 			status, _ := client.InspectWithToken(entry, token)
 			found = append(found, clientInfo{client, status})

@@ -16,7 +16,7 @@ import (
 
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
-	"backlog-mcp/settings"
+	"backlog-mcp/settings/keychain"
 )
 
 const (
@@ -33,7 +33,7 @@ func (a *app) watchTrayHost() bool {
 		a.trayHost = true
 		return true
 	}
-	if !settings.SessionBusAvailable() {
+	if !keychain.SessionBusAvailable() {
 		return false
 	}
 	bus, err := dbus.ConnectSessionBus(dbus.WithContext(a.ctx))
@@ -105,7 +105,7 @@ func (a *app) quit() { a.toolkit.Driver().Quit() }
 
 // notify takes only our own words: some systems read a notification as markup or as a script.
 func (a *app) notify(title, body string) {
-	if settings.SessionBusAvailable() {
+	if keychain.SessionBusAvailable() {
 		go a.toolkit.SendNotification(fyne.NewNotification(title, body))
 	}
 }

@@ -18,7 +18,7 @@ func (a *app) doctorSettings(s *scope) ui.Object {
 	var checks []doctor.Check // nil while they run
 	run := func() {
 		checks = nil
-		background(a, func(ctx context.Context) ([]doctor.Check, error) { return doctor.Run(ctx, a.pipeline), nil }, func(found []doctor.Check, _ error) {
+		background(a, func(ctx context.Context) ([]doctor.Check, error) { return doctor.Run(ctx, a.host), nil }, func(found []doctor.Check, _ error) {
 			checks = slices.SortedStableFunc(slices.Values(found), func(a, b doctor.Check) int { return cmp.Compare(b.Status, a.Status) })
 		})
 	}

@@ -33,7 +33,7 @@ func (a *app) serveHTTP() {
 		if err != nil {
 			return struct{}{}, err
 		}
-		return struct{}{}, mcp.New(a.pipeline, a.options.Version).ServeHTTP(ctx, listener)
+		return struct{}{}, mcp.New(a.host, a.options.Version).ServeHTTP(ctx, listener)
 	}, func(_ struct{}, err error) {
 		if ctx.Err() == nil {
 			a.endpoint.err = err

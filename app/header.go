@@ -11,7 +11,8 @@ import (
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
 	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
 )
 
@@ -87,7 +88,7 @@ func (a *app) stateMeaning() string {
 		return i18n.T("Every call from an AI client is refused. Nothing reaches Backlog.")
 	case len(a.state.Spaces) == 0:
 		return i18n.T("Connect your Backlog space so that AI clients can use it.")
-	case highest > settings.Hidden && slices.ContainsFunc(a.state.Spaces, func(space tool.ActiveSpace) bool {
+	case highest > settings.Hidden && slices.ContainsFunc(a.state.Spaces, func(space space.Served) bool {
 		return space.Access.Lowest() != highest || len(space.OnlyProjects) > 0
 	}):
 		return i18n.T("%s Some projects have less access.", levelMeaning(highest))
@@ -115,7 +116,7 @@ func (a *app) notices() []problem {
 	notices := a.problems()
 	var granted []string
 	for _, given := range a.approvals.grants {
-		granted = append(granted, i18n.T("%s may change %s without asking until %s.", backlog.Shorten(clientName(given.client), 40), given.where, given.until.Format("15:04")))
+		granted = append(granted, i18n.T("%s may change %s without asking until %s.", text.Shorten(clientName(given.client), 40), given.where, given.until.Format("15:04")))
 	}
 	if len(granted) > 0 {
 		notices = append(notices, problem{
@@ -137,7 +138,7 @@ func (a *app) problems() (found []problem) {
 	add := func(tone ui.Tone, title, detail string, fixes ...fix) {
 		found = append(found, problem{problemWords{tone, title, detail}, fixes})
 	}
-	openHome := fix{i18n.T("Open folder"), func() { a.openFolder(a.pipeline.Store().Home()) }}
+	openHome := fix{i18n.T("Open folder"), func() { a.openFolder(a.host.Store.Home()) }}
 	switch {
 	case errors.Is(a.stateErr, settings.ErrNewer):
 		add(ui.Bad, i18n.T("The settings are from a newer version"), i18n.T("Install the newer backlog-mcp. The file is left as it is."), openHome)

@@ -16,7 +16,8 @@ import (
 	"backlog-mcp/app/clients"
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/mcp/script"
 	"backlog-mcp/mcp/script/pack"
 	"backlog-mcp/mcp/tool"
@@ -65,12 +66,12 @@ func (a *app) customTools(s *scope) ui.Object {
 
 // otherChoices lists the clients whose config differs from a package's switch. That is no fault: each may have its own choice.
 func (a *app) otherChoices(name string, offered bool) ui.Object {
-	isThis := func(other string) bool { return backlog.Fold(other) == backlog.Fold(name) }
+	isThis := func(other string) bool { return text.Fold(other) == text.Fold(name) }
 	var rows []ui.Object
 	for _, client := range a.clients {
 		held := client.status.Packages
 		switch {
-		case client.status.State != clients.Added || slices.Contains(held, tool.AllPackages) || slices.ContainsFunc(held, isThis) == offered:
+		case client.status.State != clients.Added || slices.Contains(held, pipeline.AllPackages) || slices.ContainsFunc(held, isThis) == offered:
 		case offered:
 			rows = append(rows, ui.Notice(ui.Warn, "", i18n.T("The config of %s does not name it yet.", client.Name),
 				ui.NewButton(i18n.T("Add…"), func() { a.setPackages(client, append(slices.Clone(held), name)) })))
@@ -162,7 +163,7 @@ func (a *app) removePackage(name string) {
 
 func (a *app) askForNewPackage() {
 	name := ui.NewInput("my-team", "")
-	builtins := a.pipeline.Builtin()
+	builtins := a.host.Pipeline.Builtin()
 	templates := []string{i18n.T("A small example")}
 	for _, builtin := range builtins {
 		templates = append(templates, i18n.T("A copy of %s", builtin.Name))
@@ -175,7 +176,7 @@ func (a *app) askForNewPackage() {
 	})
 	fields := ui.Column(10, ui.Field(i18n.T("Name, in lower-case letters, digits and hyphens"), name), ui.Field(i18n.T("Start from"), template))
 	submit := a.form(i18n.T("New custom tool package"), fields, i18n.T("Create"), func() func(context.Context) error {
-		typed, original := backlog.Tidy(name.Text), from
+		typed, original := text.Tidy(name.Text), from
 		return func(ctx context.Context) error {
 			if pack.CheckName(typed) != nil {
 				return worded(i18n.T("That cannot be a package's name. Use lower-case letters, digits and hyphens, as in my-team."))

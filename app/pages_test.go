@@ -37,7 +37,7 @@ func TestFirstStartWithTheDemo(t *testing.T) {
 	r.press("Add")
 	r.see("Added, not seen yet")
 	r.see("Waiting for the first call")
-	r.must(r.pipeline.Log().NoteClient("cursor-vscode", "stdio"))
+	r.must(r.host.Log.NoteClient("cursor-vscode", "stdio"))
 	r.see("Connected")
 	r.call("cursor-vscode", "get_issue", readIssue)()
 	r.see("Cursor called get_issue")

@@ -18,8 +18,9 @@ import (
 
 	"backlog-mcp/app/ui"
 	"backlog-mcp/e2e/harness"
-	"backlog-mcp/mcp"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/host"
+	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/worker"
 	"backlog-mcp/settings"
 )
@@ -48,7 +49,7 @@ func newRig(t testing.TB) *rig {
 	user.Update(func(s *settings.Settings) { s.Port, s.Language = harness.FreePort(t), "en" })
 	ctx, stop := context.WithCancel(context.Background())
 	r := &rig{t: t, user: user.UserDir, posted: make(chan func(), 1024)}
-	r.app = newApp(ctx, Options{Version: "test"}, mcp.NewPipeline(user.Dir, false), func(work func()) {
+	r.app = newApp(ctx, Options{Version: "test"}, host.Open(user.Dir, false), func(work func()) {
 		select {
 		case r.posted <- work:
 		case <-ctx.Done():
@@ -97,7 +98,7 @@ func (r *rig) must(err error) {
 // store changes the settings as another process would.
 func (r *rig) store(edit func(*settings.Settings)) {
 	r.t.Helper()
-	r.must(r.pipeline.Store().Update(func(s *settings.Settings) error { edit(s); return nil }))
+	r.must(r.host.Store.Update(func(s *settings.Settings) error { edit(s); return nil }))
 }
 
 func (r *rig) awaitSetting(what string, holds func(settings.Settings) bool) {
@@ -114,12 +115,12 @@ func (r *rig) write(name, content string) (path string) {
 }
 
 // call starts a client's call, and returns the function that awaits its result.
-func (r *rig) call(client, name, arguments string) func() tool.Result {
-	done := make(chan tool.Result, 1)
+func (r *rig) call(client, name, arguments string) func() result.Result {
+	done := make(chan result.Result, 1)
 	go func() {
-		done <- r.pipeline.Call(r.ctx, tool.Caller{Client: client, Transport: "stdio"}, name, json.RawMessage(arguments))
+		done <- r.host.Pipeline.Call(r.ctx, pipeline.Caller{Client: client, Transport: "stdio"}, name, json.RawMessage(arguments))
 	}()
-	return func() tool.Result {
+	return func() result.Result {
 		r.t.Helper()
 		r.await("the result of "+name, func() bool { return len(done) > 0 })
 		return <-done

@@ -14,9 +14,10 @@ import (
 
 	"backlog-mcp/app/ui"
 	"backlog-mcp/assets"
-	"backlog-mcp/mcp"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/host"
 	"backlog-mcp/settings"
+	"backlog-mcp/settings/keychain"
 )
 
 const (
@@ -49,7 +50,7 @@ func Run(options Options) error {
 
 	// Nothing may be posted to Fyne before its loop runs, or after it has ended.
 	started := make(chan struct{})
-	a := newApp(ctx, options, mcp.NewPipeline(home, options.Demo), func(work func()) {
+	a := newApp(ctx, options, host.Open(home, options.Demo), func(work func()) {
 		select {
 		case <-started:
 			if ctx.Err() == nil {
@@ -91,7 +92,7 @@ func (a *app) runToolkit(started chan struct{}, stop func()) (err error) {
 
 	// Fyne follows the system's dark mode only if no theme is set before it
 	// runs. To follow it, it needs D-Bus, and would start a stray one.
-	hasBus := settings.SessionBusAvailable()
+	hasBus := keychain.SessionBusAvailable()
 	if !hasBus {
 		a.toolkit.Settings().SetTheme(ui.Theme{})
 	}

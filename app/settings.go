@@ -19,6 +19,7 @@ import (
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp"
 	"backlog-mcp/settings"
 )
@@ -42,7 +43,7 @@ func (a *app) generalSettings(s *scope) ui.Object {
 	language := ui.Choice([]string{i18n.T("Same as the system"), "English", "日本語"}, max(slices.Index(codes, a.state.Settings.Language), 0), func(index int) {
 		a.change(func(s *settings.Settings) { s.Language = codes[index] })
 	})
-	home := a.pipeline.Store().Home()
+	home := a.host.Store.Home()
 	return ui.Column(14,
 		ui.Table(
 			ui.Setting(i18n.T("Language"), "", language),
@@ -126,15 +127,15 @@ func (a *app) networkSettings(s *scope) ui.Object {
 }
 
 // savedInput is a text box with a Save button. save returns why the text is refused.
-func (a *app) savedInput(width float32, placeholder, text string, save func(string) error) ui.Object {
-	input := ui.NewInput(placeholder, text)
+func (a *app) savedInput(width float32, placeholder, written string, save func(string) error) ui.Object {
+	input := ui.NewInput(placeholder, written)
 	button := ui.NewButton(i18n.T("Save"), func() {
-		if err := save(backlog.Tidy(input.Text)); err != nil {
+		if err := save(text.Tidy(input.Text)); err != nil {
 			a.showError(i18n.T("The setting was not saved"), err)
 		}
 	})
 	button.Disable()
-	input.OnChanged = func(typed string) { button.SetEnabled(backlog.Tidy(typed) != text) }
+	input.OnChanged = func(typed string) { button.SetEnabled(text.Tidy(typed) != written) }
 	input.OnSubmitted = func(string) { button.Tapped(nil) }
 	return ui.Row(8, ui.Width(width, input), button)
 }
@@ -152,7 +153,7 @@ func (a *app) saveProxy(text string) error {
 	if _, err := backlog.ParseProxy(text); err != nil {
 		return worded(i18n.T("Write the proxy as http://proxy.example.com:8080."))
 	}
-	a.attempt(i18n.T("The setting was not saved"), func(ctx context.Context) error { return a.pipeline.SetProxy(ctx, text) }, func() {
+	a.attempt(i18n.T("The setting was not saved"), func(ctx context.Context) error { return a.host.Spaces.SetProxy(ctx, text) }, func() {
 		a.reload()
 		a.window.toast(i18n.T("Saved."))
 	})
@@ -160,7 +161,7 @@ func (a *app) saveProxy(text string) error {
 }
 
 func (a *app) copyToken() {
-	background(a, a.pipeline.Store().Token, func(token string, err error) {
+	background(a, a.host.Store.Token, func(token string, err error) {
 		if err != nil {
 			a.showError(i18n.T("Nothing was copied"), err)
 			return
@@ -172,7 +173,7 @@ func (a *app) copyToken() {
 func (a *app) renewToken() {
 	a.confirmLoss(i18n.T("Renew the token?"), i18n.T("Clients that connect over HTTP stop working until you repair them under Clients."), i18n.T("Renew"), func() {
 		a.attempt(i18n.T("The token was not renewed"), func(ctx context.Context) error {
-			_, err := a.pipeline.Store().NewToken(ctx)
+			_, err := a.host.Store.NewToken(ctx)
 			return err
 		}, func() { a.window.toast(i18n.T("The token was renewed.")) })
 	})
@@ -180,7 +181,7 @@ func (a *app) renewToken() {
 
 // startAfresh moves an unreadable settings file aside, so that nothing in it is lost.
 func (a *app) startAfresh() {
-	path := a.pipeline.Store().Path()
+	path := a.host.Store.Path()
 	aside := path + ".unreadable-" + time.Now().Format("20060102-150405")
 	a.confirmLoss(i18n.T("Start afresh?"), i18n.T("The file is kept as %s. You then connect your space and set its access again.", aside), i18n.T("Start afresh"), func() {
 		a.attempt(i18n.T("The file was left as it is"), func(context.Context) error { return os.Rename(path, aside) }, func() {

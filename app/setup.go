@@ -12,7 +12,7 @@ import (
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
 	"backlog-mcp/mcp/activity"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
 )
 
@@ -20,7 +20,7 @@ import (
 func (a *app) setupPage(s *scope) ui.Object {
 	a.window.offerSetup = true
 	type connection struct {
-		space tool.ActiveSpace
+		space space.Served
 		user  string
 	}
 	connect := live(s, func() (now connection) {
@@ -60,14 +60,14 @@ func step(number string, done bool, title, note string, action ui.Object, conten
 	return ui.Sheet(ui.Pad(12, 17, ui.Column(8, head, ui.When(len(body.Objects) > 0, ui.Row(0, ui.Width(indent, ui.Layers()), ui.Grow(body))))))
 }
 
-func (a *app) account(space tool.ActiveSpace) tool.Account {
-	if stored := a.state.Settings.Space(space.URL); stored != nil && !space.FromEnv {
-		return tool.Account{URL: space.URL, Space: stored.Name, User: stored.User}
+func (a *app) account(served space.Served) space.Account {
+	if stored := a.state.Settings.Space(served.URL); stored != nil && !served.FromEnv {
+		return space.Account{URL: served.URL, Space: stored.Name, User: stored.User}
 	}
-	return a.keys[space.URL].account
+	return a.keys[served.URL].account
 }
 
-func (a *app) connectStep(space tool.ActiveSpace, user string) ui.Object {
+func (a *app) connectStep(space space.Served, user string) ui.Object {
 	title := i18n.T("Connect your Backlog space")
 	switch {
 	case space.Demo:

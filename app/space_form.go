@@ -10,7 +10,7 @@ import (
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
 	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/space"
 )
 
 // spaceForm takes a space's address and API key, tests them and stores them.
@@ -95,11 +95,11 @@ func (f *spaceForm) submit() {
 	f.connect.Disable()
 	f.connect.SetLabel(i18n.T("Testing…"))
 	f.resized()
-	background(f.app, func(ctx context.Context) (tool.Account, error) {
+	background(f.app, func(ctx context.Context) (space.Account, error) {
 		ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
 		defer cancel()
-		return f.app.pipeline.Login(ctx, spaceURL, key, true)
-	}, func(account tool.Account, err error) {
+		return f.app.host.Spaces.Login(ctx, spaceURL, key, true)
+	}, func(account space.Account, err error) {
 		f.connect.Enable()
 		f.connect.SetLabel(i18n.T("Connect"))
 		if f.say(err); err == nil {

@@ -14,7 +14,8 @@ import (
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
 	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
 )
 
@@ -43,7 +44,7 @@ func (a *app) spacesSettings(s *scope) ui.Object {
 // spaceCard sets the access of one space and of its projects.
 type spaceCard struct {
 	*app
-	space    tool.ActiveSpace
+	space    space.Served
 	projects []backlog.Project
 	loaded   bool
 	err      error
@@ -52,7 +53,7 @@ type spaceCard struct {
 }
 
 // storedAccess is where the settings keep a space's access, or nil if only the environment names the space.
-func storedAccess(stored *settings.Settings, space tool.ActiveSpace) *settings.Access {
+func storedAccess(stored *settings.Settings, space space.Served) *settings.Access {
 	if space.Demo {
 		return &stored.DemoAccess
 	}
@@ -76,7 +77,7 @@ func (c *spaceCard) changeAccess(edit func(*settings.Access)) {
 }
 
 func (c *spaceCard) build(s *scope) ui.Object {
-	head := live(s, func() tool.Account { return c.account(c.space) }, c.head)
+	head := live(s, func() space.Account { return c.account(c.space) }, c.head)
 	if storedAccess(&c.state.Settings, c.space) == nil {
 		return ui.Card(head, ui.Notice(ui.Accent, levelNames()[c.space.Access.Level],
 			i18n.T("This space and its access come from environment variables, so they cannot be changed here.")))
@@ -105,7 +106,7 @@ func (c *spaceCard) build(s *scope) ui.Object {
 		live(s, c.listing, c.projectRows))
 }
 
-func (c *spaceCard) head(account tool.Account) ui.Object {
+func (c *spaceCard) head(account space.Account) ui.Object {
 	if c.space.Demo {
 		leave := ui.NewButton(i18n.T("Leave the demo"), func() { c.change(func(s *settings.Settings) { s.UseDemo = false }) })
 		return ui.Row(8, ui.Grow(ui.Column(0, ui.Heading(i18n.T("Demo space")), ui.Note(i18n.T("Sample projects, with no account and no network.")))),
@@ -125,7 +126,7 @@ func (c *spaceCard) head(account tool.Account) ui.Object {
 func (c *spaceCard) disconnect() {
 	c.confirmLoss(i18n.T("Disconnect %s?", spaceName(c.space)),
 		i18n.T("Its API key and access levels are deleted from this computer. Nothing changes in Backlog."), i18n.T("Disconnect"), func() {
-			c.attempt(i18n.T("The space is still connected"), func(ctx context.Context) error { return c.pipeline.Logout(ctx, c.space.URL) }, c.reload)
+			c.attempt(i18n.T("The space is still connected"), func(ctx context.Context) error { return c.host.Spaces.Logout(ctx, c.space.URL) }, c.reload)
 		})
 }
 
@@ -134,7 +135,7 @@ func (c *spaceCard) loadProjects() {
 	background(c.app, func(ctx context.Context) ([]backlog.Project, error) {
 		ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
 		defer cancel()
-		return c.pipeline.Projects(ctx, c.space.URL)
+		return c.host.Spaces.Projects(ctx, c.space.URL)
 	}, func(projects []backlog.Project, err error) {
 		c.projects, c.err, c.loaded = projects, err, true
 		c.noteContact(c.space.URL, err != nil)
@@ -150,9 +151,9 @@ type projectListing struct {
 }
 
 func (c *spaceCard) listing() projectListing {
-	search := backlog.Fold(c.search)
+	search := text.Fold(c.search)
 	matches := slices.DeleteFunc(slices.Clone(c.projects), func(project backlog.Project) bool {
-		return !strings.Contains(backlog.Fold(project.Key+project.Name), search)
+		return !strings.Contains(text.Fold(project.Key+project.Name), search)
 	})
 	shown := matches[:min(len(matches), c.most)]
 	return projectListing{shown, len(matches) - len(shown), c.access(), c.loaded, c.err}

@@ -15,7 +15,7 @@ import (
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/activity"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
 )
 
@@ -27,14 +27,14 @@ const (
 
 func (a *app) watchSettings() {
 	// Without a watch, changes from other processes show at the next reload.
-	_ = a.pipeline.Watch(a.ctx, func() { a.post(func() { a.reload(); a.scanPackages() }) })
+	_ = a.host.Pipeline.Watch(a.ctx, func() { a.post(func() { a.reload(); a.scanPackages() }) })
 }
 
 func (a *app) reload() {
-	inOrder(a, func(context.Context) (tool.State, error) { return a.pipeline.State() }, a.setState)
+	inOrder(a, func(context.Context) (space.State, error) { return a.host.Spaces.State() }, a.setState)
 }
 
-func (a *app) setState(state tool.State, err error) {
+func (a *app) setState(state space.State, err error) {
 	before := a.state.Settings
 	if state.Settings.Version == 0 { // unreadable: keep the language and the port
 		state.Settings = before
@@ -61,7 +61,7 @@ func (a *app) setState(state tool.State, err error) {
 // change saves a setting. If that fails, the controls go back to what is stored.
 func (a *app) change(edit func(*settings.Settings)) {
 	inOrder(a, func(context.Context) (struct{}, error) {
-		return struct{}{}, a.pipeline.Store().Update(func(current *settings.Settings) error {
+		return struct{}{}, a.host.Store.Update(func(current *settings.Settings) error {
 			edit(current)
 			return nil
 		})
@@ -103,7 +103,7 @@ func newFeed() *feed.Feed {
 
 func (a *app) followLog() {
 	first := true
-	err := a.pipeline.Log().FollowLast(a.ctx, maxCalls, func(batch []activity.Entry) {
+	err := a.host.Log.FollowLast(a.ctx, maxCalls, func(batch []activity.Entry) {
 		switch {
 		case first:
 			first = false
@@ -115,7 +115,7 @@ func (a *app) followLog() {
 				a.redraw()
 			})
 		case len(batch) == 0:
-			seen, _ := a.pipeline.Log().LastSeen()
+			seen, _ := a.host.Log.LastSeen()
 			a.post(func() {
 				if len(seen) != len(a.lastSeen) { // a new client, which may have been set up by hand
 					a.scanClients()
@@ -156,7 +156,7 @@ type keyCheck struct {
 	basis   string
 	at      time.Time
 	running bool
-	account tool.Account
+	account space.Account
 	err     error
 }
 
@@ -173,21 +173,21 @@ func (a *app) checkKeys() {
 	}
 }
 
-func (a *app) checkKey(space tool.ActiveSpace) {
-	if space.Demo {
+func (a *app) checkKey(served space.Served) {
+	if served.Demo {
 		return
 	}
-	check := a.keys[space.URL]
+	check := a.keys[served.URL]
 	check.basis, check.at, check.running = a.keyBasis(), time.Now(), true
-	a.keys[space.URL] = check
-	background(a, func(ctx context.Context) (tool.Account, error) {
+	a.keys[served.URL] = check
+	background(a, func(ctx context.Context) (space.Account, error) {
 		ctx, cancel := context.WithTimeout(ctx, backlogTimeout)
 		defer cancel()
-		return a.pipeline.Check(ctx, space.URL)
-	}, func(account tool.Account, err error) {
-		if a.keys[space.URL].at.Equal(check.at) {
+		return a.host.Spaces.Check(ctx, served.URL)
+	}, func(account space.Account, err error) {
+		if a.keys[served.URL].at.Equal(check.at) {
 			check.account, check.err, check.running = account, err, false
-			a.keys[space.URL] = check
+			a.keys[served.URL] = check
 		}
 	})
 }

@@ -13,7 +13,7 @@ import (
 
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 )
 
 // valueField is one value of a form: a tool's argument or a package's setting.
@@ -103,19 +103,19 @@ func argumentFields(schema json.RawMessage) (fields []valueField) {
 func encodeArguments(fields []valueField, values map[string]string) json.RawMessage {
 	arguments := map[string]any{}
 	for _, field := range fields {
-		text := strings.TrimSpace(values[field.label])
+		typed := strings.TrimSpace(values[field.label])
 		switch {
-		case text == "":
-		case field.kind != "string" && strings.ContainsAny(text[:1], "[{") && json.Valid([]byte(text)):
-			arguments[field.label] = json.RawMessage(text)
+		case typed == "":
+		case field.kind != "string" && strings.ContainsAny(typed[:1], "[{") && json.Valid([]byte(typed)):
+			arguments[field.label] = json.RawMessage(typed)
 		case field.commas:
-			items := backlog.SplitCommas(text)
+			items := text.SplitCommas(typed)
 			for i, item := range items {
 				items[i] = strings.TrimSpace(item)
 			}
 			arguments[field.label] = items
 		default:
-			arguments[field.label] = text
+			arguments[field.label] = typed
 		}
 	}
 	encoded, _ := json.Marshal(arguments) // strings and valid JSON always encode

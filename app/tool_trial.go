@@ -15,6 +15,8 @@ import (
 
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
+	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -30,7 +32,7 @@ type trial struct {
 }
 
 type trialResult struct {
-	tool.Result
+	result.Result
 	took  time.Duration
 	lines []ui.Line
 }
@@ -39,7 +41,7 @@ func (a *app) openTrial(chosen tool.Tool) {
 	from := a.window.page
 	background(a, func(ctx context.Context) (tool.Tool, error) {
 		// As listed, it has the argument that picks one of several spaces.
-		listed := a.pipeline.List(ctx, tool.Filter{Packages: strings.Fields(chosen.Package), Only: []string{chosen.Name}})
+		listed := a.host.Pipeline.List(ctx, pipeline.Filter{Packages: strings.Fields(chosen.Package), Only: []string{chosen.Name}})
 		return append(listed, chosen)[0], nil
 	}, func(listed tool.Tool, _ error) {
 		if a.window.page == from {
@@ -82,12 +84,12 @@ func (t *trial) run() {
 	t.redraw()
 	background(t.app, func(ctx context.Context) (trialResult, error) {
 		start := time.Now()
-		result := t.pipeline.Call(ctx, windowCaller(), t.tool.Name, arguments)
+		result := t.host.Pipeline.Call(ctx, windowCaller(), t.tool.Name, arguments)
 		return trialResult{result, time.Since(start), resultLines(result)}, nil
 	}, func(result trialResult, _ error) { t.last, t.running, t.runs = result, false, t.runs+1 })
 }
 
-func resultLines(result tool.Result) []ui.Line {
+func resultLines(result result.Result) []ui.Line {
 	text := result.Text
 	if indented := (&bytes.Buffer{}); json.Indent(indented, []byte(text), "", "    ") == nil {
 		text = indented.String()

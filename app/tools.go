@@ -26,7 +26,7 @@ func (a *app) toolsPage(s *scope) ui.Object {
 
 func (a *app) builtinTools(s *scope) ui.Object {
 	var reading, writing []ui.Object
-	for _, builtin := range a.pipeline.Builtin() {
+	for _, builtin := range a.host.Pipeline.Builtin() {
 		if builtin.Writes {
 			writing = append(writing, a.toolRow(s, builtin))
 		} else {

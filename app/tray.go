@@ -13,7 +13,7 @@ import (
 	"backlog-mcp/app/clients"
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/assets"
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/activity"
 )
 
@@ -85,7 +85,7 @@ func (t *tray) addLastCalls() {
 			calls := a.calls.Newest(trayCalls)
 			if i < len(calls) {
 				call := calls[i]
-				what := backlog.Shorten(strings.TrimSpace(call.Tool+" "+call.Target), 40)
+				what := text.Shorten(strings.TrimSpace(call.Tool+" "+call.Target), 40)
 				return strings.Join([]string{clock(call.Time), what, outcomeText(call.Entry)}, "  ")
 			} else if i == 0 {
 				return i18n.T("No calls yet")

@@ -9,7 +9,7 @@ import (
 	"backlog-mcp/app/feed"
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/ui"
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/catalog"
 )
@@ -17,7 +17,7 @@ import (
 // undoChanges is the work of reading what an undo of the call would write.
 func (a *app) undoChanges(call feed.Call) func(context.Context) ([]approval.Change, error) {
 	return func(context.Context) ([]approval.Change, error) {
-		steps, err := a.pipeline.UndoSteps(call.ID)
+		steps, err := a.host.Pipeline.UndoSteps(call.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -33,7 +33,7 @@ func changedFields(changes []approval.Change, most int, separator string) string
 		for _, field := range change.Fields {
 			names = append(names, fieldName(field.Name))
 		}
-		items = append(items, i18n.T("%s: %s", backlog.Shorten(change.Target, 36), strings.Join(names, ", ")))
+		items = append(items, i18n.T("%s: %s", text.Shorten(change.Target, 36), strings.Join(names, ", ")))
 	}
 	if len(changes) > most {
 		items = append(items, i18n.T("and %d more", len(changes)-most))
@@ -60,7 +60,7 @@ func (a *app) undo(call feed.Call) {
 
 func (a *app) runUndo(call feed.Call) {
 	background(a, func(ctx context.Context) (string, error) {
-		undone, err := a.pipeline.Undo(ctx, windowCaller(), call.ID)
+		undone, err := a.host.Pipeline.Undo(ctx, windowCaller(), call.ID)
 		if err != nil {
 			return "", err
 		}

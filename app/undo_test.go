@@ -17,7 +17,7 @@ import (
 func TestUndoShowsWhatItRestores(t *testing.T) {
 	r := demoRig(t, settings.Write)
 	r.press("Activity")
-	r.pipeline.Call(r.ctx, windowCaller(), "update_issue", []byte(`{"issues":["APP-4","APP-7"],"estimated_hours":77}`))
+	r.host.Pipeline.Call(r.ctx, windowCaller(), "update_issue", []byte(`{"issues":["APP-4","APP-7"],"estimated_hours":77}`))
 	r.fillIn("", "app-7")
 	r.see("APP-4 +1")
 	find(r, "", func(*ui.List) bool { return true }).TypedKey(&fyne.KeyEvent{Name: fyne.KeyDown})
@@ -36,7 +36,7 @@ func TestUndoShowsWhatItRestores(t *testing.T) {
 func TestTheLogNamesTargetsAndFaultsWithoutTexts(t *testing.T) {
 	r := demoRig(t, settings.Write)
 	logged := func(name, arguments string) activity.Entry {
-		entry, err := r.pipeline.Log().Find(r.call("zed", name, arguments)().ID)
+		entry, err := r.host.Log.Find(r.call("zed", name, arguments)().ID)
 		r.must(err)
 		return entry
 	}

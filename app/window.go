@@ -46,7 +46,7 @@ type window struct {
 
 func newWindow(a *app) *window {
 	w := &window{app: a, native: a.toolkit.NewWindow(appName), current: activityPage}
-	if last, _ := a.pipeline.Log().Entries(1); a.stateErr == nil && (len(a.state.Spaces) == 0 || len(a.lastSeen)+len(last) == 0) {
+	if last, _ := a.host.Log.Entries(1); a.stateErr == nil && (len(a.state.Spaces) == 0 || len(a.lastSeen)+len(last) == 0) {
 		w.current, w.offerSetup = setupPage, true
 	}
 	w.native.SetPadded(false)

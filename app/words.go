@@ -3,7 +3,6 @@
 package app
 
 import (
-	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -17,7 +16,9 @@ import (
 	"backlog-mcp/app/ui"
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/activity"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/refusal"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
 )
 
@@ -32,7 +33,7 @@ const (
 	reasonNoUndo   = "cannot_undo"
 )
 
-func spaceName(space tool.ActiveSpace) string {
+func spaceName(space space.Served) string {
 	if space.Demo {
 		return i18n.T("demo space")
 	}
@@ -191,26 +192,12 @@ func backlogWords(kind backlog.Kind) (text, advice string) {
 	}
 }
 
-// reasonOf gives an error the reason that the activity log would.
+// reasonOf gives an error the reason that the activity log would, or "" if there is no particular one.
 func reasonOf(err error) string {
-	if refusal, ok := errors.AsType[*tool.RefusalError](err); ok {
-		return refusal.Reason
+	if _, reason := pipeline.OutcomeOf(err); reason != "failed" {
+		return reason
 	}
-	switch failure, fromBacklog := errors.AsType[*backlog.Error](err); {
-	case fromBacklog && failure.MayHaveHappened:
-		return "outcome_unknown"
-	case fromBacklog && failure.Fault != "":
-		return failure.Fault
-	case errors.Is(err, settings.ErrKeychain):
-		return reasonKeychain
-	case errors.Is(err, settings.ErrNoKey):
-		return reasonNoKey
-	case errors.Is(err, settings.ErrUnreadable):
-		return "settings"
-	case errors.Is(err, context.DeadlineExceeded):
-		return string(backlog.Timeout)
-	}
-	return string(backlog.KindOf(err))
+	return ""
 }
 
 // worded is an error that is already in the user's language.
@@ -225,7 +212,7 @@ func explain(err error) (summary, detail string) {
 	}
 	reason := reasonOf(err)
 	summary, advice := reasonWords(reason)
-	refusal, refused := errors.AsType[*tool.RefusalError](err)
+	refusal, refused := errors.AsType[*refusal.Error](err)
 	addsNothing := refused && refusal.Message == err.Error() && reason != reasonNoUndo
 	switch {
 	case errors.Is(err, clients.ErrChanged):

@@ -71,7 +71,7 @@ func TestListsAndCountsLeaveOutAHiddenProject(t *testing.T) {
 		"watchings":     func(s *backlog.Session) string { return text(s.Watchings(ctx, demo.MyID, all)) },
 		"activities":    func(s *backlog.Session) string { return text(s.SpaceActivities(ctx, all)) },
 	} {
-		if !strings.Contains(read(client.Session(backlog.Guard{})), demo.SecretMarker) {
+		if !strings.Contains(read(client.Session(backlog.Guard{ShowsAll: true})), demo.SecretMarker) {
 			t.Errorf("%s: the demo has nothing to hide here", name)
 		}
 		if strings.Contains(read(client.Session(backlog.Guard{Shows: hideSecret})), demo.SecretMarker) {
@@ -88,11 +88,11 @@ func TestWriteIsCheckedAgainstTheProjectOfItsPath(t *testing.T) {
 	stand, client := start(t, demo.Options{})
 	errNo := errors.New("no")
 	var asked string
-	guarded := client.Session(backlog.Guard{MayWrite: func(project backlog.Project) error { asked = project.Key; return errNo }})
+	guarded := client.Session(backlog.Guard{ShowsAll: true, MayWrite: func(project backlog.Project) error { asked = project.Key; return errNo }})
 	if err := comment(t.Context(), guarded, fmt.Sprint(demo.SecretIssueID), "x"); !errors.Is(err, errNo) || asked != demo.SecretProject {
 		t.Errorf("asked about %q, %v", asked, err)
 	}
-	if err := comment(t.Context(), client.Session(backlog.Guard{}), "APP-3", "x"); backlog.KindOf(err) != backlog.Forbidden {
+	if err := comment(t.Context(), client.Session(backlog.Guard{ShowsAll: true}), "APP-3", "x"); backlog.KindOf(err) != backlog.Forbidden {
 		t.Errorf("with no right to write: %v", err)
 	}
 	for _, request := range stand.Requests() {

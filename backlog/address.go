@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"backlog-mcp/backlog/text"
 )
 
 var cloudDomains = []string{"backlog.com", "backlog.jp", "backlogtool.com"}
@@ -16,16 +18,16 @@ var pageSegments = []string{"api", "dashboard", "view", "projects", "find", "boa
 
 // ParseSpaceURL turns a space's address, as typed or pasted from any of its
 // pages, into the one form that keys and settings are bound to.
-func ParseSpaceURL(text string, allowHTTP bool) (string, error) {
-	text = Tidy(text)
-	if text == "" {
+func ParseSpaceURL(typed string, allowHTTP bool) (string, error) {
+	typed = text.Tidy(typed)
+	if typed == "" {
 		return "", Errorf(BadInput, "The space's address is empty. It looks like acme.backlog.jp.")
 	}
-	hasScheme := strings.Contains(text, "://")
+	hasScheme := strings.Contains(typed, "://")
 	if !hasScheme {
-		text = "https://" + text
+		typed = "https://" + typed
 	}
-	address, err := parseWebURL(text)
+	address, err := parseWebURL(typed)
 	if err != nil {
 		return "", err
 	}

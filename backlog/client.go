@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"backlog-mcp/backlog/text"
 )
 
 // KeyFunc returns a secret, such as the space's API key. It is called for each request.
@@ -71,15 +73,15 @@ func NewTransport(proxy string, password KeyFunc) (http.RoundTripper, error) {
 }
 
 // ParseProxy reads a proxy's address, with or without its scheme. Empty text gives nil.
-func ParseProxy(text string) (*url.URL, error) {
-	text = Tidy(text)
-	if text == "" {
+func ParseProxy(typed string) (*url.URL, error) {
+	typed = text.Tidy(typed)
+	if typed == "" {
 		return nil, nil
 	}
-	if !strings.Contains(text, "://") {
-		text = "http://" + text
+	if !strings.Contains(typed, "://") {
+		typed = "http://" + typed
 	}
-	address, err := url.Parse(text)
+	address, err := url.Parse(typed)
 	if err != nil || address.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, address.Scheme) {
 		// The text may hold a password, so it is not repeated.
 		return nil, Errorf(BadInput, "The proxy setting is not an address such as http://proxy.example.com:8080.")
@@ -88,8 +90,8 @@ func ParseProxy(text string) (*url.URL, error) {
 }
 
 // ParseAPIKey returns a pasted key without the spaces and line ends around it.
-func ParseAPIKey(text string) (string, error) {
-	key := Tidy(text)
+func ParseAPIKey(typed string) (string, error) {
+	key := text.Tidy(typed)
 	if key == "" {
 		return "", Errorf(BadInput, "The API key is empty. Backlog issues one under Personal Settings > API.")
 	}

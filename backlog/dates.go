@@ -4,6 +4,8 @@ import (
 	"strings"
 	"time"
 	_ "time/tzdata" // Windows and small containers have no zone files.
+
+	"backlog-mcp/backlog/text"
 )
 
 // Day is a calendar date, which Backlog sends as a timestamp. The zero Day is no date.
@@ -69,8 +71,8 @@ var daysFromToday = map[string]int{"today": 0, "今日": 0, "本日": 0, "yester
 
 // ParseDate reads a date as people write it, and returns its first moment in
 // the zone of now. A date without its year, or with the year last, is refused.
-func ParseDate(text string, now time.Time) (time.Time, error) {
-	tidy := Tidy(text)
+func ParseDate(typed string, now time.Time) (time.Time, error) {
+	tidy := text.Tidy(typed)
 	if days, ok := daysFromToday[strings.ToLower(tidy)]; ok {
 		return StartOfDay(time.Date(now.Year(), now.Month(), now.Day()+days, 0, 0, 0, 0, time.UTC), now.Location()), nil
 	}
@@ -90,5 +92,5 @@ func ParseDate(text string, now time.Time) (time.Time, error) {
 	if date, err := time.Parse("20060102", tidy); err == nil && date.Year() >= 1900 && date.Year() < 2200 {
 		return StartOfDay(date, now.Location()), nil
 	}
-	return time.Time{}, Errorf(BadInput, "%q is ambiguous or not a calendar date. Give year, month and day in that order; today is %s.", Shorten(text, 40), now.Format(time.DateOnly))
+	return time.Time{}, Errorf(BadInput, "%q is ambiguous or not a calendar date. Give year, month and day in that order; today is %s.", text.Shorten(typed, 40), now.Format(time.DateOnly))
 }

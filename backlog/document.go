@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"backlog-mcp/backlog/text"
 )
 
 // Document is a page of the Documents feature, which is separate from the wiki.
@@ -48,10 +50,10 @@ type DocumentComment struct {
 }
 
 // DocumentRef turns a document's id or URL into its id.
-func (s *Session) DocumentRef(text string) (string, error) {
-	id := strings.ToLower(Tidy(text))
-	if IsURL(text) {
-		link, err := s.Link(text, DocumentLink)
+func (s *Session) DocumentRef(typed string) (string, error) {
+	id := strings.ToLower(text.Tidy(typed))
+	if IsURL(typed) {
+		link, err := s.Link(typed, DocumentLink)
 		if err != nil {
 			return "", err
 		}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"backlog-mcp/backlog/text"
 )
 
 // Kind tells failures apart. Its value is the code that the activity log shows.
@@ -120,8 +122,8 @@ func (c *Client) transportError(err error) error {
 
 // describeTransport drops what Go quotes of a malformed reply, which may echo the request.
 func describeTransport(err error) string {
-	text, _, _ := strings.Cut(err.Error(), ` "`)
-	return Shorten(text, 300)
+	typed, _, _ := strings.Cut(err.Error(), ` "`)
+	return text.Shorten(typed, 300)
 }
 
 // Backlog's own error codes, where they say more than the HTTP status.
@@ -153,11 +155,11 @@ func statusError(req *request, status int, body []byte, key string) *Error {
 		if entry.MoreInfo != "" {
 			detail += " (" + entry.MoreInfo + ")"
 		}
-		details = append(details, Shorten(strings.ReplaceAll(detail, key, "[key]"), 500))
+		details = append(details, text.Shorten(strings.ReplaceAll(detail, key, "[key]"), 500))
 	}
 	said := ""
 	if len(details) > 0 {
-		said = ": " + strings.TrimSuffix(Shorten(strings.Join(details, "; "), 3000), ".")
+		said = ": " + strings.TrimSuffix(text.Shorten(strings.Join(details, "; "), 3000), ".")
 	}
 
 	switch {

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"backlog-mcp/backlog/text"
 )
 
 // Repository is a project's Git repository.
@@ -69,16 +71,16 @@ func PullRequestsPath(projectKey, repository string) string {
 }
 
 // PullRequestRef reads a pull request's URL, or PROJECT/repository#number.
-func (s *Session) PullRequestRef(text string) (PullRequestRef, error) {
-	if IsURL(text) {
-		link, err := s.Link(text, PullRequestLink)
+func (s *Session) PullRequestRef(typed string) (PullRequestRef, error) {
+	if IsURL(typed) {
+		link, err := s.Link(typed, PullRequestLink)
 		return PullRequestRef{link.Project, link.Name, link.ID}, err
 	}
-	project, rest, _ := strings.Cut(Tidy(text), "/")
+	project, rest, _ := strings.Cut(text.Tidy(typed), "/")
 	repository, number, _ := strings.Cut(rest, "#")
 	key, ok := ProjectKey(project)
 	if !ok || repository == "" || !IsID(number) {
-		return PullRequestRef{}, Errorf(BadInput, "%q is not a pull request. Pass its URL, or PROJECT/repository#number.", Shorten(text, 40))
+		return PullRequestRef{}, Errorf(BadInput, "%q is not a pull request. Pass its URL, or PROJECT/repository#number.", text.Shorten(typed, 40))
 	}
 	return PullRequestRef{key, strings.TrimSpace(repository), number}, nil
 }

@@ -1,10 +1,14 @@
 package backlog
 
 import (
+	"cmp"
 	"context"
 	"net/url"
+	"slices"
 	"strconv"
 	"time"
+
+	"backlog-mcp/backlog/text"
 )
 
 // Audit says who made and last changed something. Nobody is the zero User.
@@ -47,6 +51,19 @@ type Issue struct {
 
 // Identity implements Named. An issue goes by its key.
 func (i Issue) Identity() (int64, string) { return i.ID, i.Key }
+
+// TextVersion returns the token that a write needs to replace the description or a text area.
+// An empty text area counts for nothing, so adding a field to the project changes no token.
+func (i Issue) TextVersion() string {
+	fields := slices.SortedFunc(slices.Values(i.CustomFields), func(a, b CustomValue) int { return cmp.Compare(a.ID, b.ID) })
+	texts := []string{i.Description}
+	for _, field := range fields {
+		if content := field.Text(time.UTC); field.Type == TextAreaField && content != "" {
+			texts = append(texts, strconv.FormatInt(field.ID, 10), content)
+		}
+	}
+	return text.Version(texts...)
+}
 
 func (i *Issue) screen(c *screen) bool {
 	return c.showsItem("/issues/"+strconv.FormatInt(i.ID, 10), i.ProjectID)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"backlog-mcp/backlog/text"
 )
 
 // LinkKind is what a Backlog URL points at.
@@ -64,15 +66,15 @@ func lacksScheme(text string) bool {
 }
 
 // tidyURL leaves the width of an ordinary URL alone, since a page's name may be in it.
-func tidyURL(text string) string {
-	if !strings.Contains(text, "://") {
-		text = Tidy(text)
+func tidyURL(typed string) string {
+	if !strings.Contains(typed, "://") {
+		typed = text.Tidy(typed)
 	}
-	text = strings.TrimFunc(text, isBlank)
-	if strings.HasPrefix(text, "<") {
-		return strings.TrimSuffix(text[1:], ">")
+	typed = strings.TrimFunc(typed, text.IsBlank)
+	if strings.HasPrefix(typed, "<") {
+		return strings.TrimSuffix(typed[1:], ">")
 	}
-	return text
+	return typed
 }
 
 // InSpace reports whether a URL has the scheme, host, port and prefix of a space.
@@ -169,17 +171,17 @@ func IsDocumentID(text string) bool {
 }
 
 // ProjectKey returns text as a project key, if it can be one.
-func ProjectKey(text string) (string, bool) {
-	key := strings.ToUpper(Tidy(text))
+func ProjectKey(typed string) (string, bool) {
+	key := strings.ToUpper(text.Tidy(typed))
 	return key, key != "" && len(key) <= 25 && strings.Trim(key, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
 }
 
 // IssueKey returns text as an issue key, if it can be one.
-func IssueKey(text string) (string, bool) {
-	text = strings.TrimPrefix(Tidy(text), "#")
+func IssueKey(typed string) (string, bool) {
+	typed = strings.TrimPrefix(text.Tidy(typed), "#")
 	// A Japanese keyboard or a word processor turns the hyphen into any of these.
 	for _, dash := range []string{"-", "ー", "−", "‐", "–", "—", "―"} {
-		if project, number, found := strings.Cut(text, dash); found {
+		if project, number, found := strings.Cut(typed, dash); found {
 			key, ok := ProjectKey(project)
 			number = strings.TrimSpace(number)
 			return key + "-" + number, ok && IsID(number)
@@ -189,18 +191,18 @@ func IssueKey(text string) (string, bool) {
 }
 
 // IssueRef turns an issue's key, id or URL into the key or id that the API takes.
-func (s *Session) IssueRef(text string) (string, error) {
-	if IsURL(text) {
-		link, err := s.Link(text, IssueLink)
+func (s *Session) IssueRef(typed string) (string, error) {
+	if IsURL(typed) {
+		link, err := s.Link(typed, IssueLink)
 		return link.ID, err
 	}
-	if key, ok := IssueKey(text); ok {
+	if key, ok := IssueKey(typed); ok {
 		return key, nil
 	}
-	if id := Tidy(text); IsID(id) {
+	if id := text.Tidy(typed); IsID(id) {
 		return id, nil
 	}
-	return "", Errorf(BadInput, "%q is not an issue. Pass a key such as APP-12, a numeric id, or a URL such as %s/view/APP-12; get_issues searches by keyword.", Shorten(text, 40), s.URL())
+	return "", Errorf(BadInput, "%q is not an issue. Pass a key such as APP-12, a numeric id, or a URL such as %s/view/APP-12; get_issues searches by keyword.", text.Shorten(typed, 40), s.URL())
 }
 
 // Link parses the URL of a page of the wanted kind in the session's space.

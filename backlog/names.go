@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"backlog-mcp/backlog/text"
 )
 
 const maxCandidates = 30
@@ -41,16 +43,16 @@ func Names[T Named](items []T) []string {
 }
 
 // Matches returns the items that text names: by name, else by alias, else by id.
-func Matches[T Named](items []T, text string) []T {
-	folded := Fold(text)
+func Matches[T Named](items []T, typed string) []T {
+	folded := text.Fold(typed)
 	var byName, byAlias, byID []T
 	for _, item := range items {
 		id, name := item.Identity()
 		withAliases, _ := any(item).(aliased)
 		switch {
-		case Fold(name) == folded:
+		case text.Fold(name) == folded:
 			byName = append(byName, item)
-		case withAliases != nil && slices.ContainsFunc(withAliases.aliases(), func(alias string) bool { return alias != "" && Fold(alias) == folded }):
+		case withAliases != nil && slices.ContainsFunc(withAliases.aliases(), func(alias string) bool { return alias != "" && text.Fold(alias) == folded }):
 			byAlias = append(byAlias, item)
 		case strings.HasSuffix(folded, fmt.Sprintf("(id%d)", id)) || folded == strconv.FormatInt(id, 10):
 			byID = append(byID, item)
@@ -86,13 +88,13 @@ func Match[T Named](items []T, text, what string) (none T, err error) {
 }
 
 // UnknownName returns the error for text that names none of items. Near names come first.
-func UnknownName[T Named](items []T, text, what string) error {
-	folded := withoutHonorific(text)
+func UnknownName[T Named](items []T, typed, what string) error {
+	folded := withoutHonorific(typed)
 	var near, far []string
 	seen := map[string]bool{}
 	for _, item := range items {
 		_, name := item.Identity()
-		switch other := Fold(name); {
+		switch other := text.Fold(name); {
 		case seen[name]:
 		case strings.Contains(other, folded) || strings.Contains(folded, other):
 			near = append(near, name)
@@ -108,7 +110,7 @@ func UnknownName[T Named](items []T, text, what string) error {
 	} else if len(names) > 0 {
 		choices = "Choose from: " + strings.Join(names, ", ") + "."
 	}
-	return &Error{Kind: BadInput, Fault: NameUnknown, cause: ErrUnknownName, Message: fmt.Sprintf("No %s is called %q. %s", what, Shorten(text, 100), choices)}
+	return &Error{Kind: BadInput, Fault: NameUnknown, cause: ErrUnknownName, Message: fmt.Sprintf("No %s is called %q. %s", what, text.Shorten(typed, 100), choices)}
 }
 
 // IDs returns the ids of items.

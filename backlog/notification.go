@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"backlog-mcp/internal/safe"
 )
 
 // Notification is an entry in the user's own inbox.
@@ -71,7 +71,7 @@ func (s *Session) UnreadNotifications(atMost int) *UnreadNotifications {
 // Page returns the unread part of one page, newest first. The last has a Fetched of 0.
 func (u *UnreadNotifications) Page(ctx context.Context, query url.Values) (page Page[Notification], err error) {
 	var all []Notification
-	var group errgroup.Group
+	var group safe.Group
 	group.Go(func() (err error) {
 		all, err = get[[]Notification](ctx, u.session, "/notifications", query)
 		return err

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"backlog-mcp/backlog/text"
 )
 
 const acme = "https://acme.backlog.jp"
@@ -40,7 +42,7 @@ func TestParseSpaceURL(t *testing.T) {
 }
 
 func TestIssueRef(t *testing.T) {
-	session := NewClient(acme, nil, nil).Session(Guard{})
+	session := NewClient(acme, nil, nil).Session(Guard{ShowsAll: true})
 	for _, typed := range []string{
 		"APP-3", "app-3", "ＡＰＰ－３", " APP-3 ", "APPー3", "APP−3", "\u200bAPP-3", acme + "/view/APP-3?x=1#comment-9",
 		"HTTPS://ACME.backlog.jp:443/view/app-3/", "<" + acme + "/view/APP-3>",
@@ -173,9 +175,9 @@ func FuzzReferencesStayInTheSpaceAndInOneSegment(f *testing.F) {
 	for _, seed := range []string{"APP-3", "..", acme + "/view/APP-3#comment-1", acme + "/git/A/../pullRequests/1", "A/r?x#1", "2027/1/2"} {
 		f.Add(seed)
 	}
-	session := NewClient(acme, nil, nil).Session(Guard{})
+	session := NewClient(acme, nil, nil).Session(Guard{ShowsAll: true})
 	f.Fuzz(func(t *testing.T, typed string) {
-		if _, err := ParseLink(acme, typed); err == nil && !strings.Contains(strings.ToLower(Tidy(typed)), "acme.backlog.jp") {
+		if _, err := ParseLink(acme, typed); err == nil && !strings.Contains(strings.ToLower(text.Tidy(typed)), "acme.backlog.jp") {
 			t.Fatalf("%q passed as a URL of the space", typed)
 		}
 		paths := map[string]int{Path("/issues/%s/comments", typed): 3}

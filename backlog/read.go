@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"reflect"
 
-	"golang.org/x/sync/errgroup"
+	"backlog-mcp/internal/safe"
 )
 
 func get[T any](ctx context.Context, s *Session, path string, query url.Values) (value T, err error) {
@@ -76,7 +76,7 @@ func (s *Session) countAcrossProjects(ctx context.Context, path string, query ur
 // returns the results in order. The first error stops the rest.
 func Each[In, Out any](ctx context.Context, items []In, read func(context.Context, In) (Out, error)) ([]Out, error) {
 	results := make([]Out, len(items))
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := safe.WithContext(ctx)
 	// Twice the client's slots keeps them busy while replies are decoded.
 	group.SetLimit(2 * parallelReads)
 	for i, item := range items {

@@ -62,7 +62,7 @@ func TestFailuresAreToldApartAndNeverHoldTheKey(t *testing.T) {
 			stand.Inject(c.fault)
 			ctx, cancel := context.WithTimeout(t.Context(), 50*time.Second)
 			defer cancel()
-			_, err := client.Session(backlog.Guard{}).Issue(ctx, "APP-3")
+			_, err := client.Session(backlog.Guard{ShowsAll: true}).Issue(ctx, "APP-3")
 			if backlog.KindOf(err) != c.kind || !strings.Contains(err.Error(), c.says) || strings.Contains(err.Error(), demo.APIKey) {
 				t.Errorf("got %q: %v", backlog.KindOf(err), err)
 			}
@@ -78,7 +78,7 @@ func TestStallIsATimeout(t *testing.T) {
 	stand.Inject(demo.Fault{Kind: demo.Stall})
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
-	if _, err := client.Session(backlog.Guard{}).Issue(ctx, "APP-3"); backlog.KindOf(err) != backlog.Timeout {
+	if _, err := client.Session(backlog.Guard{ShowsAll: true}).Issue(ctx, "APP-3"); backlog.KindOf(err) != backlog.Timeout {
 		t.Errorf("got %v", err)
 	}
 }
@@ -87,7 +87,7 @@ func TestReadSurvivesAPassingFault(t *testing.T) {
 	for _, kind := range []demo.FaultKind{demo.Reply, demo.DropBefore, demo.Truncated, demo.RateLimited} {
 		stand, client := start(t, demo.Options{})
 		stand.Inject(demo.Fault{Kind: kind, Times: 1})
-		if issue, err := client.Session(backlog.Guard{}).Issue(t.Context(), "APP-3"); issue.Key != "APP-3" {
+		if issue, err := client.Session(backlog.Guard{ShowsAll: true}).Issue(t.Context(), "APP-3"); issue.Key != "APP-3" {
 			t.Errorf("fault %d: %v", kind, err)
 		}
 	}
@@ -96,7 +96,7 @@ func TestReadSurvivesAPassingFault(t *testing.T) {
 func TestWriteOfUnknownOutcomeIsSentOnce(t *testing.T) {
 	for _, kind := range []demo.FaultKind{demo.DropAfter, demo.ReplyAfter, demo.Truncated} {
 		stand, client := start(t, demo.Options{})
-		session := client.Session(backlog.Guard{MayWrite: anywhere})
+		session := client.Session(backlog.Guard{ShowsAll: true, MayWrite: anywhere})
 		stand.Inject(demo.Fault{Method: http.MethodPost, Kind: kind})
 		if err := comment(t.Context(), session, "APP-3", "once"); err == nil || !strings.Contains(err.Error(), "may have happened") {
 			t.Errorf("fault %d: %v", kind, err)
@@ -109,7 +109,7 @@ func TestWriteOfUnknownOutcomeIsSentOnce(t *testing.T) {
 
 func TestRefusedEmojiIsNamed(t *testing.T) {
 	_, client := start(t, demo.Options{})
-	err := comment(t.Context(), client.Session(backlog.Guard{MayWrite: anywhere}), "APP-3", "done 🎉")
+	err := comment(t.Context(), client.Session(backlog.Guard{ShowsAll: true, MayWrite: anywhere}), "APP-3", "done 🎉")
 	if err == nil || !strings.Contains(err.Error(), "🎉 (U+1F389)") {
 		t.Errorf("got %v", err)
 	}
@@ -130,7 +130,7 @@ func TestHowManyRequestsGoAtOnce(t *testing.T) {
 		return stand.Stats().MaxParallel
 	}
 	stand, client := start(t, demo.Options{Delay: 20 * time.Millisecond, RateLimits: demo.RateLimits{Read: 40}})
-	session := client.Session(backlog.Guard{MayWrite: anywhere})
+	session := client.Session(backlog.Guard{ShowsAll: true, MayWrite: anywhere})
 	read := func() error { _, err := session.Issue(t.Context(), "APP-3"); return err }
 	if got := burst(stand, 4, func() error { return comment(t.Context(), session, "APP-3", "hello") }); got != 1 {
 		t.Errorf("%d writes at once", got)
@@ -159,7 +159,7 @@ func TestOnPremisePrefixThroughAProxy(t *testing.T) {
 	}
 	client := backlog.NewClient("http://pm.example/backlog", demoKey, transport)
 	defer client.Close()
-	if user, err := client.Session(backlog.Guard{}).CheckKey(t.Context()); user.Name != demo.MyName || proxied.Load() != 1 {
+	if user, err := client.Session(backlog.Guard{ShowsAll: true}).CheckKey(t.Context()); user.Name != demo.MyName || proxied.Load() != 1 {
 		t.Errorf("%+v, %v, %d through the proxy", user, err, proxied.Load())
 	}
 }
@@ -167,7 +167,7 @@ func TestOnPremisePrefixThroughAProxy(t *testing.T) {
 func TestLookupIsCachedAndAMissRefreshesOnce(t *testing.T) {
 	stand, client := start(t, demo.Options{})
 	find := func(name string) error {
-		_, err := client.Session(backlog.Guard{}).Categories("APP").Find(t.Context(), name)
+		_, err := client.Session(backlog.Guard{ShowsAll: true}).Categories("APP").Find(t.Context(), name)
 		return err
 	}
 	if err := find("Docs team"); !errors.Is(err, backlog.ErrUnknownName) {

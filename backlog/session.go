@@ -7,7 +7,9 @@ import (
 
 // Guard is the user's access settings, as the requests of one call meet them.
 type Guard struct {
-	// Shows reports whether a project may be seen. Nil shows every project.
+	// ShowsAll means that no project is hidden, which spares the look-ups that Shows needs.
+	ShowsAll bool
+	// Shows reports whether a project may be seen. Nil, without ShowsAll, shows none.
 	Shows func(Project) bool
 	// MaySend is asked just before each request leaves, after any wait. Nil allows all.
 	MaySend func() error
@@ -40,6 +42,11 @@ type ledger struct {
 
 // Session starts a call.
 func (c *Client) Session(guard Guard) *Session {
+	if guard.ShowsAll {
+		guard.Shows = nil
+	} else if guard.Shows == nil {
+		guard.Shows = func(Project) bool { return false }
+	}
 	return &Session{client: c, guard: guard, started: time.Now(), ledger: &ledger{owners: map[string]int64{}}}
 }
 

@@ -16,7 +16,7 @@ func TestASharedFoldersPathIsEscapedAndHasNoTrailingSlash(t *testing.T) {
 			_, _ = reply.Write([]byte("[]"))
 		}))
 		t.Cleanup(server.Close)
-		session := backlog.NewClient(server.URL, demoKey, server.Client().Transport).Session(backlog.Guard{})
+		session := backlog.NewClient(server.URL, demoKey, server.Client().Transport).Session(backlog.Guard{ShowsAll: true})
 		if _, err := session.SharedFiles(t.Context(), "APP", folder, nil); err != nil {
 			t.Fatal(err)
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"backlog-mcp/backlog/text"
 )
 
 // User is a person in the space.
@@ -25,15 +27,15 @@ const AdministratorRole = 1
 func (u User) Identity() (int64, string) { return u.ID, u.Name }
 
 func (u User) aliases() []string {
-	parts := strings.Fields(Tidy(u.Name))
+	parts := strings.Fields(text.Tidy(u.Name))
 	slices.Reverse(parts)
 	// Japanese names are given in either order.
 	return []string{u.Login, u.Email, "@" + u.Name, "@" + cmp.Or(u.Login, u.Name), strings.Join(parts, " ")}
 }
 
 // IsMe reports whether text stands for the key's owner.
-func IsMe(text string) bool {
-	return slices.Contains([]string{"me", "@me", "myself", "自分", "私"}, Fold(text))
+func IsMe(typed string) bool {
+	return slices.Contains([]string{"me", "@me", "myself", "自分", "私"}, text.Fold(typed))
 }
 
 // Myself returns the key's owner.
@@ -70,8 +72,8 @@ func (s *Session) CheckKey(ctx context.Context) (User, error) {
 }
 
 // withoutHonorific returns a folded name without its "@", "Mr." or "さん".
-func withoutHonorific(text string) string {
-	name := Fold(text)
+func withoutHonorific(typed string) string {
+	name := text.Fold(typed)
 	for _, prefix := range []string{"@", "mr.", "ms.", "mrs.", "dr."} {
 		name = strings.TrimPrefix(name, prefix)
 	}
@@ -85,18 +87,18 @@ func withoutHonorific(text string) string {
 
 // peopleCalled returns the people among items whose given or family name, or
 // else whose whole name, is text without its honorific.
-func peopleCalled[T Named](items []T, text string) []T {
-	name := withoutHonorific(text)
+func peopleCalled[T Named](items []T, typed string) []T {
+	name := withoutHonorific(typed)
 	var sure, possible []T
 	for _, item := range items {
 		user, isPerson := any(item).(User)
 		if !isPerson || name == "" {
 			return nil
 		}
-		switch parts := strings.Fields(Tidy(user.Name)); {
-		case slices.ContainsFunc(parts, func(part string) bool { return Fold(part) == name }):
+		switch parts := strings.Fields(text.Tidy(user.Name)); {
+		case slices.ContainsFunc(parts, func(part string) bool { return text.Fold(part) == name }):
 			sure = append(sure, item)
-		case len(parts) == 1 && name[0] >= utf8.RuneSelf && strings.Contains(Fold(user.Name), name):
+		case len(parts) == 1 && name[0] >= utf8.RuneSelf && strings.Contains(text.Fold(user.Name), name):
 			// A Japanese name without a space does not show where its parts end.
 			possible = append(possible, item)
 		}

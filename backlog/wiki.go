@@ -3,11 +3,15 @@ package backlog
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"backlog-mcp/backlog/text"
 )
 
 // Wiki is a wiki page. In a list, Content and the files cannot be relied on.
@@ -49,8 +53,8 @@ func (s *Session) Wiki(ctx context.Context, id int64) (Wiki, error) {
 }
 
 // FindWiki returns the page with an id or a URL, or one given as PROJECT/name.
-func (s *Session) FindWiki(ctx context.Context, text string) (Wiki, error) {
-	link, err := s.wikiLink(text)
+func (s *Session) FindWiki(ctx context.Context, typed string) (Wiki, error) {
+	link, err := s.wikiLink(typed)
 	if err != nil {
 		return Wiki{}, err
 	}
@@ -66,7 +70,7 @@ func (s *Session) FindWiki(ctx context.Context, text string) (Wiki, error) {
 		return s.Wiki(ctx, pages[exact].ID)
 	}
 	// A page called "2027" that is missing must not turn into the page with that id.
-	pages = slices.DeleteFunc(pages, func(page Wiki) bool { return strconv.FormatInt(page.ID, 10) == Fold(name) })
+	pages = slices.DeleteFunc(pages, func(page Wiki) bool { return strconv.FormatInt(page.ID, 10) == text.Fold(name) })
 	page, err := Match(pages, name, "wiki page in "+link.Project)
 	if err != nil {
 		return Wiki{}, err
@@ -74,21 +78,31 @@ func (s *Session) FindWiki(ctx context.Context, text string) (Wiki, error) {
 	return s.Wiki(ctx, page.ID)
 }
 
-func (s *Session) wikiLink(text string) (Link, error) {
-	if IsURL(text) {
-		return s.Link(text, WikiLink)
+func (s *Session) wikiLink(typed string) (Link, error) {
+	if IsURL(typed) {
+		return s.Link(typed, WikiLink)
 	}
-	if id := Tidy(text); IsID(id) {
+	if id := text.Tidy(typed); IsID(id) {
 		return Link{ID: id}, nil
 	}
-	project, name, found := strings.Cut(text, "/")
+	project, name, found := strings.Cut(typed, "/")
 	if key, ok := ProjectKey(project); ok && found {
 		return Link{Project: key, Name: strings.TrimSpace(name)}, nil
 	}
-	return Link{}, Errorf(BadInput, "%q is not a wiki page. Pass its id, its URL, or PROJECT/page name.", Shorten(text, 40))
+	return Link{}, Errorf(BadInput, "%q is not a wiki page. Pass its id, its URL, or PROJECT/page name.", text.Shorten(typed, 40))
 }
 
 // WikiHistory returns one page of a wiki page's revisions.
 func (s *Session) WikiHistory(ctx context.Context, id int64, query url.Values) (Page[WikiRevision], error) {
 	return getPage[WikiRevision](ctx, s, Path("/wikis/%s/history", id), query)
+}
+
+// Version returns the token that a write needs to replace the page's text.
+func (w Wiki) Version() string { return PageVersion(w.Content) }
+
+// PageVersion returns the version of a wiki page's or document's text.
+func PageVersion(content string) string {
+	sum := sha256.Sum256([]byte(content))
+	// The letter keeps a model from sending it as a number.
+	return "v" + hex.EncodeToString(sum[:5])
 }

@@ -9,7 +9,7 @@ import (
 	"backlog-mcp/backlog/demo/demotest"
 	"backlog-mcp/e2e/harness"
 	"backlog-mcp/mcp/catalog/catalogtest"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/result"
 )
 
 const (
@@ -142,7 +142,7 @@ func listTokens(t testing.TB, home *harness.Home) int {
 	server := spawn(t, home)
 	server.Process.Kill()
 	must(t, json.Unmarshal(server.toolList, &list))
-	text, err := tool.Encode(list.Tools)
+	text, err := result.Encode(list.Tools)
 	must(t, err)
 	return catalogtest.Tokens(t, string(text))
 }

@@ -10,7 +10,7 @@ import (
 
 	protocol "github.com/mark3labs/mcp-go/mcp"
 
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/settings"
 )
 
@@ -18,12 +18,12 @@ const handshakeTime = 200 * time.Millisecond
 
 // announceChanges sends list_changed when the tools on offer, or the access
 // that they work under, change.
-func (s *Server) announceChanges(ctx context.Context, filter tool.Filter) {
+func (s *Server) announceChanges(ctx context.Context, filter pipeline.Filter) {
 	var mu sync.Mutex
 	last := s.fingerprint(ctx, filter)
-	watch := s.pipeline.Store().Watch
+	watch := s.host.Store.Watch
 	if len(filter.Packages) > 0 {
-		watch = s.pipeline.Watch
+		watch = s.host.Pipeline.Watch
 		// A watch begins by reading every package again, which can wait until the client has its list.
 		select {
 		case <-ctx.Done():
@@ -44,13 +44,13 @@ func (s *Server) announceChanges(ctx context.Context, filter tool.Filter) {
 	}
 }
 
-func (s *Server) fingerprint(ctx context.Context, filter tool.Filter) [sha256.Size]byte {
+func (s *Server) fingerprint(ctx context.Context, filter pipeline.Filter) [sha256.Size]byte {
 	var offer struct {
 		Tools  []protocol.Tool
 		Access []settings.Access
 	}
 	offer.Tools = s.list(ctx, filter)
-	state, _ := s.pipeline.State()
+	state, _ := s.host.Spaces.State()
 	for _, space := range state.Spaces {
 		offer.Access = append(offer.Access, space.Access)
 	}

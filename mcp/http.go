@@ -19,7 +19,7 @@ import (
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/settings"
 )
 
@@ -52,8 +52,7 @@ func Listen(port int) (net.Listener, error) {
 func (s *Server) ServeHTTP(ctx context.Context, listener net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	go s.announceChanges(ctx, tool.Filter{Packages: []string{tool.AllPackages}, OutputSchemas: true})
-	defer StartJobs(ctx, s.pipeline)()
+	go s.announceChanges(ctx, pipeline.Filter{Packages: []string{pipeline.AllPackages}, OutputSchemas: true})
 
 	transport := server.NewStreamableHTTPServer(s.library, server.WithStateful(true),
 		server.WithSessionIdleTTL(sessionIdleLimit), server.WithMaxRequestBodyBytes(maxMessageBytes))
@@ -89,7 +88,7 @@ func (s *Server) guard(transport http.Handler) http.Handler {
 			http.Error(w, "The MCP endpoint is "+endpointPath+".", http.StatusNotFound)
 			return
 		}
-		token, err := s.pipeline.Store().Token(r.Context())
+		token, err := s.host.Store.Token(r.Context())
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 			return
@@ -102,7 +101,7 @@ func (s *Server) guard(transport http.Handler) http.Handler {
 		}
 		filter, err := parseFilter(r.URL.RawQuery)
 		if err == nil {
-			err = s.pipeline.CheckFilter(filter)
+			err = s.host.Pipeline.CheckFilter(filter)
 		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
@@ -148,7 +147,7 @@ func cancelsWithoutSession(r *http.Request) bool {
 }
 
 // parseFilter refuses an unknown parameter, since a mistyped filter would offer more than was meant.
-func parseFilter(rawQuery string) (filter tool.Filter, err error) {
+func parseFilter(rawQuery string) (filter pipeline.Filter, err error) {
 	query, err := url.ParseQuery(rawQuery)
 	if err != nil {
 		return filter, fmt.Errorf("the URL's parameters cannot be read: %w", err)

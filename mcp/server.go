@@ -13,22 +13,24 @@ import (
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/catalog"
+	"backlog-mcp/mcp/host"
+	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/mcp/tool"
 )
 
 // Server answers MCP clients from one pipeline.
 type Server struct {
-	pipeline *tool.Pipeline
-	library  *server.MCPServer
+	host    *host.Host
+	library *server.MCPServer
 }
 
 // connection is what a transport knows about the client behind a request.
 type connection struct {
 	transport string
-	filter    tool.Filter
+	filter    pipeline.Filter
 }
 
 type connectionKey struct{}
@@ -43,8 +45,8 @@ func connectionOf(ctx context.Context) connection {
 }
 
 // New returns a server. It touches no file, keychain or network.
-func New(pipeline *tool.Pipeline, version string) *Server {
-	s := &Server{pipeline: pipeline}
+func New(host *host.Host, version string) *Server {
+	s := &Server{host: host}
 	hooks := &server.Hooks{}
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *protocol.InitializeRequest, result *protocol.InitializeResult) {
 		result.Capabilities.Resources = nil
@@ -66,7 +68,7 @@ func New(pipeline *tool.Pipeline, version string) *Server {
 	hooks.AddBeforeCallTool(s.routeCustomTool)
 
 	instructions := catalog.Instructions
-	if state, _ := pipeline.State(); len(state.Spaces) == 1 && state.Spaces[0].Demo {
+	if state, _ := host.Spaces.State(); len(state.Spaces) == 1 && state.Spaces[0].Demo {
 		instructions = "This is a demo space with sample data, not the user's Backlog. " + instructions
 	} else if len(state.Spaces) > 1 {
 		instructions += ` Several spaces are connected: pass "space" unless an argument is a URL.`
@@ -74,7 +76,7 @@ func New(pipeline *tool.Pipeline, version string) *Server {
 	s.library = server.NewMCPServer("backlog", version,
 		server.WithTitle("Backlog"), server.WithInstructions(instructions), server.WithHooks(hooks),
 		server.WithToolCapabilities(true), server.WithPromptCapabilities(false), server.WithResourceCapabilities(false, false), server.WithRecovery())
-	s.route(pipeline.Builtin()...)
+	s.route(host.Pipeline.Builtin()...)
 	s.addPrompts()
 	return s
 }
@@ -94,12 +96,12 @@ func (s *Server) routeCustomTool(ctx context.Context, _ any, request *protocol.C
 	if s.library.GetTool(name) != nil {
 		return
 	}
-	found, err := s.pipeline.Find(ctx, connectionOf(ctx).filter, name)
+	found, err := s.host.Pipeline.Find(ctx, connectionOf(ctx).filter, name)
 	if err != nil {
 		found, err = s.findInstalled(ctx, name)
 	}
-	if errors.Is(err, tool.ErrUnknownTool) {
-		s.pipeline.Call(ctx, callerOf(ctx), name, nil)
+	if errors.Is(err, pipeline.ErrUnknownTool) {
+		s.host.Pipeline.Call(ctx, callerOf(ctx), name, nil)
 		return
 	}
 	s.route(found)
@@ -107,12 +109,12 @@ func (s *Server) routeCustomTool(ctx context.Context, _ any, request *protocol.C
 
 // findInstalled also looks in the packages that the connection did not ask for.
 func (s *Server) findInstalled(ctx context.Context, name string) (tool.Tool, error) {
-	return s.pipeline.Find(ctx, tool.Filter{Packages: []string{tool.AllPackages}}, name)
+	return s.host.Pipeline.Find(ctx, pipeline.Filter{Packages: []string{pipeline.AllPackages}}, name)
 }
 
-func (s *Server) list(ctx context.Context, filter tool.Filter) []protocol.Tool {
+func (s *Server) list(ctx context.Context, filter pipeline.Filter) []protocol.Tool {
 	listed := []protocol.Tool{}
-	for _, offered := range s.pipeline.List(ctx, filter) {
+	for _, offered := range s.host.Pipeline.List(ctx, filter) {
 		described := protocol.Tool{
 			Name: offered.Name, Description: offered.Description,
 			RawInputSchema: offered.InputSchema(), RawOutputSchema: offered.OutputSchema,
@@ -140,8 +142,8 @@ func (s *Server) call(ctx context.Context, request protocol.CallToolRequest) (*p
 			}
 		}
 	}
-	result := s.pipeline.Call(ctx, caller, request.Params.Name, request.Params.RawArguments)
-	if errors.Is(result.Err, tool.ErrUnknownTool) {
+	result := s.host.Pipeline.Call(ctx, caller, request.Params.Name, request.Params.RawArguments)
+	if errors.Is(result.Err, pipeline.ErrUnknownTool) {
 		if found, err := s.findInstalled(ctx, request.Params.Name); err == nil {
 			result.Text = fmt.Sprintf("%s is in the package %s, which this connection did not ask for. The user can add --custom-tool-packages %[2]s to its command, or customToolPackages=%[2]s to its URL.", found.Name, found.Package)
 		}
@@ -160,9 +162,9 @@ func (s *Server) call(ctx context.Context, request protocol.CallToolRequest) (*p
 	return answer, nil
 }
 
-func callerOf(ctx context.Context) tool.Caller {
+func callerOf(ctx context.Context) pipeline.Caller {
 	known := connectionOf(ctx)
-	return tool.Caller{Client: displayName(clientName(ctx)), Transport: known.transport, Filter: known.filter}
+	return pipeline.Caller{Client: displayName(clientName(ctx)), Transport: known.transport, Filter: known.filter}
 }
 
 func clientName(ctx context.Context) string {
@@ -179,11 +181,11 @@ func displayName(clientName string) string {
 	if clientName == "" {
 		return "unknown client"
 	}
-	return activity.Printable(backlog.Shorten(clientName, 64))
+	return activity.Printable(text.Shorten(clientName, 64))
 }
 
 func (s *Server) noteClient(ctx context.Context, name string) {
-	if err := s.pipeline.Log().NoteClient(displayName(name), connectionOf(ctx).transport); err != nil {
+	if err := s.host.Log.NoteClient(displayName(name), connectionOf(ctx).transport); err != nil {
 		slog.Warn("the client's connection was not noted", "cause", err)
 	}
 }

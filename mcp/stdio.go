@@ -12,7 +12,7 @@ import (
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/pipeline"
 )
 
 const (
@@ -25,14 +25,13 @@ const (
 )
 
 // ServeStdio serves one client until its input or ctx ends. Only JSON-RPC is written to out.
-func (s *Server) ServeStdio(ctx context.Context, filter tool.Filter, in io.Reader, out io.Writer) error {
-	if err := s.pipeline.CheckFilter(filter); err != nil {
+func (s *Server) ServeStdio(ctx context.Context, filter pipeline.Filter, in io.Reader, out io.Writer) error {
+	if err := s.host.Pipeline.CheckFilter(filter); err != nil {
 		return err
 	}
 	ctx, stop := context.WithCancel(withConnection(ctx, connection{transport: "stdio", filter: filter}))
 	defer stop()
 	go s.announceChanges(ctx, filter)
-	defer StartJobs(ctx, s.pipeline)()
 
 	stdio := server.NewStdioServer(s.library)
 	server.WithWorkerPoolSize(stdioWorkers)(stdio)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/pipeline"
 )
 
 func TestOnlyLocalHostsAndOriginsPass(t *testing.T) {
@@ -35,7 +35,7 @@ func TestOnlyLocalHostsAndOriginsPass(t *testing.T) {
 
 func TestURLParameters(t *testing.T) {
 	got, err := parseFilter("customToolPackages=a,+b&tools=x&tools=y&ignoreTools=z&enableToolOutputSchema=True")
-	want := tool.Filter{Packages: []string{"a", "b"}, Only: []string{"x", "y"}, Ignore: []string{"z"}, OutputSchemas: true}
+	want := pipeline.Filter{Packages: []string{"a", "b"}, Only: []string{"x", "y"}, Ignore: []string{"z"}, OutputSchemas: true}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("%v\n%s", err, diff)
 	}

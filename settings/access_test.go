@@ -31,17 +31,17 @@ func TestEnvironmentAsPeopleTypeIt(t *testing.T) {
 	t.Setenv(settings.KeyVariable, "abc\n")
 	t.Setenv(settings.AccessVariable, "ASK ")
 	t.Setenv(settings.ProjectsVariable, "app, ｓｈｏｐ、web")
-	env, err := settings.ReadEnvironment()
+	env, err := settings.Open("").Environment()
 	if err != nil || env.Address != "acme.backlog.jp" || env.APIKey != "abc" || *env.Level != settings.Ask || !slices.Equal(env.Projects, []string{"APP", "SHOP", "WEB"}) {
 		t.Errorf("%+v, %v", env, err)
 	}
 
 	t.Setenv(settings.AccessVariable, "readwrite")
-	if _, err := settings.ReadEnvironment(); err == nil || !strings.Contains(err.Error(), "hidden, read, ask, write") {
+	if _, err := settings.Open("").Environment(); err == nil || !strings.Contains(err.Error(), "hidden, read, ask, write") {
 		t.Errorf("unknown level: %v", err)
 	}
 	t.Setenv(settings.KeyVariable, "")
-	if _, err := settings.ReadEnvironment(); err == nil || !strings.Contains(err.Error(), settings.KeyVariable) {
+	if _, err := settings.Open("").Environment(); err == nil || !strings.Contains(err.Error(), settings.KeyVariable) {
 		t.Errorf("address without key: %v", err)
 	}
 }

@@ -3,7 +3,6 @@ package settings
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"strings"
 	"unicode"
 )
@@ -29,18 +28,18 @@ type Environment struct {
 	Projects []string
 }
 
-// ReadEnvironment reads the variables of this process.
-func ReadEnvironment() (Environment, error) {
+// Environment reads the variables.
+func (s *Store) Environment() (Environment, error) {
 	env := Environment{
-		Address:  cmp.Or(tidy(os.Getenv(URLVariable)), tidy(os.Getenv(DomainVariable))),
-		APIKey:   tidy(os.Getenv(KeyVariable)),
-		Projects: SplitList(strings.ToUpper(os.Getenv(ProjectsVariable))),
+		Address:  cmp.Or(tidy(s.getenv(URLVariable)), tidy(s.getenv(DomainVariable))),
+		APIKey:   tidy(s.getenv(KeyVariable)),
+		Projects: SplitList(strings.ToUpper(s.getenv(ProjectsVariable))),
 	}
 	if (env.Address == "") != (env.APIKey == "") {
 		return Environment{}, fmt.Errorf("only one of %s (or %s) and %s is set; set both, or neither to use the stored spaces",
 			URLVariable, DomainVariable, KeyVariable)
 	}
-	if text := tidy(os.Getenv(AccessVariable)); text != "" {
+	if text := tidy(s.getenv(AccessVariable)); text != "" {
 		level, err := ParseLevel(text)
 		if err != nil {
 			return Environment{}, fmt.Errorf("%s: %w", AccessVariable, err)

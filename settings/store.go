@@ -8,10 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-	"github.com/gofrs/flock"
+	"backlog-mcp/settings/keychain"
+	"backlog-mcp/settings/statefile"
 )
 
 const (
@@ -42,12 +43,20 @@ func Home() (string, error) {
 // Store reads and writes the settings of one home folder. Any number of
 // goroutines and processes may use the same folder.
 type Store struct {
-	home    string
-	secrets secretCache
+	home     string
+	keychain keychain.Keychain
+	getenv   func(string) string
+	// secrets holds a cachedSecret for each account.
+	secrets sync.Map
 }
 
 // Open returns the store of a home folder, which need not exist yet.
-func Open(home string) *Store { return &Store{home: home} }
+func Open(home string) *Store { return OpenWith(home, keychain.System(), os.Getenv) }
+
+// OpenWith is Open with another keychain and environment than the process's own.
+func OpenWith(home string, secrets keychain.Keychain, getenv func(string) string) *Store {
+	return &Store{home: home, keychain: secrets, getenv: getenv}
+}
 
 // Home returns the store's folder.
 func (s *Store) Home() string { return s.home }
@@ -57,7 +66,7 @@ func (s *Store) Path() string { return filepath.Join(s.home, fileName) }
 
 // Load reads the file as it is now. With no file it returns the defaults.
 func (s *Store) Load() (Settings, error) {
-	data, err := os.ReadFile(s.Path())
+	data, err := statefile.Read(s.Path())
 	if errors.Is(err, fs.ErrNotExist) {
 		return defaults(), nil
 	}
@@ -76,67 +85,47 @@ func (s *Store) Load() (Settings, error) {
 
 // Update changes the current settings under a lock and replaces the file.
 func (s *Store) Update(change func(*Settings) error) error {
-	return s.locked("settings.lock", func() error {
-		settings, err := s.Load()
-		if err != nil {
-			return err
-		}
-		if err := change(&settings); err != nil {
-			return err
-		}
-		if err := settings.validate(); err != nil {
-			return err
-		}
-		data, err := json.MarshalIndent(settings, "", "  ")
-		if err != nil {
-			return err
-		}
-		if err := ReplaceFile(s.Path(), append(data, '\n'), 0o600); err != nil {
-			return fmt.Errorf("the settings were not saved: %w", err)
-		}
-		return nil
-	})
-}
-
-func (s *Store) locked(lockName string, work func() error) error {
-	if err := os.MkdirAll(s.home, 0o700); err != nil {
+	unlock, err := s.lock("settings.lock")
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	settings, err := s.Load()
+	if err != nil {
+		return err
+	}
+	if err := change(&settings); err != nil {
+		return err
+	}
+	if err := settings.validate(); err != nil {
+		return err
+	}
+	data, err := json.MarshalIndent(settings, "", "  ")
+	if err != nil {
+		return err
+	}
+	if err := statefile.Replace(s.Path(), append(data, '\n')); err != nil {
 		return fmt.Errorf("the settings were not saved: %w", err)
 	}
+	return nil
+}
+
+func (s *Store) lock(name string) (unlock func(), err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
-	lock := flock.New(filepath.Join(s.home, lockName))
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return fmt.Errorf("the settings were not saved: cannot lock %s: %w", lock.Path(), err)
+	unlock, err = statefile.Lock(ctx, filepath.Join(s.home, name))
+	if err != nil {
+		return nil, fmt.Errorf("the settings were not saved: %w", err)
 	}
-	return errors.Join(work(), lock.Unlock())
+	return unlock, nil
 }
 
 // Watch calls changed once when it is ready and then whenever the file may
 // have changed, until ctx ends.
 func (s *Store) Watch(ctx context.Context, changed func()) error {
-	if err := os.MkdirAll(s.home, 0o700); err != nil {
-		return err
-	}
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = watcher.Close() }()
-	if err := watcher.Add(s.home); err != nil {
-		return err
-	}
-	changed()
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case event := <-watcher.Events:
-			if filepath.Base(event.Name) == fileName {
-				changed()
-			}
-		case <-watcher.Errors:
-			// Events were dropped, and ours may be among them.
+	return statefile.Watch(ctx, s.home, func(name string) {
+		if name == fileName || name == "" {
 			changed()
 		}
-	}
+	})
 }

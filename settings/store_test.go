@@ -150,13 +150,3 @@ func TestWatchSeesAnotherStoresUpdate(t *testing.T) {
 		t.Errorf("seen %v, %v", seenOff, err)
 	}
 }
-
-func TestReplaceFileKeepsALink(t *testing.T) {
-	target, link := filepath.Join(t.TempDir(), "real"), filepath.Join(t.TempDir(), "link")
-	if err := errors.Join(os.WriteFile(target, []byte("old"), 0o600), os.Symlink(target, link), settings.ReplaceFile(link, []byte("new"), 0o600)); err != nil {
-		t.Fatal(err)
-	}
-	if content, _ := os.ReadFile(target); string(content) != "new" {
-		t.Errorf("the link's target holds %q", content)
-	}
-}

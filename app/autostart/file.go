@@ -10,7 +10,7 @@ import (
 	"runtime"
 	"strings"
 
-	"backlog-mcp/settings"
+	"backlog-mcp/settings/statefile"
 )
 
 const onMac = runtime.GOOS == "darwin"
@@ -36,7 +36,7 @@ func register(l launch) error {
 	if onMac {
 		text = l.launchAgent()
 	}
-	return settings.ReplaceFile(path, []byte(text), 0o644)
+	return statefile.ReplaceWithMode(path, []byte(text), 0o644)
 }
 
 func unregister() error {

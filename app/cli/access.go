@@ -8,7 +8,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/demo"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/settings"
 )
 
@@ -20,10 +20,10 @@ type accessCmd struct {
 }
 
 func (c *accessCmd) Run(env *environment) error {
-	ctx, cancel := context.WithTimeout(env.ctx, tool.CallTimeout)
+	ctx, cancel := context.WithTimeout(env.ctx, pipeline.CallTimeout)
 	defer cancel()
-	pipeline := env.pipeline(c.Demo)
-	stored, err := pipeline.Store().Load()
+	host := env.host(c.Demo)
+	stored, err := host.Store.Load()
 	if err != nil {
 		return err
 	}
@@ -33,12 +33,12 @@ func (c *accessCmd) Run(env *environment) error {
 	}
 	var projects []backlog.Project
 	if c.Level == "" || len(c.Projects) > 0 {
-		if projects, err = pipeline.Projects(ctx, url); err != nil {
+		if projects, err = host.Spaces.Projects(ctx, url); err != nil {
 			return err
 		}
 	}
 	if c.Level != "" {
-		err = pipeline.Store().Update(func(current *settings.Settings) (err error) {
+		err = host.Store.Update(func(current *settings.Settings) (err error) {
 			if _, access, err = c.target(current); err != nil {
 				return err
 			}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"backlog-mcp/mcp"
+	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/mcp/tool"
 	"backlog-mcp/settings"
 )
@@ -17,8 +17,8 @@ type callCmd struct {
 	Arguments string `arg:"" optional:"" name:"json" help:"Its arguments, such as {\"issue\":\"APP-3\"}, or - to read them from stdin."`
 }
 
-func commandLineCaller() tool.Caller {
-	return tool.Caller{Client: "command line", Transport: "cli", Filter: tool.Filter{Packages: []string{tool.AllPackages}}}
+func commandLineCaller() pipeline.Caller {
+	return pipeline.Caller{Client: "command line", Transport: "cli", Filter: pipeline.Filter{Packages: []string{pipeline.AllPackages}}}
 }
 
 func (c *callCmd) Run(env *environment) error {
@@ -37,9 +37,9 @@ func (c *callCmd) Run(env *environment) error {
 	if c.Demo {
 		_, _ = fmt.Fprintln(env.stderr, "Demo space: sample data, and changes last only for this call.")
 	}
-	pipeline := env.pipeline(c.Demo)
-	defer mcp.FinishJobs(env.ctx, pipeline)
-	result := pipeline.Call(env.ctx, commandLineCaller(), c.Tool, arguments)
+	host := env.host(c.Demo)
+	defer host.Finish(env.ctx)
+	result := host.Pipeline.Call(env.ctx, commandLineCaller(), c.Tool, arguments)
 	for _, line := range result.Console {
 		_, _ = fmt.Fprintln(env.stderr, printableLines(line))
 	}

@@ -13,9 +13,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"backlog-mcp/mcp"
 	"backlog-mcp/mcp/activity"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/host"
 	"backlog-mcp/settings"
 )
 
@@ -52,7 +51,7 @@ type environment struct {
 	stdout, stderr io.Writer
 }
 
-func (e *environment) pipeline(demo bool) *tool.Pipeline { return mcp.NewPipeline(e.home, demo) }
+func (e *environment) host(demo bool) *host.Host { return host.Open(e.home, demo) }
 
 // say prints a line. Values may come from Backlog or a client, so strings are made printable.
 func (e *environment) say(format string, args ...any) {

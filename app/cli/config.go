@@ -10,8 +10,8 @@ import (
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp"
 	"backlog-mcp/mcp/activity"
-	"backlog-mcp/mcp/script"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/host"
+	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/settings"
 )
 
@@ -47,13 +47,13 @@ func (c *configCmd) Run(env *environment) error {
 	if c.Remove {
 		return c.remove(env, client)
 	}
-	pipeline := env.pipeline(false)
-	entry, err := c.entry(env, pipeline.Store(), client)
+	host := env.host(false)
+	entry, err := c.entry(env, host.Store, client)
 	if err != nil {
 		return err
 	}
 	if c.Install {
-		return c.install(env, pipeline, client, entry)
+		return c.install(env, host, client, entry)
 	}
 	return printSnippet(env, client, entry)
 }
@@ -70,7 +70,7 @@ func (c *configCmd) entry(env *environment, store *settings.Store, client client
 	entry.HTTP, entry.Demo = c.HTTP, c.Demo
 	if c.CustomToolPackages != nil {
 		entry.Packages, entry.KeepPackages = settings.SplitList(strings.Join(c.CustomToolPackages, ",")), false
-		if err := script.Open(env.home).CheckNames(entry.Packages); err != nil {
+		if err := env.host(false).Scripts.CheckNames(entry.Packages); err != nil {
 			return clients.Entry{}, fmt.Errorf("--custom-tool-packages %w", err)
 		}
 	}
@@ -91,8 +91,8 @@ func printSnippet(env *environment, client clients.Client, entry clients.Entry) 
 	return err
 }
 
-func (c *configCmd) install(env *environment, pipeline *tool.Pipeline, client clients.Client, entry clients.Entry) error {
-	status, entry := client.InspectWithToken(entry, func() (string, error) { return pipeline.Store().Token(env.ctx) })
+func (c *configCmd) install(env *environment, host *host.Host, client clients.Client, entry clients.Entry) error {
+	status, entry := client.InspectWithToken(entry, func() (string, error) { return host.Store.Token(env.ctx) })
 	plan := client.PlanAdd
 	switch {
 	case c.ReplaceNulab && (status.Nulab != nil || status.State != clients.Added):
@@ -102,7 +102,7 @@ func (c *configCmd) install(env *environment, pipeline *tool.Pipeline, client cl
 	}
 	edit, err := plan(entry)
 	if err == nil && c.ReplaceNulab && status.Nulab != nil && !c.DryRun {
-		err = storeNulabKeys(env, pipeline, status.Nulab)
+		err = storeNulabKeys(env, host, status.Nulab)
 	}
 	if err == nil {
 		err = c.apply(env, client, edit)
@@ -116,7 +116,7 @@ func (c *configCmd) install(env *environment, pipeline *tool.Pipeline, client cl
 	case !c.DryRun:
 		env.say("Added %q to %s. %s", clients.ServerName, edit.Path, client.AfterEdit.Text(client.Name))
 	}
-	c.advise(env, pipeline, client, entry)
+	c.advise(env, host, client, entry)
 	return nil
 }
 
@@ -139,10 +139,10 @@ func (c *configCmd) apply(env *environment, client clients.Client, edit clients.
 	return nil
 }
 
-func storeNulabKeys(env *environment, pipeline *tool.Pipeline, nulab *clients.Nulab) error {
+func storeNulabKeys(env *environment, host *host.Host, nulab *clients.Nulab) error {
 	for _, space := range nulab.Spaces() {
-		ctx, cancel := context.WithTimeout(env.ctx, tool.CallTimeout)
-		adopted, err := pipeline.Adopt(ctx, space.Domain, space.APIKey)
+		ctx, cancel := context.WithTimeout(env.ctx, pipeline.CallTimeout)
+		adopted, err := host.Spaces.Adopt(ctx, space.Domain, space.APIKey)
 		cancel()
 		host, user := backlog.Host(adopted.URL), activity.Printable(adopted.User)
 		switch {
@@ -180,11 +180,11 @@ func explainRefusal(env *environment, client clients.Client, entry clients.Entry
 }
 
 // advise says what still stands between the client and Backlog.
-func (c *configCmd) advise(env *environment, pipeline *tool.Pipeline, client clients.Client, entry clients.Entry) {
+func (c *configCmd) advise(env *environment, host *host.Host, client clients.Client, entry clients.Entry) {
 	if nulab := client.Inspect(entry).Nulab; nulab != nil && !c.DryRun {
 		env.say("Nulab's server %q has an API key in plain text there. To move it to the OS keychain: backlog-mcp config %s --install --replace-nulab", nulab.Name, client.ID)
 	}
-	state, err := pipeline.State()
+	state, err := host.Spaces.State()
 	switch {
 	case entry.HTTP:
 		env.say("%s works while the app, or `backlog-mcp serve`, is running.", mcp.Endpoint(entry.Port))

@@ -6,7 +6,7 @@ type doctorCmd struct{}
 
 func (*doctorCmd) Run(env *environment) error {
 	labels := map[doctor.Status]string{doctor.OK: "ok", doctor.Warning: "warning", doctor.Failed: "FAILED"}
-	checks := doctor.Run(env.ctx, env.pipeline(false))
+	checks := doctor.Run(env.ctx, env.host(false))
 	if err := env.ctx.Err(); err != nil {
 		return err
 	}

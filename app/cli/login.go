@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/settings"
 )
 
@@ -52,15 +52,15 @@ func (c *loginCmd) Run(env *environment) error {
 	} else {
 		key = readLine()
 	}
-	ctx, cancel := context.WithTimeout(env.ctx, tool.CallTimeout)
+	ctx, cancel := context.WithTimeout(env.ctx, pipeline.CallTimeout)
 	defer cancel()
-	pipeline := env.pipeline(false)
-	account, err := pipeline.Login(ctx, url, key, c.AllowHTTP)
+	host := env.host(false)
+	account, err := host.Spaces.Login(ctx, url, key, c.AllowHTTP)
 	if err != nil {
 		return err
 	}
 	env.say("Hello, %s. The key for %s (%s) is in the OS keychain.", account.User, account.Space, backlog.Host(account.URL))
-	if state, err := pipeline.State(); err == nil {
+	if state, err := host.Spaces.State(); err == nil {
 		env.say("%s. Next: `backlog-mcp config CLIENT --install`.", stateInWords(state))
 	}
 	return nil
@@ -71,8 +71,8 @@ type logoutCmd struct {
 }
 
 func (c *logoutCmd) Run(env *environment) error {
-	pipeline := env.pipeline(false)
-	stored, err := pipeline.Store().Load()
+	host := env.host(false)
+	stored, err := host.Store.Load()
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (c *logoutCmd) Run(env *environment) error {
 	if err != nil {
 		return err
 	}
-	if err := pipeline.Logout(env.ctx, space.URL); err != nil {
+	if err := host.Spaces.Logout(env.ctx, space.URL); err != nil {
 		return err
 	}
 	env.say("Removed %s and its key. The key itself works until you delete it at %s", backlog.Host(space.URL), backlog.APIKeyPage(space.URL))

@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"backlog-mcp/mcp"
-	"backlog-mcp/mcp/script"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/settings"
 )
 
@@ -21,19 +20,21 @@ type stdioCmd struct {
 
 func (c *stdioCmd) Run(env *environment) error {
 	names := func(typed []string) []string { return settings.SplitList(strings.Join(typed, ",")) }
-	filter := tool.Filter{
+	filter := pipeline.Filter{
 		Packages: names(c.CustomToolPackages), Only: names(c.Tools), Ignore: names(c.IgnoreTools),
 		OutputSchemas: c.EnableToolOutputSchema,
 	}
 	// The built-in tools still serve, and the package may yet be added.
-	if err := script.Open(env.home).CheckNames(filter.Packages); err != nil {
+	if err := env.host(false).Scripts.CheckNames(filter.Packages); err != nil {
 		complain(fmt.Errorf("warning: --custom-tool-packages %w", err))
 	}
-	pipeline := env.pipeline(c.Demo)
-	if name, unknown := pipeline.NoSuchTool(filter, filter.Only); unknown {
+	host := env.host(c.Demo)
+	if name, unknown := host.Pipeline.NoSuchTool(filter, filter.Only); unknown {
 		complain(fmt.Errorf("warning: --tools: no tool is named %q", name))
 	}
-	return mcp.New(pipeline, env.version).ServeStdio(env.ctx, filter, env.stdin, env.stdout)
+	stopLoops := host.Start(env.ctx)
+	defer stopLoops()
+	return mcp.New(host, env.version).ServeStdio(env.ctx, filter, env.stdin, env.stdout)
 }
 
 type serveCmd struct {
@@ -42,12 +43,12 @@ type serveCmd struct {
 }
 
 func (c *serveCmd) Run(env *environment) error {
-	pipeline := env.pipeline(c.Demo)
-	state, err := pipeline.State()
+	host := env.host(c.Demo)
+	state, err := host.Spaces.State()
 	if err != nil {
 		return err
 	}
-	if _, err := pipeline.Store().Token(env.ctx); err != nil {
+	if _, err := host.Store.Token(env.ctx); err != nil {
 		return err
 	}
 	port := state.Settings.Port
@@ -62,5 +63,7 @@ func (c *serveCmd) Run(env *environment) error {
 		port = address.Port
 	}
 	_, _ = fmt.Fprintf(env.stderr, "Serving %s (%s). `backlog-mcp config CLIENT --http` prints a client's entry.\n", mcp.Endpoint(port), stateInWords(state))
-	return mcp.New(pipeline, env.version).ServeHTTP(env.ctx, listener)
+	stopLoops := host.Start(env.ctx)
+	defer stopLoops()
+	return mcp.New(host, env.version).ServeHTTP(env.ctx, listener)
 }

@@ -7,7 +7,7 @@ import (
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp"
 	"backlog-mcp/mcp/approval"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
 )
 
@@ -21,8 +21,8 @@ func (*onCmd) Run(env *environment) error  { return setSwitch(env, true) }
 func (*offCmd) Run(env *environment) error { return setSwitch(env, false) }
 
 func setSwitch(env *environment, on bool) error {
-	pipeline := env.pipeline(false)
-	err := pipeline.Store().Update(func(current *settings.Settings) error {
+	host := env.host(false)
+	err := host.Store.Update(func(current *settings.Settings) error {
 		current.On = on
 		return nil
 	})
@@ -30,13 +30,13 @@ func setSwitch(env *environment, on bool) error {
 		return err
 	}
 	// A faulty variable does not undo the switch; `status` reports it.
-	state, _ := pipeline.State()
+	state, _ := host.Spaces.State()
 	env.say("%s", stateInWords(state))
 	return nil
 }
 
 func (*statusCmd) Run(env *environment) error {
-	state, err := env.pipeline(false).State()
+	state, err := env.host(false).Spaces.State()
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ var levelInWords = map[settings.Level]string{
 }
 
 // stateInWords gives a line such as "On, read-only, acme.backlog.jp".
-func stateInWords(state tool.State) string {
+func stateInWords(state space.State) string {
 	words := "Off, "
 	if state.On {
 		words = "On, "

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/script"
 	"backlog-mcp/mcp/tool"
 	"backlog-mcp/settings"
@@ -26,7 +26,7 @@ func (*toolsListCmd) Run(env *environment) error {
 	if err != nil {
 		return err
 	}
-	library := script.Open(env.home)
+	library := env.host(false).Scripts
 	packages := library.Packages()
 	if len(packages) == 0 {
 		env.say("No package is installed. `backlog-mcp tools new my-tools` creates one, and `backlog-mcp tools add PATH` installs one.")
@@ -88,7 +88,7 @@ type toolsAddCmd struct {
 }
 
 func (c *toolsAddCmd) Run(env *environment) error {
-	library := script.Open(env.home)
+	library := env.host(false).Scripts
 	added, err := library.Add(env.ctx, c.Path)
 	if err == nil {
 		showInstalled(env, library, added)
@@ -102,18 +102,18 @@ type toolsNewCmd struct {
 }
 
 func (c *toolsNewCmd) Run(env *environment) error {
-	pipeline := env.pipeline(false)
+	host := env.host(false)
 	var from *tool.Tool
 	var names []string
-	for _, builtin := range pipeline.Builtin() {
-		if names = append(names, builtin.Name); backlog.Fold(builtin.Name) == backlog.Fold(c.From) {
+	for _, builtin := range host.Pipeline.Builtin() {
+		if names = append(names, builtin.Name); text.Fold(builtin.Name) == text.Fold(c.From) {
 			from = &builtin
 		}
 	}
 	if c.From != "" && from == nil {
 		return fmt.Errorf("no built-in tool is called %q. The tools are: %s", c.From, strings.Join(names, ", "))
 	}
-	library := script.Of(pipeline)
+	library := host.Scripts
 	created, err := library.New(env.ctx, c.Name, from)
 	if err == nil {
 		showInstalled(env, library, created)
@@ -133,9 +133,9 @@ func (c *toolsSetCmd) Run(env *environment) error {
 		if !found {
 			return fmt.Errorf("%q is not KEY=VALUE, so nothing was saved", pair)
 		}
-		texts[backlog.Tidy(key)] = value
+		texts[text.Tidy(key)] = value
 	}
-	if err := script.Open(env.home).SetValues(c.Name, texts); err != nil {
+	if err := env.host(false).Scripts.SetValues(c.Name, texts); err != nil {
 		return err
 	}
 	env.say("Saved. The next call uses the new settings.")
@@ -147,7 +147,7 @@ type toolsRemoveCmd struct {
 }
 
 func (c *toolsRemoveCmd) Run(env *environment) error {
-	library := script.Open(env.home)
+	library := env.host(false).Scripts
 	if err := library.Remove(c.Name); err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ type undoCmd struct {
 }
 
 func (c *undoCmd) Run(env *environment) error {
-	undone, err := env.pipeline(false).Undo(env.ctx, commandLineCaller(), c.ID)
+	undone, err := env.host(false).Pipeline.Undo(env.ctx, commandLineCaller(), c.ID)
 	if err != nil {
 		return err
 	}

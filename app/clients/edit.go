@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"backlog-mcp/mcp/activity"
-	"backlog-mcp/settings"
+	"backlog-mcp/settings/statefile"
 )
 
 const (
@@ -94,7 +94,7 @@ func (e Edit) apply() error {
 		return err
 	}
 	if e.Backup != "" {
-		if err := settings.ReplaceFile(e.Backup, e.backup, ownerOnly); err != nil {
+		if err := statefile.ReplaceWithMode(e.Backup, e.backup, ownerOnly); err != nil {
 			return fmt.Errorf("no backup could be made: %w", err)
 		}
 	}
@@ -104,7 +104,7 @@ func (e Edit) apply() error {
 	if err := e.checkUnchanged(); err != nil { // again, since syncing the backup takes a while
 		return err
 	}
-	return settings.ReplaceFile(target, e.after, mode)
+	return statefile.ReplaceWithMode(target, e.after, mode)
 }
 
 func (e Edit) checkUnchanged() error {

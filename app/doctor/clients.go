@@ -7,18 +7,18 @@ import (
 	"sync"
 
 	"backlog-mcp/app/clients"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/host"
 	"backlog-mcp/settings"
 )
 
-func checkClients(ctx context.Context, pipeline *tool.Pipeline, current settings.Settings) []Check {
-	store := pipeline.Store()
+func checkClients(ctx context.Context, host *host.Host, current settings.Settings) []Check {
+	store := host.Store
 	entry, err := clients.LocalEntry(store.Home(), current)
 	if err != nil {
 		return []Check{found("program_path", "", err)}
 	}
 	token := sync.OnceValues(func() (string, error) { return store.Token(ctx) })
-	seen, _ := pipeline.Log().LastSeen() // with no record, no client has connected
+	seen, _ := host.Log.LastSeen() // with no record, no client has connected
 	var checks []Check
 	anyAdded := false
 	for _, client := range clients.All() {

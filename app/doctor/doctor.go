@@ -10,7 +10,8 @@ import (
 
 	"backlog-mcp/app/autostart"
 	"backlog-mcp/app/clients"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/host"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
 )
 
@@ -37,9 +38,9 @@ type Check struct {
 }
 
 // Run makes every check. It changes no setting and no client's file, and sends Backlog only reads.
-func Run(ctx context.Context, pipeline *tool.Pipeline) []Check {
-	store := pipeline.Store()
-	state, err := pipeline.State()
+func Run(ctx context.Context, host *host.Host) []Check {
+	store := host.Store
+	state, err := host.Spaces.State()
 	if errors.Is(err, settings.ErrUnreadable) { // every other check starts from the settings
 		return []Check{found("settings_unreadable", store.Path(), err)}
 	}
@@ -49,11 +50,11 @@ func Run(ctx context.Context, pipeline *tool.Pipeline) []Check {
 		func() []Check { return []Check{checkProxy(state)} },
 	}
 	for _, space := range state.Spaces {
-		parts = append(parts, func() []Check { return checkSpace(ctx, pipeline, space) })
+		parts = append(parts, func() []Check { return checkSpace(ctx, host.Spaces, space) })
 	}
 	parts = append(parts,
 		func() []Check { return []Check{checkPort(ctx, state.Settings.Port)} },
-		func() []Check { return checkClients(ctx, pipeline, state.Settings) },
+		func() []Check { return checkClients(ctx, host, state.Settings) },
 		checkLogin)
 
 	// Together, so that a locked keychain and a dead network are waited for once.
@@ -66,7 +67,7 @@ func Run(ctx context.Context, pipeline *tool.Pipeline) []Check {
 	return slices.Concat(results...)
 }
 
-func checkSettings(store *settings.Store, state tool.State, err error) Check {
+func checkSettings(store *settings.Store, state space.State, err error) Check {
 	switch {
 	case err != nil:
 		return found("environment_bad", "", err)
@@ -78,7 +79,7 @@ func checkSettings(store *settings.Store, state tool.State, err error) Check {
 	return found("settings_ok", store.Path(), nil)
 }
 
-func checkKeychain(ctx context.Context, store *settings.Store, state tool.State) Check {
+func checkKeychain(ctx context.Context, store *settings.Store, state space.State) Check {
 	// "No such key" shows that the keychain answers, without a write.
 	_, err := store.APIKey(ctx, "doctor")
 	unused := len(state.Spaces) > 0 && (state.Spaces[0].FromEnv || state.Spaces[0].Demo)

@@ -16,8 +16,9 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
+	"backlog-mcp/settings/keychain"
 )
 
 const (
@@ -26,7 +27,7 @@ const (
 )
 
 // checkProxy names a proxy by its host alone, since its address may hold a password.
-func checkProxy(state tool.State) Check {
+func checkProxy(state space.State) Check {
 	proxy, err := backlog.ParseProxy(state.Settings.Proxy)
 	switch {
 	case err != nil:
@@ -45,13 +46,13 @@ func checkProxy(state tool.State) Check {
 	return found("proxy_none", "", nil)
 }
 
-func checkSpace(ctx context.Context, pipeline *tool.Pipeline, space tool.ActiveSpace) []Check {
+func checkSpace(ctx context.Context, spaces *space.Registry, space space.Served) []Check {
 	if space.Demo {
 		return []Check{found("demo_space", "", nil)}
 	}
 	ctx, cancel := context.WithTimeout(ctx, spaceTimeout)
 	defer cancel()
-	_, err := pipeline.Check(ctx, space.URL)
+	_, err := spaces.Check(ctx, space.URL)
 	host := backlog.Host(space.URL)
 	reached := found("network_ok", host, nil)
 	if strings.HasPrefix(space.URL, "http:") {
@@ -62,7 +63,7 @@ func checkSpace(ctx context.Context, pipeline *tool.Pipeline, space tool.ActiveS
 		return []Check{reached, found("key_ok", host, nil)}
 	case errors.Is(err, settings.ErrNoKey):
 		return []Check{found("key_missing", host, nil)}
-	case errors.Is(err, settings.ErrKeychain):
+	case errors.Is(err, keychain.ErrUnusable):
 		return []Check{found("key_locked", host, nil)}
 	case kind == backlog.BadKey:
 		return []Check{reached, found("key_refused", host, nil)}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 )
 
 // CustomFilter asks for any of Values in a custom field: options, words of a
@@ -48,7 +49,7 @@ func (q *Query) CustomFields(ctx context.Context, name string, standard []string
 	}
 	lists, err := matchEach(ctx, projects, q.session.CustomFields, name, "custom field")
 	if unknown := errors.Is(err, backlog.ErrUnknownName) || backlog.KindOf(err) == backlog.Forbidden; unknown && len(standard) > 0 {
-		return nil, backlog.Errorf(backlog.BadInput, "%q is not one of %s. %v", backlog.Shorten(name, 60), strings.Join(standard, ", "), err)
+		return nil, backlog.Errorf(backlog.BadInput, "%q is not one of %s. %v", text.Shorten(name, 60), strings.Join(standard, ", "), err)
 	}
 	for i, list := range lists {
 		for _, field := range list {
@@ -129,7 +130,7 @@ func splitOptions(fields []Field, values []string) (split []string) {
 		isWhole := func(field Field) bool {
 			return !field.Type.HasOptions() || len(backlog.Matches(field.Options, value)) > 0
 		}
-		if parts := backlog.SplitCommas(value); len(parts) > 1 && !slices.ContainsFunc(fields, isWhole) {
+		if parts := text.SplitCommas(value); len(parts) > 1 && !slices.ContainsFunc(fields, isWhole) {
 			split = append(split, parts...)
 		} else {
 			split = append(split, value)
@@ -174,34 +175,34 @@ type condition struct {
 	params map[string]string
 }
 
-func parseCondition(field Field, text string, now time.Time) (condition, error) {
+func parseCondition(field Field, typed string, now time.Time) (condition, error) {
 	zone := now.Location()
 	switch {
-	case IsNone(text) && len(backlog.Matches(field.Options, text)) == 0:
+	case IsNone(typed) && len(backlog.Matches(field.Options, typed)) == 0:
 		return condition{field: field, holds: isEmpty}, nil
 	case field.Type.HasOptions():
-		option, err := backlog.Match(field.Options, text, "option of "+field.Name)
+		option, err := backlog.Match(field.Options, typed, "option of "+field.Name)
 		if errors.Is(err, backlog.ErrUnknownName) {
 			err = fmt.Errorf("%w (%w)", err, errUnknownOption)
 		}
 		return condition{field: field, option: option.ID, holds: func(v backlog.CustomValue) bool { return slices.Contains(backlog.IDs(v.Options()), option.ID) }}, err
 	case field.Type == backlog.NumberField:
-		return numberCondition(field, text)
+		return numberCondition(field, typed)
 	case field.Type == backlog.DateField:
-		period, err := ParsePeriod(text, now)
+		period, err := ParsePeriod(typed, now)
 		first, last := period.Days()
 		return condition{field: field, params: map[string]string{"_min": first, "_max": last}, holds: func(v backlog.CustomValue) bool {
 			day := v.Text(zone)
 			return day != "" && day >= first && (last == "" || day <= last)
 		}}, err
-	case backlog.Tidy(text) == "":
+	case text.Tidy(typed) == "":
 		return condition{}, backlog.Errorf(backlog.BadInput, `The value for %s is only spaces. Give a word, or "none" for an empty field.`, field.Name)
 	}
-	return condition{field: field, params: map[string]string{"": Keyword(text)}, holds: func(v backlog.CustomValue) bool { return HasWords(v.Text(zone), text) }}, nil
+	return condition{field: field, params: map[string]string{"": Keyword(typed)}, holds: func(v backlog.CustomValue) bool { return HasWords(v.Text(zone), typed) }}, nil
 }
 
-func numberCondition(field Field, text string) (condition, error) {
-	low, high, ok := splitRange(text)
+func numberCondition(field Field, typed string) (condition, error) {
+	low, high, ok := splitRange(typed)
 	params := map[string]string{}
 	bound := func(suffix, text string, open float64) float64 {
 		if text == "" {
@@ -214,7 +215,7 @@ func numberCondition(field Field, text string) (condition, error) {
 	}
 	least, most := bound("_min", low, math.Inf(-1)), bound("_max", high, math.Inf(1))
 	if !ok || least > most {
-		return condition{}, backlog.Errorf(backlog.BadInput, "%s holds numbers, so it cannot be %q. Give one number, or a range such as 3..8, 3.. or ..8.", field.Name, backlog.Shorten(text, 40))
+		return condition{}, backlog.Errorf(backlog.BadInput, "%s holds numbers, so it cannot be %q. Give one number, or a range such as 3..8, 3.. or ..8.", field.Name, text.Shorten(typed, 40))
 	}
 	return condition{field: field, params: params, holds: func(v backlog.CustomValue) bool {
 		number, err := strconv.ParseFloat(v.Text(time.UTC), 64)

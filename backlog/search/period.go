@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 )
 
 // Period is a run of whole days. From is its first moment and End the first
@@ -25,10 +26,10 @@ func (p Period) Days() (first, last string) {
 
 // ParsePeriod reads a day, a month, "this week" and its like, or a range of
 // these as A..B, in which either side may be left out.
-func ParsePeriod(text string, now time.Time) (period Period, err error) {
-	low, high, ok := splitRange(text)
+func ParsePeriod(typed string, now time.Time) (period Period, err error) {
+	low, high, ok := splitRange(typed)
 	if !ok {
-		return period, backlog.Errorf(backlog.BadInput, "%q is not a period. Give a date, or a range such as 2026-04-01..2026-04-30; either end can be left out.", backlog.Shorten(text, 40))
+		return period, backlog.Errorf(backlog.BadInput, "%q is not a period. Give a date, or a range such as 2026-04-01..2026-04-30; either end can be left out.", text.Shorten(typed, 40))
 	}
 	// Days are counted in UTC, where each has a midnight.
 	zone := now.Location()
@@ -45,22 +46,22 @@ func ParsePeriod(text string, now time.Time) (period Period, err error) {
 		}
 	}
 	if high != "" && !first.From.Before(last.End) {
-		return period, backlog.Errorf(backlog.BadInput, "The period %q ends before it starts. Give the earlier date first.", backlog.Shorten(text, 40))
+		return period, backlog.Errorf(backlog.BadInput, "The period %q ends before it starts. Give the earlier date first.", text.Shorten(typed, 40))
 	}
 	return Period{From: backlog.StartOfDay(first.From, zone), End: backlog.StartOfDay(last.End, zone)}, nil
 }
 
 // splitRange returns the two ends of a range, which are the same for a single value.
-func splitRange(text string) (low, high string, ok bool) {
-	text = backlog.Tidy(text)
-	low, high = text, text
-	if rest, found := strings.CutPrefix(text, ">="); found {
+func splitRange(typed string) (low, high string, ok bool) {
+	typed = text.Tidy(typed)
+	low, high = typed, typed
+	if rest, found := strings.CutPrefix(typed, ">="); found {
 		low, high = rest, ""
-	} else if rest, found := strings.CutPrefix(text, "<="); found {
+	} else if rest, found := strings.CutPrefix(typed, "<="); found {
 		low, high = "", rest
 	}
 	for _, separator := range []string{"...", "..", "~", "〜", " to ", " - "} {
-		if before, after, found := strings.Cut(text, separator); found {
+		if before, after, found := strings.Cut(typed, separator); found {
 			low, high = before, after
 			break
 		}
@@ -70,17 +71,17 @@ func splitRange(text string) (low, high string, ok bool) {
 }
 
 // parseSpan reads one day, week, month or year, or the last or next so many days, today included. Weeks start on Monday.
-func parseSpan(text string, now time.Time) (Period, error) {
+func parseSpan(typed string, now time.Time) (Period, error) {
 	day := func(month time.Month, day int) time.Time {
 		return time.Date(now.Year(), month, day, 0, 0, 0, 0, now.Location())
 	}
 	monday := now.Day() - (int(now.Weekday())+6)%7
 	for i, words := range [][3]string{{"last", "先", "去年"}, {"this", "今", "今年"}, {"next", "来", "来年"}} {
-		if shift := i - 1; isOneOf(text, words[0]+" week", words[1]+"週") {
+		if shift := i - 1; isOneOf(typed, words[0]+" week", words[1]+"週") {
 			return Period{day(now.Month(), monday+7*shift), day(now.Month(), monday+7*shift+7)}, nil
-		} else if month := now.Month() + time.Month(shift); isOneOf(text, words[0]+" month", words[1]+"月") {
+		} else if month := now.Month() + time.Month(shift); isOneOf(typed, words[0]+" month", words[1]+"月") {
 			return Period{day(month, 1), day(month+1, 1)}, nil
-		} else if january := time.Month(1 + 12*shift); isOneOf(text, words[0]+" year", words[2]) {
+		} else if january := time.Month(1 + 12*shift); isOneOf(typed, words[0]+" year", words[2]) {
 			return Period{day(january, 1), day(january+12, 1)}, nil
 		}
 	}
@@ -89,19 +90,19 @@ func parseSpan(text string, now time.Time) (Period, error) {
 		"last%dweeks": -7, "past%dweeks": -7, "過去%d週間": -7, "直近%d週間": -7, "next%dweeks": 7, "今後%d週間": 7,
 	} {
 		var count int
-		if _, err := fmt.Sscanf(backlog.Fold(text), format, &count); err == nil && count > 0 && count < 100_000 && fmt.Sprintf(format, count) == backlog.Fold(text) {
+		if _, err := fmt.Sscanf(text.Fold(typed), format, &count); err == nil && count > 0 && count < 100_000 && fmt.Sprintf(format, count) == text.Fold(typed) {
 			days := count * unit
 			return Period{day(now.Month(), now.Day()+min(days+1, 0)), day(now.Month(), now.Day()+max(days, 1))}, nil
 		}
 	}
-	if year, err := time.Parse("2006", strings.TrimSuffix(text, "年")); err == nil && year.Year() >= 1900 && year.Year() < 2200 {
+	if year, err := time.Parse("2006", strings.TrimSuffix(typed, "年")); err == nil && year.Year() >= 1900 && year.Year() < 2200 {
 		return Period{year, year.AddDate(1, 0, 0)}, nil
 	}
 	for _, layout := range []string{"2006-1", "2006/1", "2006年1月", "January 2006", "Jan 2006"} {
-		if month, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
+		if month, err := time.ParseInLocation(layout, typed, now.Location()); err == nil {
 			return Period{month, month.AddDate(0, 1, 0)}, nil
 		}
 	}
-	date, err := backlog.ParseDate(text, now)
+	date, err := backlog.ParseDate(typed, now)
 	return Period{date, date.AddDate(0, 0, 1)}, err
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 )
 
 // Filter is a search. An issue must fit every part that is set, and any one name in a part.
@@ -70,7 +71,7 @@ func Build(ctx context.Context, session *backlog.Session, filter Filter) (*Query
 	// A name can hold a comma, so only one that failed is read as a list.
 	var split bool
 	for _, names := range []*[]string{&filter.Statuses, &filter.Types, &filter.Priorities, &filter.Resolutions, &filter.Milestones, &filter.Versions, &filter.Categories} {
-		if parts := backlog.SplitCommas(strings.Join(*names, ",")); len(parts) > len(*names) {
+		if parts := text.SplitCommas(strings.Join(*names, ",")); len(parts) > len(*names) {
 			*names, split = parts, true
 		}
 	}
@@ -132,7 +133,7 @@ func prefetchFor[Name any, T backlog.Named](ctx context.Context, names []Name, l
 
 func (q *Query) addPlain(_ context.Context, filter Filter) error {
 	if filter.Keyword != "" {
-		if backlog.Tidy(filter.Keyword) == "" {
+		if text.Tidy(filter.Keyword) == "" {
 			return backlog.Errorf(backlog.BadInput, "The keyword is only spaces. Give a word, or leave it out.")
 		}
 		q.params.Set("keyword", Keyword(filter.Keyword))

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 )
 
 // sameWord also ignores hyphens, which is safe only among this package's own words.
 func sameWord(a, b string) bool { return bare(a) == bare(b) }
 
 func bare(word string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(backlog.Fold(word), "_", ""), "-", "")
+	return strings.ReplaceAll(strings.ReplaceAll(text.Fold(word), "_", ""), "-", "")
 }
 
 func isOneOf(text string, words ...string) bool {
@@ -39,10 +40,10 @@ func needsNoMembers(name string) bool { return backlog.IsMe(name) || IsNone(name
 func Keyword(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // HasWords reports whether text holds every word of keyword, in any case or width.
-func HasWords(text, keyword string) bool {
-	folded := backlog.Fold(text)
+func HasWords(typed, keyword string) bool {
+	folded := text.Fold(typed)
 	for word := range strings.FieldsSeq(keyword) {
-		if !strings.Contains(folded, backlog.Fold(word)) {
+		if !strings.Contains(folded, text.Fold(word)) {
 			return false
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 )
 
 // Outcome says how a call ended, or that it has not yet.
@@ -129,4 +129,4 @@ func Printable(text string) string {
 // maxFieldLength, in characters, keeps a client from filling the log with one name.
 const maxFieldLength = 200
 
-func clip(text string) string { return backlog.Shorten(text, maxFieldLength) }
+func clip(typed string) string { return text.Shorten(typed, maxFieldLength) }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/result"
 )
 
 // activityTypes says, by Backlog's number, what an event is about and what was done.
@@ -60,7 +60,7 @@ type activityEvent struct {
 type activityGroups struct {
 	session    *backlog.Session
 	zone       *time.Location
-	budget     *tool.Budget
+	budget     *result.Budget
 	namePeople bool
 	bySubject  map[activitySubject]*activityGroup
 	ordered    []*activityGroup
@@ -68,7 +68,7 @@ type activityGroups struct {
 	cut bool
 }
 
-func newActivityGroups(session *backlog.Session, zone *time.Location, budget *tool.Budget, namePeople bool) *activityGroups {
+func newActivityGroups(session *backlog.Session, zone *time.Location, budget *result.Budget, namePeople bool) *activityGroups {
 	return &activityGroups{session, zone, budget, namePeople, map[activitySubject]*activityGroup{}, []*activityGroup{}, false}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -25,14 +26,14 @@ var addCategory = tool.Write(tool.Spec{
 	if err != nil {
 		return nil, err
 	}
-	taken := mapped(backlog.Names(existing), backlog.Fold)
+	taken := mapped(backlog.Names(existing), text.Fold)
 	for _, name := range mapped(in.Name, strings.TrimSpace) {
 		if name == "" {
 			return nil, tool.BadInput("A category needs a name.")
 		}
 		change := creation("category", project, backlog.Path("/projects/%s/categories", project.ID), fieldValues{plainValue("name", "name", name)})
-		change.Unchanged = slices.Contains(taken, backlog.Fold(name))
-		changes, taken = append(changes, change), append(taken, backlog.Fold(name))
+		change.Unchanged = slices.Contains(taken, text.Fold(name))
+		changes, taken = append(changes, change), append(taken, text.Fold(name))
 	}
 	return changes, checkBatchSize(len(changes))
 })

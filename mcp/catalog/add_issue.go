@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/tool"
 )
@@ -67,7 +68,7 @@ func (f issueFields) over(defaults issueFields) issueFields {
 	}
 	shared := slices.DeleteFunc(slices.Clone(defaults.CustomFields), func(entry namedValue) bool {
 		return slices.ContainsFunc(f.CustomFields, func(own namedValue) bool {
-			return len(own.Value) > 0 && backlog.Fold(own.Name) == backlog.Fold(entry.Name)
+			return len(own.Value) > 0 && text.Fold(own.Name) == text.Fold(entry.Name)
 		})
 	})
 	return issueFields{

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -32,7 +33,7 @@ var addPullRequest = tool.Write(tool.Spec{
 	if err != nil {
 		return nil, err
 	}
-	if len(found) != 1 || backlog.Tidy(in.Repository) == "" {
+	if len(found) != 1 || text.Tidy(in.Repository) == "" {
 		return nil, tool.BadInput("Name one repository. Choose from: %s.", strings.Join(mapped(found, projectRepository.path), ", "))
 	}
 	repository, project := found[0], found[0].project

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -30,7 +31,7 @@ var addVersionMilestone = tool.Write(tool.Spec{
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(existing, func(other backlog.Version) bool { return backlog.Fold(other.Name) == backlog.Fold(in.Name) }); i >= 0 {
+	if i := slices.IndexFunc(existing, func(other backlog.Version) bool { return text.Fold(other.Name) == text.Fold(in.Name) }); i >= 0 {
 		return nil, tool.BadInput("%s already has %q. update_version_milestone changes it.", project.Key, existing[i].Name)
 	}
 	return []tool.Change{creation("milestone", project, backlog.Path("/projects/%s/versions", project.ID), wanted)}, checkMilestonePeriod(wanted)

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/attachment"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -68,7 +70,7 @@ func sourceLink(session *backlog.Session, source string) (backlog.Link, error) {
 	}
 	_, isIssue := backlog.IssueKey(source)
 	_, notPullRequest := session.PullRequestRef(source)
-	switch tidy := backlog.Tidy(source); {
+	switch tidy := text.Tidy(source); {
 	case isIssue:
 		return backlog.Link{Kind: backlog.IssueLink}, nil
 	case backlog.IsDocumentID(strings.ToLower(tidy)):
@@ -120,7 +122,7 @@ func matchFile(files []remoteFile, name string) (remoteFile, error) {
 	for _, same := range []func(string) bool{
 		func(full string) bool { return full == name },
 		func(full string) bool { return path.Base(full) == name },
-		func(full string) bool { return backlog.Fold(path.Base(full)) == backlog.Fold(name) },
+		func(full string) bool { return text.Fold(path.Base(full)) == text.Fold(name) },
 	} {
 		found := slices.DeleteFunc(slices.Clone(files), func(file remoteFile) bool { return !same(file.Name) })
 		if len(found) == 1 {
@@ -183,7 +185,7 @@ const (
 
 func sharedFolder(ctx context.Context, session *backlog.Session, project backlog.Project, folder string) (files []remoteFile, err error) {
 	for offset := 0; offset <= maxFolderEntries; offset += sharedFilesAtOnce {
-		page, err := session.SharedFiles(ctx, project.Key, folder, offsetQuery(offset, sharedFilesAtOnce))
+		page, err := session.SharedFiles(ctx, project.Key, folder, result.OffsetQuery(offset, sharedFilesAtOnce))
 		if files = append(files, sharedFiles(project.ID, page.Items)...); err != nil || page.Fetched < sharedFilesAtOnce {
 			slices.SortFunc(files, func(a, b remoteFile) int { return cmp.Compare(a.Name, b.Name) })
 			return files, err

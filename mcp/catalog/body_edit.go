@@ -1,11 +1,10 @@
 package catalog
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -26,48 +25,48 @@ func (e bodyEdit) isEmpty() bool { return len(e.Edits) == 0 && e.Append == "" &&
 
 // apply returns text as edited. gap gives what goes between it and appended
 // text, and reader is the tool that reads it.
-func (e bodyEdit) apply(text, reader string, gap func(text, added string) string) (string, error) {
-	switch version := backlog.Fold(e.Version); {
+func (e bodyEdit) apply(typed, reader string, gap func(text, added string) string) (string, error) {
+	switch version := text.Fold(e.Version); {
 	case e.Content != "" && (len(e.Edits) > 0 || e.Append != ""):
 		return "", tool.BadInput("content replaces the whole text, so it cannot go with edits or append. Pass one or the other.")
 	case e.Content != "" && version == "":
 		return "", tool.BadInput("Nothing was changed: content replaces the whole text, so it needs the version that the last part of %s gives. Read to the end first, or use edits or append, which leave the rest alone.", reader)
-	case version != "" && version != pageVersion(text):
+	case version != "" && version != backlog.PageVersion(typed):
 		return "", backlog.Errorf(backlog.Conflict, "Nothing was changed: the text has changed since that version was read, or the version is not from %s. Read it again to the end, and redo the change on the new text.", reader)
 	}
 	// Backlog's editor saves CRLF, and models write LF.
-	lineEnd := lineEndOf(text)
+	lineEnd := lineEndOf(typed)
 	if e.Content != "" {
-		if withLineEnd(e.Content, "\n") == withLineEnd(text, "\n") {
-			return text, nil
+		if withLineEnd(e.Content, "\n") == withLineEnd(typed, "\n") {
+			return typed, nil
 		}
 		return withLineEnd(e.Content, lineEnd), nil
 	}
 	for i, edit := range e.Edits {
-		start, end, matches := locate(text, edit.Find)
+		start, end, matches := locate(typed, edit.Find)
 		switch matches {
 		case 0:
-			return "", tool.BadInput("Nothing was changed: edits[%d].find, %q, is not in the text. Copy it exactly from %s; edits apply in order.", i, backlog.Shorten(edit.Find, 60), reader)
+			return "", tool.BadInput("Nothing was changed: edits[%d].find, %q, is not in the text. Copy it exactly from %s; edits apply in order.", i, text.Shorten(edit.Find, 60), reader)
 		case 1:
-			text = text[:start] + withLineEnd(edit.Replace, lineEnd) + text[end:]
+			typed = typed[:start] + withLineEnd(edit.Replace, lineEnd) + typed[end:]
 		default:
-			return "", tool.BadInput("Nothing was changed: edits[%d].find, %q, matches %d places. Add some of the text around the one you mean.", i, backlog.Shorten(edit.Find, 60), matches)
+			return "", tool.BadInput("Nothing was changed: edits[%d].find, %q, matches %d places. Add some of the text around the one you mean.", i, text.Shorten(edit.Find, 60), matches)
 		}
-		if len(text) > maxBodyBytes {
+		if len(typed) > maxBodyBytes {
 			break
 		}
 	}
 	if e.Append != "" {
 		added := withLineEnd(e.Append, "\n")
-		if text != "" {
-			added = gap(withLineEnd(text, "\n"), added) + added
+		if typed != "" {
+			added = gap(withLineEnd(typed, "\n"), added) + added
 		}
-		text += withLineEnd(added, lineEnd)
+		typed += withLineEnd(added, lineEnd)
 	}
-	if len(text) > maxBodyBytes {
+	if len(typed) > maxBodyBytes {
 		return "", tool.BadInput("Nothing was changed: the text would pass the limit of %d MB. Split it into several pages.", maxBodyBytes>>20)
 	}
-	return text, nil
+	return typed, nil
 }
 
 const maxBodyBytes = tool.MaxArgumentBytes
@@ -130,12 +129,4 @@ func paragraphGap(text, added string) string {
 	}
 	present := len(text) - len(body) + len(added) - len(strings.TrimLeft(added, "\n"))
 	return strings.Repeat("\n", max(wanted-present, 0))
-}
-
-// pageVersion names one state of a page's text. Only the last part of a read
-// gives it, so whoever has it has seen the whole of that state.
-func pageVersion(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	// The letter keeps a model from sending it as a number.
-	return "v" + hex.EncodeToString(sum[:5])
 }

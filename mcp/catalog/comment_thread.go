@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -79,7 +80,7 @@ func (t *thread) read(ctx context.Context, page backlog.Page[backlog.Comment], t
 
 // views returns the comments that fit the budget. One that is too long for a
 // page of its own is cut, and goes on where the thread then stands.
-func (t *thread) views(ctx context.Context, page backlog.Page[backlog.Comment], budget *tool.Budget, zone *time.Location) (views []commentView, more bool, err error) {
+func (t *thread) views(ctx context.Context, page backlog.Page[backlog.Comment], budget *result.Budget, zone *time.Location) (views []commentView, more bool, err error) {
 	views = []commentView{}
 	more, err = t.read(ctx, page, func(comment backlog.Comment) bool {
 		view := newCommentView(comment, zone)

@@ -8,6 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 )
 
 // commentView is a comment's text, its changes, or both.
@@ -55,7 +56,7 @@ func newCommentView(comment backlog.Comment, zone *time.Location) commentView {
 		case change.Field == "description" || strings.Contains(change.Old, "\n") && change.New != "":
 			view.Changes = append(view.Changes, changeView{Field: field, Diff: textDiff(change.Old, change.New, longestChange)})
 		default:
-			view.Changes = append(view.Changes, changeView{Field: field, From: backlog.Shorten(change.Old, longestChange), To: backlog.Shorten(change.New, longestChange)})
+			view.Changes = append(view.Changes, changeView{Field: field, From: text.Shorten(change.Old, longestChange), To: text.Shorten(change.New, longestChange)})
 		}
 	}
 	return view
@@ -76,7 +77,7 @@ func textDiff(before, after string, limit int) string {
 	}
 	// The first two lines name files.
 	diff = strings.TrimSuffix(strings.SplitN(diff, "\n", 3)[2], "\n")
-	if short := backlog.Shorten(diff, limit); short != diff {
+	if short := text.Shorten(diff, limit); short != diff {
 		return short + " (the diff goes on; Backlog's page shows all of it)"
 	}
 	return diff

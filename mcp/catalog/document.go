@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -13,7 +14,7 @@ const staleBody = "Backlog could not give this document's current text, so what 
 
 // documentID reads an id or a URL, or finds the one document that is PROJECT/title.
 func documentID(ctx context.Context, session *backlog.Session, ref string) (string, error) {
-	project, title, byTitle := strings.Cut(backlog.Tidy(ref), "/")
+	project, title, byTitle := strings.Cut(text.Tidy(ref), "/")
 	if !byTitle || backlog.IsURL(ref) {
 		return session.DocumentRef(ref)
 	}
@@ -28,7 +29,7 @@ func documentID(ctx context.Context, session *backlog.Session, ref string) (stri
 	var titles []backlog.Item
 	var ids []string
 	for _, row := range slices.DeleteFunc(rows, func(row documentRow) bool { return row.InTrash }) {
-		if titles = append(titles, backlog.Item{Name: row.Title}); backlog.Fold(row.Title) == backlog.Fold(title) {
+		if titles = append(titles, backlog.Item{Name: row.Title}); text.Fold(row.Title) == text.Fold(title) {
 			ids = append(ids, row.ID)
 		}
 	}
@@ -38,7 +39,7 @@ func documentID(ctx context.Context, session *backlog.Session, ref string) (stri
 	case 1:
 		return ids[0], nil
 	}
-	return "", tool.BadInput("%d documents have that title. Pass one's id: %s.", len(ids), backlog.Shorten(strings.Join(ids, ", "), 1000))
+	return "", tool.BadInput("%d documents have that title. Pass one's id: %s.", len(ids), text.Shorten(strings.Join(ids, ", "), 1000))
 }
 
 func findDocument(ctx context.Context, session *backlog.Session, ref string) (document backlog.Document, project backlog.Project, err error) {

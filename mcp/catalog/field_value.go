@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/tool"
 )
@@ -164,7 +165,7 @@ func (edits fieldEdits) reported() []tool.FieldChange {
 		if edit.After.Long {
 			return tool.FieldChange{Field: edit.After.Name, Diff: textDiff(before, after, longestReported)}
 		}
-		return tool.FieldChange{Field: edit.After.Name, From: backlog.Shorten(before, longestReported), To: backlog.Shorten(after, longestReported)}
+		return tool.FieldChange{Field: edit.After.Name, From: text.Shorten(before, longestReported), To: text.Shorten(after, longestReported)}
 	})
 }
 

@@ -13,8 +13,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/attachment"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -87,15 +88,15 @@ var getAttachment = tool.Read(tool.Spec{
 	return result, nil
 })
 
-func listFiles(files []remoteFile, in attachmentInput) (result filesResult, err error) {
+func listFiles(files []remoteFile, in attachmentInput) (answer filesResult, err error) {
 	if in.Keyword != "" {
-		return result, tool.BadInput("keyword searches inside one file. Pass its name too, or leave keyword out to list the files.")
+		return answer, tool.BadInput("keyword searches inside one file. Pass its name too, or leave keyword out to list the files.")
 	}
 	nameOf := namer(files)
 	rows := mapped(files, func(file remoteFile) fileRow { return fileRow{nameOf(file), file.size, file.isFolder} })
-	result.Total = len(rows)
-	result.Files, result.Next, err = pageList(tool.PageBudget(), rows, scopeOf(rows), in.Cursor)
-	return result, err
+	answer.Total = len(rows)
+	answer.Files, answer.Next, err = result.PageList(result.PageBudget(), rows, result.Scope(rows), in.Cursor)
+	return answer, err
 }
 
 // openedFile is a file's decoded content, or where it was saved.
@@ -110,7 +111,7 @@ func openFile(ctx context.Context, call *tool.Call, file remoteFile, in attachme
 	if file.size > attachment.MaxBytes {
 		return nil, tool.BadInput("%s is %d MB, over the limit of %d MB, so it was not downloaded. Open it in Backlog.", file.Name, (file.size-1)>>20+1, attachment.MaxBytes>>20)
 	}
-	key := scopeOf(call.Backlog.URL(), file.apiPath, file.size, in.Encoding)
+	key := result.Scope(call.Backlog.URL(), file.apiPath, file.size, in.Encoding)
 	if opened := beingRead.get(key); opened != nil && in.Cursor != "" {
 		return opened, nil
 	}
@@ -121,7 +122,7 @@ func openFile(ctx context.Context, call *tool.Call, file remoteFile, in attachme
 			return nil, err
 		}
 	}
-	content, err := attachment.Read(ctx, file.Name, data, backlog.Tidy(in.Encoding))
+	content, err := attachment.Read(ctx, file.Name, data, text.Tidy(in.Encoding))
 	opened := &openedFile{Content: content, about: attachmentResult{Name: file.Name, Size: int64(len(data)), Type: content.MIMEType}}
 	switch {
 	case errors.Is(err, attachment.ErrEncoding):
@@ -138,7 +139,7 @@ func openFile(ctx context.Context, call *tool.Call, file remoteFile, in attachme
 		return opened, nil
 	}
 	opened.about.Note = cmp.Or(opened.about.Note, "This kind of file is not read here. If it is text, pass its encoding.")
-	folder, err := filepath.Abs(filepath.Join(call.Pipeline().Store().Home(), "downloads"))
+	folder, err := filepath.Abs(call.Folders.Downloads)
 	if err == nil {
 		opened.about.SavedTo, err = attachment.Save(folder, path.Base(file.Name), data)
 	}
@@ -148,10 +149,10 @@ func openFile(ctx context.Context, call *tool.Call, file remoteFile, in attachme
 	return opened, nil
 }
 
-func showPicture(opened *openedFile, about attachmentResult, cursor string) (tool.Image, error) {
+func showPicture(opened *openedFile, about attachmentResult, cursor string) (result.Image, error) {
 	var part int64
-	if err := tool.ReadCursor(cursor, opened.scope, &part); err != nil {
-		return tool.Image{}, err
+	if err := result.ReadCursor(cursor, opened.scope, &part); err != nil {
+		return result.Image{}, err
 	}
 	size, parts := opened.Picture.Size(), int64(opened.Picture.Parts())
 	part = min(part, parts-1)
@@ -159,20 +160,20 @@ func showPicture(opened *openedFile, about attachmentResult, cursor string) (too
 		about.Part = fmt.Sprintf("%d of %d, from the top", part+1, parts)
 	}
 	if part+1 < parts {
-		about.Next = tool.Cursor(opened.scope, part+1)
+		about.Next = result.Cursor(opened.scope, part+1)
 		beingRead.keep(opened)
 	}
 	data, mimeType, err := opened.Picture.Encode(int(part))
-	return tool.Image{About: about, MIMEType: mimeType, Data: data}, err
+	return result.Image{About: about, MIMEType: mimeType, Data: data}, err
 }
 
 func showText(opened *openedFile, in attachmentInput) (attachmentResult, error) {
-	result, budget := opened.about, tool.FullBudget()
-	page, err := newPager(budget, opened.scope+in.Keyword, in.Cursor)
+	answer, budget := opened.about, result.FullBudget()
+	page, err := result.NewPager(budget, opened.scope+in.Keyword, in.Cursor)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
-	budget.Spend(result)
+	budget.Spend(answer)
 	var found bool
 	if opened.Text != nil {
 		text := opened.Text.Body
@@ -180,17 +181,17 @@ func showText(opened *openedFile, in attachmentInput) (attachmentResult, error) 
 			text = linesWith(strings.Lines(text), in.Keyword)
 			found = text != ""
 		}
-		result.Encoding, result.Text = opened.Text.Encoding, new(page.text(text))
+		answer.Encoding, answer.Text = opened.Text.Encoding, new(page.Text(text))
 		if opened.Text.Unsure {
-			result.Note = "The file has too few clues to be sure of its encoding. If it looks garbled, pass encoding, such as windows-1252."
-		} else if strings.ContainsRune(*result.Text, utf8.RuneError) {
-			result.Note = "Each \uFFFD stands for bytes that are not valid in this encoding."
+			answer.Note = "The file has too few clues to be sure of its encoding. If it looks garbled, pass encoding, such as windows-1252."
+		} else if strings.ContainsRune(*answer.Text, utf8.RuneError) {
+			answer.Note = "Each \uFFFD stands for bytes that are not valid in this encoding."
 		}
 	}
 	// The first part names every sheet that it has room for, as a table of contents.
 	contents := budget.Share(8)
 	if opened.Sheets != nil {
-		budget.Reserve(tool.MaxCharacters / 8)
+		budget.Reserve(result.MaxCharacters / 8)
 	}
 	for _, sheet := range opened.Sheets {
 		view, rows := sheetView{Name: sheet.Name, Hidden: sheet.Hidden, Total: len(sheet.Rows)}, strings.Join(sheet.Rows, "")
@@ -198,31 +199,31 @@ func showText(opened *openedFile, in attachmentInput) (attachmentResult, error) 
 			rows = linesWith(slices.Values(sheet.Rows), in.Keyword)
 			found = found || rows != ""
 		}
-		part := page.text(rows)
+		part := page.Text(rows)
 		if part != "" {
 			budget.Spend(view)
 		}
 		if part != "" || in.Cursor == "" && contents.Take(view) {
 			view.Rows = part
-			result.Sheets = append(result.Sheets, view)
+			answer.Sheets = append(answer.Sheets, view)
 		}
 	}
 	if in.Keyword != "" && !found {
-		result.Text = nil
-		result.Note = strings.TrimSpace(fmt.Sprintf("No line has the literal text %q; keyword is no pattern or list of words. %s", backlog.Shorten(in.Keyword, 60), result.Note))
+		answer.Text = nil
+		answer.Note = strings.TrimSpace(fmt.Sprintf("No line has the literal text %q; keyword is no pattern or list of words. %s", text.Shorten(in.Keyword, 60), answer.Note))
 	}
-	if result.Next = page.next; page.next != "" {
+	if answer.Next = page.Next; page.Next != "" {
 		beingRead.keep(opened)
 	}
-	return result, nil
+	return answer, nil
 }
 
 // linesWith returns the lines that have keyword in any case or width, each after its number.
 func linesWith(lines iter.Seq[string], keyword string) string {
 	var found strings.Builder
-	keyword, number := backlog.Fold(keyword), 0
+	keyword, number := text.Fold(keyword), 0
 	for line := range lines {
-		if number++; strings.Contains(backlog.Fold(line), keyword) {
+		if number++; strings.Contains(text.Fold(line), keyword) {
 			fmt.Fprintf(&found, "%d: %s", number, line)
 		}
 	}

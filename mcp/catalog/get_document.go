@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -38,54 +40,54 @@ var getDocument = tool.Read(tool.Spec{
 }, func(ctx context.Context, call *tool.Call, in struct {
 	Document string `json:"document" arg:"required,ref" doc:"Id, URL or PROJECT/title"`
 	Cursor   string `json:"cursor"`
-}) (result documentResult, err error) {
+}) (answer documentResult, err error) {
 	call.Backlog.PrefetchZone(ctx)
 	id, err := documentID(ctx, call.Backlog, in.Document)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	awaitComments := startNow(func() ([]backlog.DocumentComment, error) { return call.Backlog.DocumentComments(ctx, id) })
 	document, project, err := findDocument(ctx, call.Backlog, id)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	zone, err := call.Backlog.Zone(ctx)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
-	result = documentResult{ID: document.ID, Project: project.Key, Title: document.Title, URL: call.Backlog.DocumentURL(project.Key, document.ID)}
+	answer = documentResult{ID: document.ID, Project: project.Key, Title: document.Title, URL: call.Backlog.DocumentURL(project.Key, document.ID)}
 	if in.Cursor == "" {
-		result.Emoji, result.auditView = document.Emoji, newAuditView(document.Audit, zone)
-		result.Tags, result.Attachments = backlog.Names(document.Tags), distinctNames(document.Attachments)
+		answer.Emoji, answer.auditView = document.Emoji, newAuditView(document.Audit, zone)
+		answer.Tags, answer.Attachments = backlog.Names(document.Tags), distinctNames(document.Attachments)
 	}
 	if document.BodyIsStale {
-		result.Warnings = append(result.Warnings, staleBody)
+		answer.Warnings = append(answer.Warnings, staleBody)
 	}
 	threads, err := awaitComments()
 	if err != nil {
-		result.Warnings = append(result.Warnings, "The comments could not be read: "+backlog.Shorten(err.Error(), 200))
+		answer.Warnings = append(answer.Warnings, "The comments could not be read: "+text.Shorten(err.Error(), 200))
 	}
 
-	budget := tool.FullBudget()
-	budget.Spend(result)
-	page, err := newPager(budget, document.Body, in.Cursor)
+	budget := result.FullBudget()
+	budget.Spend(answer)
+	page, err := result.NewPager(budget, document.Body, in.Cursor)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
-	result.Content = page.text(document.Body)
+	answer.Content = page.Text(document.Body)
 	for _, comment := range documentComments(threads, false, zone) {
 		text := comment.Content
 		comment.Content = ""
-		if part := page.text(text); part != "" {
+		if part := page.Text(text); part != "" {
 			budget.Spend(comment)
 			comment.Content = part
-			result.Comments = append(result.Comments, comment)
+			answer.Comments = append(answer.Comments, comment)
 		}
 	}
-	if result.Next = page.next; page.next == "" && !document.BodyIsStale {
-		result.Version = pageVersion(document.Body)
+	if answer.Next = page.Next; page.Next == "" && !document.BodyIsStale {
+		answer.Version = backlog.PageVersion(document.Body)
 	}
-	return result, nil
+	return answer, nil
 })
 
 func documentComments(comments []backlog.DocumentComment, areReplies bool, zone *time.Location) (views []documentCommentView) {

@@ -4,10 +4,11 @@ import (
 	"context"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/safe"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -42,30 +43,30 @@ var getDocuments = tool.Read(tool.Spec{
 	return searchDocuments(ctx, call.Backlog, projects, in)
 })
 
-func documentTree(ctx context.Context, session *backlog.Session, projects []backlog.Project, in documentsInput) (result documentsResult, err error) {
+func documentTree(ctx context.Context, session *backlog.Session, projects []backlog.Project, in documentsInput) (answer documentsResult, err error) {
 	rows, err := documentOutline(ctx, session, projects, in.Project)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
-	result.Total = new(len(rows))
-	result.Documents, result.Next, err = pageList(tool.PageBudget(), rows, scopeOf(rows), in.Cursor)
-	return result, err
+	answer.Total = new(len(rows))
+	answer.Documents, answer.Next, err = result.PageList(result.PageBudget(), rows, result.Scope(rows), in.Cursor)
+	return answer, err
 }
 
 // documentsAtOnce is about one page of rows. Each comes from Backlog with its whole text.
 const documentsAtOnce = 40
 
-func searchDocuments(ctx context.Context, session *backlog.Session, projects []backlog.Project, in documentsInput) (result documentsResult, err error) {
+func searchDocuments(ctx context.Context, session *backlog.Session, projects []backlog.Project, in documentsInput) (answer documentsResult, err error) {
 	zone, err := session.Zone(ctx)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	var ids []string
 	if len(in.Project) > 0 {
 		ids = mapped(projects, idText)
 	}
 	source := func(offset int) (rows []documentRow, next int, err error) {
-		query := offsetQuery(offset, documentsAtOnce)
+		query := result.OffsetQuery(offset, documentsAtOnce)
 		query["projectId[]"], query["sort"], query["order"] = ids, []string{"updated"}, []string{"desc"}
 		if in.Keyword != "" {
 			query.Set("keyword", in.Keyword)
@@ -84,36 +85,36 @@ func searchDocuments(ctx context.Context, session *backlog.Session, projects []b
 				UpdatedBy: document.UpdatedBy.Name, Updated: backlog.FormatTime(document.Updated, zone),
 			})
 		}
-		return rows, offsetAfter(page, offset, documentsAtOnce), nil
+		return rows, result.OffsetAfter(page, offset, documentsAtOnce), nil
 	}
-	var group errgroup.Group
+	var group safe.Group
 	group.Go(func() (err error) {
-		result.Documents, result.Next, err = pageSource(source, scopeOf("documents", ids, in.Keyword), in.Cursor)
+		answer.Documents, answer.Next, err = result.PageSource(source, result.Scope("documents", ids, in.Keyword), in.Cursor)
 		return err
 	})
 	// Backlog counts only one whole project.
 	if len(ids) == 1 && in.Keyword == "" {
 		group.Go(func() error {
 			total, err := session.CountDocuments(ctx, projects[0].Key)
-			result.Total = &total
+			answer.Total = &total
 			return err
 		})
 	}
 	err = group.Wait()
-	if in.Cursor == "" && result.Next == "" {
-		result.Total = new(len(result.Documents))
+	if in.Cursor == "" && answer.Next == "" {
+		answer.Total = new(len(answer.Documents))
 	}
-	return result, err
+	return answer, err
 }
 
 // matchingLine returns the start of the first line that has the keyword's first word.
-func matchingLine(text, keyword string) string {
+func matchingLine(typed, keyword string) string {
 	word, _, _ := strings.Cut(keyword, " ")
-	if word = backlog.Fold(word); word == "" {
+	if word = text.Fold(word); word == "" {
 		return ""
 	}
-	for line := range strings.Lines(text) {
-		if strings.Contains(backlog.Fold(line), word) {
+	for line := range strings.Lines(typed) {
+		if strings.Contains(text.Fold(line), word) {
 			return excerpt(line, 120)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -33,17 +34,17 @@ var getIssue = tool.Read(tool.Spec{
 	if err != nil {
 		return issueResult{}, err
 	}
-	result := issueResult{issueView: newIssueView(issue, zone), URL: call.Backlog.IssueURL(issue.Key)}
+	answer := issueResult{issueView: newIssueView(issue, zone), URL: call.Backlog.IssueURL(issue.Key)}
 	if issue.ParentID != 0 {
-		if result.Parent, err = call.Backlog.IssueKeyOf(ctx, issue.ParentID); err != nil && !backlog.IsMissing(err) {
+		if answer.Parent, err = call.Backlog.IssueKeyOf(ctx, issue.ParentID); err != nil && !backlog.IsMissing(err) {
 			return issueResult{}, err
 		}
 	}
-	budget := tool.FullBudget()
-	budget.Spend(result)
-	result.Next, err = result.addTexts(issue, budget, in.Cursor)
+	budget := result.FullBudget()
+	budget.Spend(answer)
+	answer.Next, err = answer.addTexts(issue, budget, in.Cursor)
 	if err == nil {
-		noteIssue(call, issue, result.Next == "")
+		noteIssue(call, issue, answer.Next == "")
 	}
-	return result, err
+	return answer, err
 })

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"backlog-mcp/backlog"
+	"backlog-mcp/internal/safe"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -26,21 +26,21 @@ var getIssueComments = tool.Read(tool.Spec{
 	Issue  string `json:"issue" arg:"required,ref" doc:"Key, id or URL; a comment's URL starts there"`
 	Last   int    `json:"last" doc:"Only this many of the newest"`
 	Cursor string `json:"cursor" doc:"The last result's next"`
-}) (result commentsResult, err error) {
+}) (answer commentsResult, err error) {
 	ref, err := call.Backlog.IssueRef(in.Issue)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	comments := issueThread(call, ref)
-	if err := tool.ReadCursor(in.Cursor, commentsScope+ref, &comments.after, &comments.offset); err != nil {
-		return result, err
+	if err := result.ReadCursor(in.Cursor, commentsScope+ref, &comments.after, &comments.offset); err != nil {
+		return answer, err
 	}
 	if link, _ := backlog.ParseLink(call.Backlog.URL(), in.Issue); link.Comment != 0 && in.Cursor == "" && in.Last == 0 {
 		comments.after = link.Comment - 1
 	}
 	var page backlog.Page[backlog.Comment]
 	var zone *time.Location
-	var group errgroup.Group
+	var group safe.Group
 	group.Go(func() (err error) {
 		if in.Last > 0 && in.Cursor == "" {
 			page, err = comments.lastPage(ctx, in.Last)
@@ -49,18 +49,18 @@ var getIssueComments = tool.Read(tool.Spec{
 		}
 		return err
 	})
-	group.Go(func() (err error) { result.Total, err = call.Backlog.CountIssueComments(ctx, ref); return err })
+	group.Go(func() (err error) { answer.Total, err = call.Backlog.CountIssueComments(ctx, ref); return err })
 	group.Go(func() (err error) { zone, err = call.Backlog.Zone(ctx); return err })
 	if err := group.Wait(); err != nil {
-		return result, err
+		return answer, err
 	}
-	budget := tool.PageBudget()
+	budget := result.PageBudget()
 	if in.Last > 0 {
-		budget = tool.FullBudget()
+		budget = result.FullBudget()
 	}
 	var more bool
-	if result.Comments, more, err = comments.views(ctx, page, budget, zone); more {
-		result.Next = tool.Cursor(commentsScope+ref, comments.after, comments.offset)
+	if answer.Comments, more, err = comments.views(ctx, page, budget, zone); more {
+		answer.Next = result.Cursor(commentsScope+ref, comments.after, comments.offset)
 	}
-	return result, err
+	return answer, err
 })

@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -52,7 +55,7 @@ var getIssueContext = tool.Read(tool.Spec{
 		return nil, err
 	}
 	// A part that stalls must leave time to answer with the others.
-	ctx, cancel := context.WithTimeout(ctx, tool.CallTimeout-15*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, pipeline.CallTimeout-15*time.Second)
 	defer cancel()
 	comments := issueThread(call, ref)
 	parts, err := fetchContext(ctx, call.Backlog, ref, comments)
@@ -60,19 +63,19 @@ var getIssueContext = tool.Read(tool.Spec{
 		return nil, err
 	}
 
-	result := &issueContext{Comments: []commentView{}, ChangeLogs: []commentView{}}
-	result.Retrieval.SourceURL, result.Retrieval.Warnings = call.Backlog.IssueURL(parts.issue.Key), []string{}
-	if result.warnOf("The space's time zone is unknown, so times are in UTC", parts.zoneErr) {
+	answer := &issueContext{Comments: []commentView{}, ChangeLogs: []commentView{}}
+	answer.Retrieval.SourceURL, answer.Retrieval.Warnings = call.Backlog.IssueURL(parts.issue.Key), []string{}
+	if answer.warnOf("The space's time zone is unknown, so times are in UTC", parts.zoneErr) {
 		parts.zone = time.UTC
 	}
-	result.Issue = newIssueView(parts.issue, parts.zone)
-	budget := tool.FullBudget()
-	budget.Spend(result)
+	answer.Issue = newIssueView(parts.issue, parts.zone)
+	budget := result.FullBudget()
+	budget.Spend(answer)
 	budget.Reserve(roomForWarnings)
-	result.addRelationships(parts, budget)
-	result.addDescription(call, parts.issue, budget)
-	result.addComments(ctx, parts, comments, budget)
-	return result, nil
+	answer.addRelationships(parts, budget)
+	answer.addDescription(call, parts.issue, budget)
+	answer.addComments(ctx, parts, comments, budget)
+	return answer, nil
 })
 
 const roomForWarnings = 2000
@@ -124,12 +127,12 @@ func (c *issueContext) warn(format string, args ...any) {
 
 func (c *issueContext) warnOf(what string, err error) (failed bool) {
 	if err != nil {
-		c.warn("%s: %s", what, backlog.Shorten(err.Error(), 200))
+		c.warn("%s: %s", what, text.Shorten(err.Error(), 200))
 	}
 	return err != nil
 }
 
-func (c *issueContext) addRelationships(parts *contextParts, budget *tool.Budget) {
+func (c *issueContext) addRelationships(parts *contextParts, budget *result.Budget) {
 	if parts.parent.ID != 0 {
 		c.Relationships.Parent = new(newIssueRow(parts.parent, parts.zone))
 		budget.Spend(c.Relationships.Parent)
@@ -163,14 +166,14 @@ func (c *issueContext) addRelationships(parts *contextParts, budget *tool.Budget
 	}
 }
 
-func (c *issueContext) addDescription(call *tool.Call, issue backlog.Issue, budget *tool.Budget) {
+func (c *issueContext) addDescription(call *tool.Call, issue backlog.Issue, budget *result.Budget) {
 	next, _ := c.Issue.addTexts(issue, budget, "")
 	if noteIssue(call, issue, next == ""); next != "" {
 		c.warn("The description or a long custom field is cut. get_issue with issue %s and cursor %s continues it.", issue.Key, next)
 	}
 }
 
-func (c *issueContext) addComments(ctx context.Context, parts *contextParts, comments *thread, budget *tool.Budget) {
+func (c *issueContext) addComments(ctx context.Context, parts *contextParts, comments *thread, budget *result.Budget) {
 	more, err := true, parts.commentsErr
 	if err == nil {
 		more, err = comments.read(ctx, parts.comments, func(comment backlog.Comment) bool {
@@ -205,6 +208,6 @@ func (c *issueContext) addComments(ctx context.Context, parts *contextParts, com
 	if c.Retrieval.CommentsTruncated = more; more {
 		c.warnOf("Comments could not be read", err)
 		c.warn("Newer comments and changes are left out. get_issue_comments with issue %s and cursor %s continues them; with last in place of cursor it gives the newest.",
-			c.Issue.Key, tool.Cursor(commentsScope+c.Issue.Key, comments.after, 0))
+			c.Issue.Key, result.Cursor(commentsScope+c.Issue.Key, comments.after, 0))
 	}
 }

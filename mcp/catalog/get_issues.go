@@ -9,6 +9,8 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -86,7 +88,7 @@ var getIssues = tool.Read(tool.Spec{
 	if err != nil {
 		return nil, err
 	}
-	scope := typedScope(filter, in.GroupBy)
+	scope := result.TypedScope(filter, in.GroupBy)
 	if len(in.GroupBy) > 0 {
 		return groupIssues(ctx, query, columns, in.Fields, scope, in.Cursor)
 	}
@@ -108,7 +110,7 @@ func (in issuesInput) columnNames(ctx context.Context, query *search.Query) ([]s
 		return append(names, defaultColumns...), nil
 	}
 	for _, name := range in.Fields {
-		if !tool.SameWord(name, "custom_fields") && !tool.SameWord(name, "カスタム属性") {
+		if !text.SameWord(name, "custom_fields") && !text.SameWord(name, "カスタム属性") {
 			names = append(names, name)
 			continue
 		}
@@ -150,33 +152,33 @@ func (in issuesInput) filter() search.Filter {
 }
 
 // parseSort reads "field", "field desc" or "-field".
-func parseSort(text string) (field, direction string) {
-	text = backlog.Tidy(text)
-	if field, found := strings.CutPrefix(text, "-"); found {
+func parseSort(typed string) (field, direction string) {
+	typed = text.Tidy(typed)
+	if field, found := strings.CutPrefix(typed, "-"); found {
 		return field, "desc"
 	}
-	cut := strings.LastIndexAny(text, " :,")
-	switch field := strings.TrimRight(text[:cut+1], " :,"); strings.ToLower(text[cut+1:]) {
+	cut := strings.LastIndexAny(typed, " :,")
+	switch field := strings.TrimRight(typed[:cut+1], " :,"); strings.ToLower(typed[cut+1:]) {
 	case "asc", "ascending", "昇順":
 		return field, "asc"
 	case "desc", "descending", "降順":
 		return field, "desc"
 	}
-	return text, ""
+	return typed, ""
 }
 
 func listIssues(ctx context.Context, call *tool.Call, query *search.Query, columns *issueColumns, limit *int, scope, cursor string) (list issueList, err error) {
 	var from search.Position
 	var known int64
-	if err := tool.ReadCursor(cursor, scope, &from.Offset, &from.LastID, &from.LastCreated, &known); err != nil {
+	if err := result.ReadCursor(cursor, scope, &from.Offset, &from.LastID, &from.LastCreated, &known); err != nil {
 		return list, err
 	}
-	budget := tool.FullBudget()
+	budget := result.FullBudget()
 	if limit == nil {
-		budget, limit = tool.PageBudget(), new(defaultIssueLimit)
+		budget, limit = result.PageBudget(), new(defaultIssueLimit)
 	}
 	budget.Spend(columns.names())
-	budget.Reserve(roomForNotes)
+	budget.Reserve(result.RoomForNotes)
 	var issues []backlog.Issue
 	var zoneErr error
 	outcome, err := query.List(ctx, from, *limit, int(known), func(issue backlog.Issue) bool {
@@ -212,7 +214,7 @@ func listIssues(ctx context.Context, call *tool.Call, query *search.Query, colum
 		if outcome.Counted && !outcome.AtLeast {
 			known = int64(outcome.Total)
 		}
-		list.Next = tool.Cursor(scope, outcome.Next.Offset, outcome.Next.LastID, outcome.Next.LastCreated, known)
+		list.Next = result.Cursor(scope, outcome.Next.Offset, outcome.Next.LastID, outcome.Next.LastCreated, known)
 	}
 	return list, nil
 }

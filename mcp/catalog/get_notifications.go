@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
+	"backlog-mcp/internal/safe"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -54,11 +54,11 @@ var getNotifications = tool.Read(tool.Spec{
 	All    bool   `json:"all" doc:"Also those already read"`
 	Cursor string `json:"cursor" doc:"The last result's next"`
 }) (list notificationList, err error) {
-	session, scope := call.Backlog, scopeOf("notifications", in.All)
+	session, scope := call.Backlog, result.Scope("notifications", in.All)
 	inbox := &feed[backlog.Notification]{fetch: session.Notifications, id: func(n backlog.Notification) int64 { return n.ID }}
 	// left is how many are older than the cursor, or 0 if that is not known.
 	var left int64
-	if err := tool.ReadCursor(in.Cursor, scope, &inbox.before, &left); err != nil {
+	if err := result.ReadCursor(in.Cursor, scope, &inbox.before, &left); err != nil {
 		return list, err
 	}
 	unread := session.UnreadNotifications(int(left))
@@ -68,7 +68,7 @@ var getNotifications = tool.Read(tool.Spec{
 	ctx, cancel := context.WithTimeout(ctx, search.ScanTime)
 	defer cancel()
 	session.PrefetchZone(ctx)
-	var counts errgroup.Group
+	var counts safe.Group
 	count := func(query url.Values) *int {
 		if session.HidesProjects() {
 			return nil
@@ -85,8 +85,8 @@ var getNotifications = tool.Read(tool.Spec{
 	}
 
 	list.Notifications = []notificationView{}
-	budget := tool.PageBudget()
-	budget.Reserve(roomForNotes)
+	budget := result.PageBudget()
+	budget.Reserve(result.RoomForNotes)
 	more, err := inbox.read(ctx, func(page []backlog.Notification) (int, error) {
 		for i, notification := range page {
 			view, err := newNotificationView(ctx, session, notification)
@@ -111,7 +111,7 @@ var getNotifications = tool.Read(tool.Spec{
 		left = int64(*list.Total)
 	}
 	if more {
-		list.Next = tool.Cursor(scope, inbox.before, max(left-int64(len(list.Notifications)), 0))
+		list.Next = result.Cursor(scope, inbox.before, max(left-int64(len(list.Notifications)), 0))
 	} else if in.Cursor == "" && list.Total == nil {
 		list.Total = new(len(list.Notifications))
 	}

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/safe"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -100,23 +101,23 @@ var getProject = tool.Read(tool.Spec{
 	if lists.hasCutText() {
 		view.Note = cutForGoodNote
 	}
-	budget := tool.FullBudget()
+	budget := result.FullBudget()
 	budget.Spend(view)
-	page, err := newPager(budget, project.Key, in.Cursor)
+	page, err := result.NewPager(budget, project.Key, in.Cursor)
 	if err != nil {
 		return view, err
 	}
-	view.Statuses = pageRows(page, distinctNames(lists.statuses))
-	view.Types = pageRows(page, distinctNames(lists.types))
-	view.Priorities = pageRows(page, backlog.Names(lists.priorities))
-	view.Resolutions = pageRows(page, backlog.Names(lists.resolutions))
-	view.CustomFields = pageRows(page, lists.fieldViews())
-	view.Categories = pageRows(page, distinctNames(lists.categories))
-	view.Milestones = pageRows(page, lists.milestoneViews(false))
-	view.Members = pageRows(page, distinctNames(lists.members))
-	view.Templates = pageRows(page, lists.templateViews())
-	view.Archived = pageRows(page, lists.milestoneViews(true))
-	view.Next = page.next
+	view.Statuses = result.PageRows(page, distinctNames(lists.statuses))
+	view.Types = result.PageRows(page, distinctNames(lists.types))
+	view.Priorities = result.PageRows(page, backlog.Names(lists.priorities))
+	view.Resolutions = result.PageRows(page, backlog.Names(lists.resolutions))
+	view.CustomFields = result.PageRows(page, lists.fieldViews())
+	view.Categories = result.PageRows(page, distinctNames(lists.categories))
+	view.Milestones = result.PageRows(page, lists.milestoneViews(false))
+	view.Members = result.PageRows(page, distinctNames(lists.members))
+	view.Templates = result.PageRows(page, lists.templateViews())
+	view.Archived = result.PageRows(page, lists.milestoneViews(true))
+	view.Next = page.Next
 	for _, milestone := range slices.Concat(view.Milestones, view.Archived) {
 		noteMilestone(call, milestone.shown)
 	}
@@ -125,7 +126,7 @@ var getProject = tool.Read(tool.Spec{
 
 // fetchProjectLists asks Backlog and not the cache, since the lists are the answer.
 func fetchProjectLists(ctx context.Context, session *backlog.Session, key string) (l projectLists, err error) {
-	var group errgroup.Group
+	var group safe.Group
 	group.Go(func() (err error) { l.zone, err = session.Zone(ctx); return err })
 	group.Go(func() (err error) { l.priorities, err = session.Priorities().All(ctx); return err })
 	group.Go(func() (err error) { l.resolutions, err = session.Resolutions().All(ctx); return err })
@@ -163,13 +164,13 @@ func projectFeatures(project backlog.Project) (features []string) {
 func (l projectLists) fieldViews() []customFieldView {
 	nameOf := namer(l.fields)
 	return mapped(l.fields, func(field backlog.CustomField) customFieldView {
-		options, _, _ := pageList(tool.FullBudget().Share(2), distinctNames(field.Options), "", "")
+		options, _, _ := result.PageList(result.FullBudget().Share(2), distinctNames(field.Options), "", "")
 		types := slices.DeleteFunc(slices.Clone(l.types), func(t backlog.IssueType) bool { return !slices.Contains(field.IssueTypes, t.ID) })
 		return customFieldView{
 			Name: nameOf(field), Type: fieldTypeNames[field.Type], Required: field.Required, AllowsOther: field.AllowInput,
 			Options: options, MoreOptions: len(field.Options) - len(options), OnlyTypes: backlog.Names(types),
 			Min: field.Type.Text(field.Min, l.zone), Max: field.Type.Text(field.Max, l.zone), Unit: field.Unit,
-			Description: backlog.Shorten(field.Description, longestCell),
+			Description: text.Shorten(field.Description, longestCell),
 		}
 	})
 }
@@ -178,7 +179,7 @@ func (l projectLists) milestoneViews(archived bool) (views []milestoneView) {
 	nameOf := namer(l.versions)
 	for _, version := range l.versions {
 		if version.Archived == archived {
-			views = append(views, milestoneView{nameOf(version), version.StartDate.In(l.zone), version.DueDate.In(l.zone), backlog.Shorten(version.Description, longestCell), version})
+			views = append(views, milestoneView{nameOf(version), version.StartDate.In(l.zone), version.DueDate.In(l.zone), text.Shorten(version.Description, longestCell), version})
 		}
 	}
 	return views
@@ -193,7 +194,7 @@ func (l projectLists) hasCutText() bool {
 func (l projectLists) templateViews() (views []templateView) {
 	for _, t := range l.types {
 		if t.TemplateSummary+t.TemplateDescription != "" {
-			views = append(views, templateView{t.Name, t.TemplateSummary, backlog.Shorten(t.TemplateDescription, 4*longestCell)})
+			views = append(views, templateView{t.Name, t.TemplateSummary, text.Shorten(t.TemplateDescription, 4*longestCell)})
 		}
 	}
 	return views

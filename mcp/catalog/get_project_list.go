@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -41,6 +42,6 @@ var getProjectList = tool.Read(tool.Spec{
 	}
 	rows := mapped(projects, func(project backlog.Project) projectRow { return newProjectRow(call, project) })
 	list.Total = len(rows)
-	list.Projects, list.Next, err = pageList(tool.PageBudget(), rows, scopeOf("projects", in.All), in.Cursor)
+	list.Projects, list.Next, err = result.PageList(result.PageBudget(), rows, result.Scope("projects", in.All), in.Cursor)
 	return list, err
 })

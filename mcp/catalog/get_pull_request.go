@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -30,11 +32,11 @@ var getPullRequest = tool.Read(tool.Spec{
 }, func(ctx context.Context, call *tool.Call, in struct {
 	PullRequest string `json:"pull_request" arg:"required,ref" doc:"URL or PROJECT/repository#number"`
 	Cursor      string `json:"cursor"`
-}) (result pullRequestResult, err error) {
+}) (answer pullRequestResult, err error) {
 	call.Backlog.PrefetchZone(ctx)
 	typed, err := pullRequestRef(ctx, call.Backlog, in.PullRequest)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	firstComments := func() (backlog.Page[backlog.Comment], error) {
 		return call.Backlog.PullRequestComments(ctx, typed, backlog.After(0))
@@ -44,56 +46,56 @@ var getPullRequest = tool.Read(tool.Spec{
 	}
 	pull, ref, err := findPullRequest(ctx, call.Backlog, typed.String())
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	comments := &thread{call: call, kind: "pull_request_comment", fetch: func(ctx context.Context, query url.Values) (backlog.Page[backlog.Comment], error) {
 		return call.Backlog.PullRequestComments(ctx, ref, query)
 	}}
 	var described int64
 	scope := ref.String() + pull.Description
-	if err := tool.ReadCursor(in.Cursor, scope, &described, &comments.after, &comments.offset); err != nil {
-		return result, err
+	if err := result.ReadCursor(in.Cursor, scope, &described, &comments.after, &comments.offset); err != nil {
+		return answer, err
 	}
 	if in.Cursor != "" || ref != typed {
 		firstComments = func() (backlog.Page[backlog.Comment], error) { return comments.nextPage(ctx) }
 	}
 	page, err := firstComments()
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	zone, err := call.Backlog.Zone(ctx)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 
-	result = pullRequestResult{pullRequestRow: newPullRequestRow(ref, pull), Comments: []commentView{}}
-	budget := tool.FullBudget()
+	answer = pullRequestResult{pullRequestRow: newPullRequestRow(ref, pull), Comments: []commentView{}}
+	budget := result.FullBudget()
 	if in.Cursor == "" {
-		result.URL, result.auditView, result.Attachments = call.Backlog.PullRequestURL(ref), newAuditView(pull.Audit, zone), distinctNames(pull.Attachments)
-		if result.Merged = backlog.FormatTime(pull.MergedAt.Time, zone); result.Merged == "" {
-			result.Closed = backlog.FormatTime(pull.ClosedAt.Time, zone)
+		answer.URL, answer.auditView, answer.Attachments = call.Backlog.PullRequestURL(ref), newAuditView(pull.Audit, zone), distinctNames(pull.Attachments)
+		if answer.Merged = backlog.FormatTime(pull.MergedAt.Time, zone); answer.Merged == "" {
+			answer.Closed = backlog.FormatTime(pull.ClosedAt.Time, zone)
 		}
-		result.addIssue(ctx, call, pull, budget.Share(3), zone)
+		answer.addIssue(ctx, call, pull, budget.Share(3), zone)
 	}
-	budget.Spend(result)
+	budget.Spend(answer)
 	rest := pull.Description[min(described, int64(len(pull.Description))):]
-	result.Description = budget.TakeText(rest)
-	notePullRequest(call, pull, len(result.Description) == len(rest))
+	answer.Description = budget.TakeText(rest)
+	notePullRequest(call, pull, len(answer.Description) == len(rest))
 	// A comment that is cut still brings its changes whole.
-	more := len(result.Description) < len(rest) || rest != "" && len(page.Items) > 0 && !budget.Share(1).Take(newCommentView(page.Items[0], zone))
+	more := len(answer.Description) < len(rest) || rest != "" && len(page.Items) > 0 && !budget.Share(1).Take(newCommentView(page.Items[0], zone))
 	if !more {
-		result.Comments, more, err = comments.views(ctx, page, budget, zone)
+		answer.Comments, more, err = comments.views(ctx, page, budget, zone)
 	}
 	if more {
-		result.Next = tool.Cursor(scope, described+int64(len(result.Description)), comments.after, comments.offset)
+		answer.Next = result.Cursor(scope, described+int64(len(answer.Description)), comments.after, comments.offset)
 	}
-	return result, err
+	return answer, err
 })
 
-func (r *pullRequestResult) addIssue(ctx context.Context, call *tool.Call, pull backlog.PullRequest, budget *tool.Budget, zone *time.Location) {
+func (r *pullRequestResult) addIssue(ctx context.Context, call *tool.Call, pull backlog.PullRequest, budget *result.Budget, zone *time.Location) {
 	issue, err := linkedIssue(ctx, call.Backlog, pull)
 	if err != nil {
-		r.Warnings = append(r.Warnings, "The linked issue could not be read: "+backlog.Shorten(err.Error(), 200))
+		r.Warnings = append(r.Warnings, "The linked issue could not be read: "+text.Shorten(err.Error(), 200))
 	}
 	if issue.ID == 0 {
 		return

@@ -10,6 +10,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -49,32 +50,32 @@ type pullRequestsResult struct {
 var getPullRequests = tool.Read(tool.Spec{
 	Name:        "get_pull_requests",
 	Description: "List and count pull requests, newest first in each Git repository.",
-}, func(ctx context.Context, call *tool.Call, in pullRequestsInput) (result pullRequestsResult, err error) {
+}, func(ctx context.Context, call *tool.Call, in pullRequestsInput) (answer pullRequestsResult, err error) {
 	if in.Repositories && len(in.Status)+len(in.Assignee)+len(in.CreatedBy)+len(in.Issue) > 0 {
-		return result, tool.BadInput("status, assignee, created_by and issue filter pull requests. Leave them out, or leave out repositories.")
+		return answer, tool.BadInput("status, assignee, created_by and issue filter pull requests. Leave them out, or leave out repositories.")
 	}
 	call.Backlog.PrefetchZone(ctx)
 	projects, repositories, err := findRepositories(ctx, call.Backlog, in.Project, in.Repository, in.Repositories)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	zone, err := call.Backlog.Zone(ctx)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	if !in.Repositories {
 		query, err := in.query(ctx, call.Backlog, projects)
 		if err != nil {
-			return result, err
+			return answer, err
 		}
 		return listPullRequests(ctx, call.Backlog, repositories, query, slices.ContainsFunc(in.Assignee, search.IsNone), zone, in.Cursor)
 	}
 	rows := mapped(repositories, func(r projectRepository) repositoryRow {
 		return repositoryRow{r.path(), excerpt(r.Description, 300), r.HTTPURL, r.SSHURL, backlog.FormatTime(r.PushedAt, zone)}
 	})
-	result.Total = len(rows)
-	result.Repositories, result.Next, err = pageList(tool.PageBudget(), rows, scopeOf(mapped(repositories, projectRepository.path)), in.Cursor)
-	return result, err
+	answer.Total = len(rows)
+	answer.Repositories, answer.Next, err = result.PageList(result.PageBudget(), rows, result.Scope(mapped(repositories, projectRepository.path)), in.Cursor)
+	return answer, err
 })
 
 func (in pullRequestsInput) query(ctx context.Context, session *backlog.Session, projects []backlog.Project) (url.Values, error) {
@@ -112,7 +113,7 @@ func (in pullRequestsInput) query(ctx context.Context, session *backlog.Session,
 const maxScannedPulls = 2000
 
 // listPullRequests pages through the repositories as if they were one list.
-func listPullRequests(ctx context.Context, session *backlog.Session, repositories []projectRepository, query url.Values, orUnassigned bool, zone *time.Location, cursor string) (result pullRequestsResult, err error) {
+func listPullRequests(ctx context.Context, session *backlog.Session, repositories []projectRepository, query url.Values, orUnassigned bool, zone *time.Location, cursor string) (answer pullRequestsResult, err error) {
 	// Backlog has no filter for an empty assignee, so then all assignees are checked here.
 	assignees := append(slices.Clone(query["assigneeId[]"]), "0")
 	if orUnassigned {
@@ -123,20 +124,20 @@ func listPullRequests(ctx context.Context, session *backlog.Session, repositorie
 		return []int{count}, err
 	})
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	for _, count := range counts {
-		result.Total += count
+		answer.Total += count
 	}
 	source := func(offset int) (rows []pullRequestListRow, next int, err error) {
-		if offset >= result.Total {
+		if offset >= answer.Total {
 			return nil, 0, nil
 		}
 		index, within := 0, offset
 		for ; within >= counts[index]; index++ {
 			within -= counts[index]
 		}
-		r, paged := repositories[index], offsetQuery(within, backlog.MaxPageSize)
+		r, paged := repositories[index], result.OffsetQuery(within, backlog.MaxPageSize)
 		maps.Copy(paged, query)
 		page, err := session.PullRequests(ctx, r.project.Key, r.Name, paged)
 		if err != nil {
@@ -155,21 +156,21 @@ func listPullRequests(ctx context.Context, session *backlog.Session, repositorie
 		return rows, offset + min(counts[index]-within, backlog.MaxPageSize), nil
 	}
 	// With the counts in its scope, a cursor notices that the rows have shifted.
-	scope := scopeOf(mapped(repositories, projectRepository.path), query, counts, assignees, orUnassigned)
+	scope := result.Scope(mapped(repositories, projectRepository.path), query, counts, assignees, orUnassigned)
 	if !orUnassigned {
-		result.PullRequests, result.Next, err = pageSource(source, scope, cursor)
-		return result, err
+		answer.PullRequests, answer.Next, err = result.PageSource(source, scope, cursor)
+		return answer, err
 	}
-	if result.Total > maxScannedPulls {
-		return result, tool.BadInput("Assignee none would read %d pull requests, and the limit is %d. Name a status or a repository.", result.Total, maxScannedPulls)
+	if answer.Total > maxScannedPulls {
+		return answer, tool.BadInput("Assignee none would read %d pull requests, and the limit is %d. Name a status or a repository.", answer.Total, maxScannedPulls)
 	}
 	var all, rows []pullRequestListRow
-	for offset := 0; offset < result.Total; all = append(all, rows...) {
+	for offset := 0; offset < answer.Total; all = append(all, rows...) {
 		if rows, offset, err = source(offset); err != nil {
-			return result, err
+			return answer, err
 		}
 	}
-	result.Total = len(all)
-	result.PullRequests, result.Next, err = pageList(tool.PageBudget(), all, scope, cursor)
-	return result, err
+	answer.Total = len(all)
+	answer.PullRequests, answer.Next, err = result.PageList(result.PageBudget(), all, scope, cursor)
+	return answer, err
 }

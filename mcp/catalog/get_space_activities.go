@@ -10,6 +10,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -45,16 +46,16 @@ var getSpaceActivities = tool.Read(tool.Spec{
 		report.By = filter.people[0].Name
 	}
 	events := &feed[backlog.Activity]{fetch: filter.fetch, id: func(a backlog.Activity) int64 { return a.ID }}
-	scope := typedScope(report.From, report.To, in.User, in.Project, in.Kind)
-	if err := tool.ReadCursor(in.Cursor, scope, &events.before); err != nil {
+	scope := result.TypedScope(report.From, report.To, in.User, in.Project, in.Kind)
+	if err := result.ReadCursor(in.Cursor, scope, &events.before); err != nil {
 		return report, err
 	}
-	budget := tool.PageBudget()
+	budget := result.PageBudget()
 	if in.Period != "" && filter.isOneReport() {
-		budget = tool.FullBudget()
+		budget = result.FullBudget()
 	}
 	budget.Spend(report)
-	budget.Reserve(roomForNotes)
+	budget.Reserve(result.RoomForNotes)
 	groups := newActivityGroups(call.Backlog, filter.zone, budget, report.By == "")
 
 	ctx, cancel := context.WithTimeout(ctx, search.ScanTime)
@@ -64,7 +65,7 @@ var getSpaceActivities = tool.Read(tool.Spec{
 		return report, err
 	}
 	if report.Items = groups.list(); more {
-		report.Next, report.Warning = tool.Cursor(scope, events.before), "Earlier events of the period may be missing: next continues."
+		report.Next, report.Warning = result.Cursor(scope, events.before), "Earlier events of the period may be missing: next continues."
 	}
 	if groups.cut {
 		report.Note = excerptNote

@@ -7,6 +7,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -62,7 +63,7 @@ var getUsers = tool.Read(tool.Spec{
 		return row
 	})
 	list.Total = len(rows)
-	list.Users, list.Next, err = pageList(tool.PageBudget(), rows, typedScope("users", in.Project, in.Keyword), in.Cursor)
+	list.Users, list.Next, err = result.PageList(result.PageBudget(), rows, result.TypedScope("users", in.Project, in.Keyword), in.Cursor)
 	if err == nil && in.Stars != "" {
 		err = countStars(ctx, call, list.Users, in.Stars)
 	}

@@ -7,10 +7,11 @@ import (
 	"net/url"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/safe"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -46,13 +47,13 @@ var getWatchingListItems = tool.Read(tool.Spec{
 	if in.Unread {
 		filter.Set("resourceAlreadyRead", "false")
 	}
-	var count errgroup.Group
+	var count safe.Group
 	if !session.HidesProjects() {
 		list.Total = new(0)
 		count.Go(func() (err error) { *list.Total, err = session.CountWatchings(ctx, user.ID, filter); return err })
 	}
-	list.Watchings, list.Next, err = pageSource(func(offset int) ([]watchingRow, int, error) {
-		query := offsetQuery(offset, backlog.MaxPageSize)
+	list.Watchings, list.Next, err = result.PageSource(func(offset int) ([]watchingRow, int, error) {
+		query := result.OffsetQuery(offset, backlog.MaxPageSize)
 		maps.Copy(query, filter)
 		page, err := session.Watchings(ctx, user.ID, query)
 		if err != nil {
@@ -63,9 +64,9 @@ var getWatchingListItems = tool.Read(tool.Spec{
 			return nil, 0, err
 		}
 		return mapped(page.Items, func(w backlog.Watching) watchingRow {
-			return watchingRow{newIssueRow(w.Issue, zone), backlog.FormatTime(w.Issue.Updated, zone), w.Unread(), backlog.Shorten(w.Note, longestCell)}
-		}), offsetAfter(page, offset, backlog.MaxPageSize), nil
-	}, scopeOf("watchings", user.ID, in.Unread), in.Cursor)
+			return watchingRow{newIssueRow(w.Issue, zone), backlog.FormatTime(w.Issue.Updated, zone), w.Unread(), text.Shorten(w.Note, longestCell)}
+		}), result.OffsetAfter(page, offset, backlog.MaxPageSize), nil
+	}, result.Scope("watchings", user.ID, in.Unread), in.Cursor)
 	if slices.ContainsFunc(list.Watchings, func(row watchingRow) bool { return isLonger(row.Note, longestCell) }) {
 		list.Warning = cutForGoodNote
 	}

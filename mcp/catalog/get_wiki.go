@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -44,48 +45,45 @@ var getWiki = tool.Read(tool.Spec{
 	History  bool   `json:"history" doc:"List revisions with diffs"`
 	Revision int64  `json:"revision" doc:"Read this earlier one"`
 	Cursor   string `json:"cursor"`
-}) (result wikiResult, err error) {
+}) (answer wikiResult, err error) {
 	if in.History && in.Revision != 0 {
-		return result, tool.BadInput("Pass history to list the revisions, or revision to read one, not both.")
+		return answer, tool.BadInput("Pass history to list the revisions, or revision to read one, not both.")
 	}
 	call.Backlog.PrefetchZone(ctx)
 	page, project, err := findWiki(ctx, call.Backlog, in.Wiki)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	call.NoteTarget(project, string(backlog.WikiLink), page.ID)
 	zone, err := call.Backlog.Zone(ctx)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
-	result = wikiResult{ID: page.ID, Project: project.Key, Name: page.Name, URL: call.Backlog.WikiURL(page.ID)}
+	answer = wikiResult{ID: page.ID, Project: project.Key, Name: page.Name, URL: call.Backlog.WikiURL(page.ID)}
 	text := page.Content
 	switch {
 	case in.History:
-		result.History, result.Next, err = wikiHistory(ctx, call.Backlog, page.ID, zone, in.Cursor)
-		return result, err
+		answer.History, answer.Next, err = wikiHistory(ctx, call.Backlog, page.ID, zone, in.Cursor)
+		return answer, err
 	case in.Revision != 0:
 		old, err := wikiRevision(ctx, call.Backlog, page.ID, in.Revision)
 		if err != nil {
-			return result, err
+			return answer, err
 		}
-		text, result.Name, result.Revision = old.Content, old.Name, old.Version
-		result.UpdatedBy, result.Updated = old.CreatedBy.Name, backlog.FormatTime(old.Created, zone)
+		text, answer.Name, answer.Revision = old.Content, old.Name, old.Version
+		answer.UpdatedBy, answer.Updated = old.CreatedBy.Name, backlog.FormatTime(old.Created, zone)
 	case in.Cursor == "":
-		result.Format, result.Tags, result.auditView = project.TextFormat, backlog.Names(page.Tags), newAuditView(page.Audit, zone)
-		result.Attachments, result.SharedFiles = distinctNames(page.Attachments), sharedFilePaths(page.SharedFiles)
+		answer.Format, answer.Tags, answer.auditView = project.TextFormat, backlog.Names(page.Tags), newAuditView(page.Audit, zone)
+		answer.Attachments, answer.SharedFiles = distinctNames(page.Attachments), sharedFilePaths(page.SharedFiles)
 	}
-	budget := tool.FullBudget()
-	budget.Spend(result)
-	part, next, err := pageText(budget, text, in.Cursor)
-	if result.Content, result.Next = &part, next; next == "" && in.Revision == 0 {
-		result.Version = WikiVersion(page)
+	budget := result.FullBudget()
+	budget.Spend(answer)
+	part, next, err := result.PageText(budget, text, in.Cursor)
+	if answer.Content, answer.Next = &part, next; next == "" && in.Revision == 0 {
+		answer.Version = page.Version()
 	}
-	return result, err
+	return answer, err
 })
-
-// WikiVersion returns the version that update_wiki needs to replace the text of page.
-func WikiVersion(page backlog.Wiki) string { return pageVersion(page.Content) }
 
 func findWiki(ctx context.Context, session *backlog.Session, ref string) (backlog.Wiki, backlog.Project, error) {
 	session.Projects().Prefetch(ctx)
@@ -117,7 +115,7 @@ const revisionsAtOnce = 20
 func wikiHistory(ctx context.Context, session *backlog.Session, id int64, zone *time.Location, cursor string) (views []revisionView, next string, err error) {
 	scope := "history " + strconv.FormatInt(id, 10)
 	var before int64
-	if err := tool.ReadCursor(cursor, scope, &before); err != nil {
+	if err := result.ReadCursor(cursor, scope, &before); err != nil {
 		return nil, "", err
 	}
 	page, err := session.WikiHistory(ctx, id, backlog.Before(before, revisionsAtOnce))
@@ -125,7 +123,7 @@ func wikiHistory(ctx context.Context, session *backlog.Session, id int64, zone *
 		return nil, "", err
 	}
 	revisions := slices.DeleteFunc(page.Items, func(revision backlog.WikiRevision) bool { return before != 0 && revision.Version >= before })
-	budget := tool.PageBudget()
+	budget := result.PageBudget()
 	budget.Reserve(500)
 	for i, revision := range revisions {
 		view := revisionView{Revision: revision.Version, By: revision.CreatedBy.Name, At: backlog.FormatTime(revision.Created, zone)}
@@ -138,7 +136,7 @@ func wikiHistory(ctx context.Context, session *backlog.Session, id int64, zone *
 		}
 		// The last of a full reply waits for the next, which has the revision before it.
 		if (!hasEarlier && page.Fetched >= revisionsAtOnce || !budget.Take(view)) && i > 0 {
-			return views, tool.Cursor(scope, revisions[i-1].Version), nil
+			return views, result.Cursor(scope, revisions[i-1].Version), nil
 		}
 		views = append(views, view)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -32,15 +33,15 @@ var getWikiPages = tool.Read(tool.Spec{
 	Project []string `json:"project" arg:"ref" doc:"Default: all"`
 	Keyword string   `json:"keyword"`
 	Cursor  string   `json:"cursor"`
-}) (result wikiPagesResult, err error) {
+}) (answer wikiPagesResult, err error) {
 	call.Backlog.PrefetchZone(ctx)
 	projects, err := projectsUsing(ctx, call.Backlog, in.Project, wikiFeature)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	zone, err := call.Backlog.Zone(ctx)
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	rows, err := gather(ctx, projects, func(ctx context.Context, project backlog.Project) ([]wikiRow, error) {
 		pages, err := call.Backlog.Wikis(ctx, project.Key, search.Keyword(in.Keyword))
@@ -50,9 +51,9 @@ var getWikiPages = tool.Read(tool.Spec{
 		}), err
 	})
 	if err != nil {
-		return result, err
+		return answer, err
 	}
-	result.Total = len(rows)
-	result.Pages, result.Next, err = pageList(tool.PageBudget(), rows, scopeOf(mapped(rows, func(row wikiRow) int64 { return row.ID })), in.Cursor)
-	return result, err
+	answer.Total = len(rows)
+	answer.Pages, answer.Next, err = result.PageList(result.PageBudget(), rows, result.Scope(mapped(rows, func(row wikiRow) int64 { return row.ID })), in.Cursor)
+	return answer, err
 })

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -21,7 +22,7 @@ var builtinFieldNames = [][]string{
 // field of the issue wins, unless name is spelled exactly as the argument is.
 func (d *issueDraft) builtinNamed(name string) string {
 	for _, names := range builtinFieldNames {
-		similar := slices.ContainsFunc(names, func(known string) bool { return tool.SameWord(known, name) })
+		similar := slices.ContainsFunc(names, func(known string) bool { return text.SameWord(known, name) })
 		if name == names[0] || similar && len(backlog.Matches(d.issue.CustomFields, name)) == 0 {
 			return names[0]
 		}
@@ -67,7 +68,7 @@ func (d *issueDraft) adjust(ctx context.Context, entry namedValue, add bool, lin
 	session, key := d.call.Backlog, d.project.Key
 	const takes = "add and remove take milestone, category, version, related, or a custom field with several options."
 	if len(entry.Value) == 0 && !add {
-		return tool.BadInput("remove needs the value to take out of %s. To empty the field, name it in clear.", backlog.Shorten(entry.Name, 60))
+		return tool.BadInput("remove needs the value to take out of %s. To empty the field, name it in clear.", text.Shorten(entry.Name, 60))
 	}
 	d.merged = true
 	switch builtin := d.builtinNamed(entry.Name); builtin {

@@ -12,7 +12,7 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog/catalogtest"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/settings"
 )
 
@@ -116,10 +116,10 @@ func TestABatchStopsCleanly(t *testing.T) {
 func TestTheLargestBatchFitsTheBudgetAndIsUndoneWhole(t *testing.T) {
 	w := startWriter(t, demo.Options{Bulk: 300})
 	before := w.issue("BULK-300")
-	result := w.Call("update_issue", catalogtest.Args{"issues": bulkKeys(300), "summary": strings.Repeat("長い件名", 60)})
-	if w.report(result).Done != 300 || !tool.Fits(result.Text) || !strings.Contains(result.Text, ",300") {
-		t.Fatalf("%.500s", result.Text)
+	answer := w.Call("update_issue", catalogtest.Args{"issues": bulkKeys(300), "summary": strings.Repeat("長い件名", 60)})
+	if w.report(answer).Done != 300 || !result.Fits(answer.Text) || !strings.Contains(answer.Text, ",300") {
+		t.Fatalf("%.500s", answer.Text)
 	}
-	w.undo(result.ID)
+	w.undo(answer.ID)
 	w.wantIssue("BULK-300", before, `{}`)
 }

@@ -10,7 +10,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/backlog/text"
 )
 
 // issueColumn is one field of an issue in a list. Its value is a text, a
@@ -81,7 +81,7 @@ func chooseColumns(ctx context.Context, session *backlog.Session, query *search.
 	for _, name := range names {
 		name = query.FieldName(ctx, name)
 		var column issueColumn
-		if index := slices.IndexFunc(standard, func(column issueColumn) bool { return tool.SameWord(column.name, name) }); index >= 0 {
+		if index := slices.IndexFunc(standard, func(column issueColumn) bool { return text.SameWord(column.name, name) }); index >= 0 {
 			column = standard[index]
 		} else {
 			fields, err := query.CustomFields(ctx, name, mapped(standard, func(column issueColumn) string { return column.name }))
@@ -98,7 +98,7 @@ func chooseColumns(ctx context.Context, session *backlog.Session, query *search.
 }
 
 func (c *issueColumns) custom(fields []search.Field, name string) issueColumn {
-	if backlog.Fold(name) == backlog.Fold(fields[0].Name) {
+	if text.Fold(name) == text.Fold(fields[0].Name) {
 		name = fields[0].Name
 	}
 	return issueColumn{name, func(issue backlog.Issue) any {
@@ -148,7 +148,7 @@ func plainCell(value any) any {
 		if value == "" {
 			return nil
 		}
-		return backlog.Shorten(value, longestCell)
+		return text.Shorten(value, longestCell)
 	}
 	return value
 }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -77,7 +78,7 @@ func (d *issueDraft) setCustomFields(ctx context.Context, given []namedValue) er
 func joinRepeats(given []namedValue) (joined []namedValue) {
 	places := map[string]int{}
 	for _, entry := range given {
-		name := backlog.Fold(entry.Name)
+		name := text.Fold(entry.Name)
 		if _, seen := places[name]; !seen {
 			places[name], joined = len(joined), append(joined, namedValue{Name: entry.Name})
 		}
@@ -120,8 +121,8 @@ func (d *issueDraft) customValue(ctx context.Context, field backlog.CustomField,
 }
 
 // numberWithin reads a number as people write it: in any width, with thousands set apart, or with its unit.
-func numberWithin(field backlog.CustomField, text string) (string, error) {
-	digits := strings.TrimSuffix(backlog.Fold(text), backlog.Fold(field.Unit))
+func numberWithin(field backlog.CustomField, typed string) (string, error) {
+	digits := strings.TrimSuffix(text.Fold(typed), text.Fold(field.Unit))
 	whole, _, _ := strings.Cut(digits, ".")
 	// A comma that is not followed by three digits may be a decimal one.
 	if !slices.ContainsFunc(strings.Split(whole, ",")[1:], func(group string) bool { return len(group) != 3 }) {
@@ -129,7 +130,7 @@ func numberWithin(field backlog.CustomField, text string) (string, error) {
 	}
 	number, err := strconv.ParseFloat(digits, 64)
 	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-		return "", tool.BadInput("The field %q takes a number, not %q.", field.Name, backlog.Shorten(text, 40))
+		return "", tool.BadInput("The field %q takes a number, not %q.", field.Name, text.Shorten(typed, 40))
 	}
 	low, high := field.Type.Text(field.Min, time.UTC), field.Type.Text(field.Max, time.UTC)
 	least, noLeast := strconv.ParseFloat(low, 64)
@@ -165,9 +166,9 @@ func (d *issueDraft) options(field backlog.CustomField, values []string) (option
 }
 
 // cutOtherPrefix takes the prefix in any case and width, and leaves the text as it was typed.
-func cutOtherPrefix(value string) (text string, found bool) {
+func cutOtherPrefix(value string) (typed string, found bool) {
 	end := strings.IndexAny(value, ":：")
-	if end < 0 || !slices.Contains([]string{"other", "その他"}, backlog.Fold(value[:end])) {
+	if end < 0 || !slices.Contains([]string{"other", "その他"}, text.Fold(value[:end])) {
 		return value, false
 	}
 	_, size := utf8.DecodeRuneInString(value[end:])
@@ -178,7 +179,7 @@ func cutOtherPrefix(value string) (text string, found bool) {
 func splitOptions(field backlog.CustomField, values []string) (split []string) {
 	unknown := func(name string) bool { return len(backlog.Matches(field.Options, name)) == 0 }
 	for _, value := range values {
-		parts := backlog.SplitCommas(backlog.Tidy(value))
+		parts := text.SplitCommas(text.Tidy(value))
 		if len(parts) < 2 || !field.Type.IsMultiple() || !unknown(value) || slices.ContainsFunc(parts, unknown) {
 			parts = []string{value}
 		}
@@ -225,7 +226,7 @@ func (d *issueDraft) checkRequired(ctx context.Context) error {
 			if field.Type.HasOptions() {
 				takes = strings.Join(backlog.Names(field.Options), ", ")
 			}
-			lacking = append(lacking, field.Name+" ("+backlog.Shorten(takes, 500)+")")
+			lacking = append(lacking, field.Name+" ("+text.Shorten(takes, 500)+")")
 		}
 	}
 	if len(lacking) > 0 {

@@ -10,6 +10,8 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -48,7 +50,7 @@ func chooseMeasures(ctx context.Context, query *search.Query, fields, grouped []
 	all := []string{"count", "estimated_hours", "actual_hours"}
 	names := mapped(fields, func(name string) string { return query.FieldName(ctx, name) })
 	has := func(list []string, name string) bool {
-		return slices.ContainsFunc(list, func(other string) bool { return tool.SameWord(other, name) })
+		return slices.ContainsFunc(list, func(other string) bool { return text.SameWord(other, name) })
 	}
 	if slices.ContainsFunc(names, func(name string) bool { return !has(all, name) && !has(grouped, name) }) {
 		return nil, tool.BadInput("group_by gives figures in place of rows, so fields can only choose from %s. Leave one of them out.", strings.Join(all, ", "))
@@ -80,25 +82,25 @@ func unifyNames(issues []backlog.Issue, field func(*backlog.Issue) (name *string
 // roundHours drops the noise of summing; Backlog keeps two decimals.
 func roundHours(hours float64) float64 { return math.Round(hours*100) / 100 }
 
-func groupIssues(ctx context.Context, query *search.Query, columns *issueColumns, fields []string, scope, cursor string) (result issueGroups, err error) {
+func groupIssues(ctx context.Context, query *search.Query, columns *issueColumns, fields []string, scope, cursor string) (answer issueGroups, err error) {
 	measures, err := chooseMeasures(ctx, query, fields, columns.names())
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	var issues []backlog.Issue
 	outcome, err := query.Tally(ctx, func(issue backlog.Issue) {
 		// One character more than a cell holds still shows that it is cut.
-		issue.Description = backlog.Shorten(issue.Description, longestCell+1)
+		issue.Description = text.Shorten(issue.Description, longestCell+1)
 		issues = append(issues, issue)
 		if slices.Contains(columns.names(), "parent") {
 			columns.parentKey(issue)
 		}
 	})
 	if err != nil {
-		return result, err
+		return answer, err
 	}
 	if err := cmp.Or(columns.loadZone(ctx), columns.findParents(ctx, issues)); err != nil {
-		return result, err
+		return answer, err
 	}
 
 	unifyNames(issues, func(i *backlog.Issue) (*string, string) { return &i.Status.Name, backlog.StandardName(i.Status) })
@@ -109,7 +111,7 @@ func groupIssues(ctx context.Context, query *search.Query, columns *issueColumns
 		whole.add(issue)
 		keys := groupKeys(columns, issue)
 		if len(keys) > 1 {
-			result.Note = "An issue with several values counts in each of their groups."
+			answer.Note = "An issue with several values counts in each of their groups."
 		}
 		for _, key := range keys {
 			if sums[key] == nil {
@@ -119,30 +121,30 @@ func groupIssues(ctx context.Context, query *search.Query, columns *issueColumns
 		}
 	}
 
-	result.issueTotal = newIssueTotal(outcome)
+	answer.issueTotal = newIssueTotal(outcome)
 	if outcome.Shifted {
-		result.Partial, result.Warning = true, "Issues changed while they were counted, so some may be missing. Call again for exact figures."
+		answer.Partial, answer.Warning = true, "Issues changed while they were counted, so some may be missing. Call again for exact figures."
 	}
 	if slices.ContainsFunc(issues, columns.cuts) {
-		result.Note = strings.TrimSpace(result.Note + " " + cutNote)
+		answer.Note = strings.TrimSpace(answer.Note + " " + cutNote)
 	}
-	result.Columns = columns.names()
+	answer.Columns = columns.names()
 	for _, name := range measures {
 		switch {
-		case result.Partial:
+		case answer.Partial:
 			name += "_at_least"
 		case name == "estimated_hours":
-			result.EstimatedHours = new(whole.measure(name))
+			answer.EstimatedHours = new(whole.measure(name))
 		case name == "actual_hours":
-			result.ActualHours = new(whole.measure(name))
+			answer.ActualHours = new(whole.measure(name))
 		}
-		result.Columns = append(result.Columns, name)
+		answer.Columns = append(answer.Columns, name)
 	}
 	// Each further page would count every issue again.
-	budget := tool.FullBudget()
-	budget.Spend(result)
-	result.Groups, result.Next, err = pageList(budget, groupRows(sums, len(columns.chosen), measures), scope, cursor)
-	return result, err
+	budget := result.FullBudget()
+	budget.Spend(answer)
+	answer.Groups, answer.Next, err = result.PageList(budget, groupRows(sums, len(columns.chosen), measures), scope, cursor)
+	return answer, err
 }
 
 // groupKeys returns each combination of an issue's values.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -45,10 +46,10 @@ func readTargets(ctx context.Context, call *tool.Call, texts []string, prefetch 
 
 // issueRefs also takes several keys in one text, as in "APP-1, APP-2".
 func issueRefs(session *backlog.Session, texts []string) (refs []string, err error) {
-	for _, text := range texts {
-		parts := []string{text}
-		if !backlog.IsURL(text) {
-			parts = backlog.SplitCommas(strings.ReplaceAll(text, "\n", ","))
+	for _, typed := range texts {
+		parts := []string{typed}
+		if !backlog.IsURL(typed) {
+			parts = text.SplitCommas(strings.ReplaceAll(typed, "\n", ","))
 		}
 		for _, part := range parts {
 			ref, err := session.IssueRef(part)

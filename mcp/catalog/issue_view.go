@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/result"
 )
 
 // issueRow is an issue in a list: enough to tell what it is and where it stands.
@@ -72,21 +72,21 @@ func longFieldText(field backlog.CustomValue) string {
 }
 
 // addTexts adds the part of the description and of long custom fields that starts at cursor.
-func (v *issueView) addTexts(issue backlog.Issue, budget *tool.Budget, cursor string) (next string, err error) {
+func (v *issueView) addTexts(issue backlog.Issue, budget *result.Budget, cursor string) (next string, err error) {
 	texts := mapped(issue.CustomFields, longFieldText)
-	page, err := newPager(budget, issue.Description+strings.Join(texts, ""), cursor)
+	page, err := result.NewPager(budget, issue.Description+strings.Join(texts, ""), cursor)
 	if err != nil {
 		return "", err
 	}
 	names := distinctNames(issue.CustomFields)
 	budget.Spend(names)
-	v.Description = page.text(issue.Description)
+	v.Description = page.Text(issue.Description)
 	for i, text := range texts {
-		if part := page.text(text); part != "" {
+		if part := page.Text(text); part != "" {
 			v.CustomFields[names[i]] = part
 		}
 	}
-	return page.next, nil
+	return page.Next, nil
 }
 
 func resolutionName(issue backlog.Issue) string {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 )
 
 // namer returns how to write each of items so that the tools take it back:
@@ -14,7 +15,7 @@ func namer[T backlog.Named](items []T) func(T) string {
 	first, shared := map[string]int64{}, map[string]bool{}
 	for _, item := range items {
 		id, name := item.Identity()
-		name = backlog.Fold(name)
+		name = text.Fold(name)
 		if other, seen := first[name]; !seen {
 			first[name] = id
 		} else if other != id {
@@ -23,7 +24,7 @@ func namer[T backlog.Named](items []T) func(T) string {
 	}
 	return func(item T) string {
 		id, name := item.Identity()
-		if len(shared) > 0 && shared[backlog.Fold(name)] {
+		if len(shared) > 0 && shared[text.Fold(name)] {
 			return fmt.Sprintf("%s (id %d)", name, id)
 		}
 		return name

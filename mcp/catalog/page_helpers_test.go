@@ -14,7 +14,8 @@ import (
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog"
 	"backlog-mcp/mcp/catalog/catalogtest"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
 )
 
@@ -77,7 +78,7 @@ func changePage(t *testing.T, rig *catalogtest.Rig, name string, arguments any) 
 		t.Fatalf("%s failed: %s", name, result.Text)
 	}
 	return func() (string, error) {
-		other := tool.NewPipeline(tool.Config{Store: rig.Pipeline.Store(), Log: rig.Pipeline.Log(), Undo: catalog.PlanUndo})
+		other := pipeline.New(pipeline.Config{Store: rig.Store, Log: rig.Pipeline.Log(), Spaces: space.NewRegistry(rig.Store, false), Undo: catalog.PlanUndo})
 		undone, err := other.Undo(t.Context(), rig.Caller, result.ID)
 		return undone.Summary, err
 	}

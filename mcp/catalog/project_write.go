@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -53,14 +54,14 @@ type projectFields struct {
 func (f projectFields) wanted() (values fieldValues, err error) {
 	key, isKey := backlog.ProjectKey(f.Key)
 	if key != "" && !isKey {
-		return nil, tool.BadInput("A project key is 1 to 25 of A-Z, 0-9 and _, which %q is not.", backlog.Shorten(f.Key, 40))
+		return nil, tool.BadInput("A project key is 1 to 25 of A-Z, 0-9 and _, which %q is not.", text.Shorten(f.Key, 40))
 	}
 	values = givenValues(plainValue("name", "name", strings.TrimSpace(f.Name)), plainValue("key", "key", key), plainValue("text_format", "textFormattingRule", f.TextFormat))
 	names := mapped(projectSwitches, func(feature struct{ name, param string }) string { return feature.name })
 	for i, name := range slices.Concat(f.Enable, f.Disable) {
-		index := slices.IndexFunc(names, func(known string) bool { return tool.SameWord(known, name) })
+		index := slices.IndexFunc(names, func(known string) bool { return text.SameWord(known, name) })
 		if index < 0 {
-			return nil, tool.BadInput("No feature is called %q. Choose from: %s.", backlog.Shorten(name, 40), strings.Join(names, ", "))
+			return nil, tool.BadInput("No feature is called %q. Choose from: %s.", text.Shorten(name, 40), strings.Join(names, ", "))
 		}
 		value := plainValue(names[index], projectSwitches[index].param, strconv.FormatBool(i < len(f.Enable)))
 		if values.index(value.Param) >= 0 && !values.like(value).same(value) {

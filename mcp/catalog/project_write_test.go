@@ -58,9 +58,9 @@ func TestWhatIsAddedToAProjectCanBeUsedAtOnce(t *testing.T) {
 func TestNoProjectGetsAKeyOutsideTheOnlyOnesShown(t *testing.T) {
 	w := startWriter(t, demo.Options{})
 	w.UseKey(demo.AdminAPIKey)
-	t.Setenv(settings.ProjectsVariable, "APP,NEW")
-	w.Fails("add_project", `{"name":"x","key":"OUT"}`, settings.ProjectsVariable)
-	w.Fails("update_project", `{"project":"APP","key":"OUT"}`, settings.ProjectsVariable)
+	w.Env[settings.ProjectsVariable] = "APP,NEW"
+	w.Fails("add_project", `{"name":"x","key":"OUT"}`, "limited this server")
+	w.Fails("update_project", `{"project":"APP","key":"OUT"}`, "limited this server")
 	w.wantWrites(0)
 	w.change("add_project", `{"name":"x","key":"new"}`)
 
@@ -68,7 +68,7 @@ func TestNoProjectGetsAKeyOutsideTheOnlyOnesShown(t *testing.T) {
 	w.as(demo.AdminAPIKey, http.MethodPatch, "/projects/APP", url.Values{"key": {"OUT"}})
 	w.Restart()
 	w.undoFails(id, "Not found")
-	t.Setenv(settings.ProjectsVariable, "")
+	w.Env[settings.ProjectsVariable] = ""
 	w.undo(id)
 	w.wantIssue("OUT-6", nil, `{"status":"Open"}`)
 }

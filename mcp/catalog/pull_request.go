@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -58,10 +59,10 @@ func findPullRequest(ctx context.Context, session *backlog.Session, text string)
 }
 
 // pullRequestRef also takes repository#number, if only one project has that repository.
-func pullRequestRef(ctx context.Context, session *backlog.Session, text string) (ref backlog.PullRequestRef, err error) {
-	name, number, _ := strings.Cut(backlog.Tidy(text), "#")
+func pullRequestRef(ctx context.Context, session *backlog.Session, typed string) (ref backlog.PullRequestRef, err error) {
+	name, number, _ := strings.Cut(text.Tidy(typed), "#")
 	if name == "" || strings.Contains(name, "/") || !backlog.IsID(number) {
-		return session.PullRequestRef(text)
+		return session.PullRequestRef(typed)
 	}
 	_, found, err := findRepositories(ctx, session, nil, name, true)
 	if err != nil {

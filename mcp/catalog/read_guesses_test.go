@@ -9,7 +9,7 @@ import (
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog/catalogtest"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/result"
 )
 
 func TestFirstGuessesGiveWhatExactInputDoes(t *testing.T) {
@@ -110,7 +110,7 @@ func TestDefaultListPagesAreSmall(t *testing.T) {
 		"get_wiki_pages": {"project": "APP"}, "get_documents": {}, "get_pull_requests": {}, "get_attachment": {"source": "APP-3"},
 	} {
 		for _, page := range followNext[json.RawMessage](t, rig, name, arguments) {
-			if len(page) > tool.PageBytes {
+			if len(page) > result.PageBytes {
 				t.Errorf("%s gave a page of %d bytes", name, len(page))
 			}
 		}

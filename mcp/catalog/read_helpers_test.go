@@ -14,7 +14,7 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog/catalogtest"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/result"
 )
 
 // issueTable is a result of get_issues.
@@ -47,7 +47,7 @@ func followNext[T any](t *testing.T, rig *catalogtest.Rig, name string, argument
 	arguments = maps.Clone(arguments)
 	for {
 		text := rig.OK(name, arguments)
-		if characters := len(utf16.Encode([]rune(text))); characters > tool.MaxCharacters || !tool.Fits(text) || strings.HasPrefix(text, `{"truncated"`) {
+		if characters := len(utf16.Encode([]rune(text))); characters > result.MaxCharacters || !result.Fits(text) || strings.HasPrefix(text, `{"truncated"`) {
 			t.Fatalf("%s gave %d characters, which do not fit: %.200s", name, characters, text)
 		}
 		next := decodeAs[struct{ Next string }](t, []byte(text)).Next

@@ -7,7 +7,8 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog/catalogtest"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/settings"
 )
 
@@ -21,10 +22,10 @@ func TestToolListTokens(t *testing.T) {
 			InputSchema json.RawMessage `json:"inputSchema"`
 		}
 		var list []listed
-		for _, offered := range rig.Pipeline.List(t.Context(), tool.Filter{}) {
+		for _, offered := range rig.Pipeline.List(t.Context(), pipeline.Filter{}) {
 			list = append(list, listed{offered.Name, offered.Description, offered.InputSchema()})
 		}
-		text, err := tool.Encode(list)
+		text, err := result.Encode(list)
 		tokens := catalogtest.Tokens(t, string(text))
 		if t.Logf("%s: %d tools, %d tokens", level, len(list), tokens); err != nil || tokens > most || len(list) > 40 {
 			t.Errorf("want at most 40 tools and %d tokens (%v)", most, err)

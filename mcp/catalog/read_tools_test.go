@@ -8,7 +8,7 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog/catalogtest"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/settings"
 )
 
@@ -42,7 +42,7 @@ func namesSecret(text string) bool {
 func TestNoReadShowsAHiddenProject(t *testing.T) {
 	for how, hide := range map[string]func(*testing.T, *catalogtest.Rig){
 		"settings":    func(_ *testing.T, rig *catalogtest.Rig) { rig.Allow(settings.Hidden, demo.SecretProjectID) },
-		"environment": func(t *testing.T, _ *catalogtest.Rig) { t.Setenv("BACKLOG_MCP_PROJECTS", "APP,SHOP,OLD") },
+		"environment": func(_ *testing.T, rig *catalogtest.Rig) { rig.Env["BACKLOG_MCP_PROJECTS"] = "APP,SHOP,OLD" },
 	} {
 		t.Run(how, func(t *testing.T) {
 			rig := catalogtest.Start(t, demo.Options{})
@@ -167,7 +167,7 @@ func TestDefaultPagesAreSmall(t *testing.T) {
 		{"get_issues", `{"project":"BULK","fields":"description"}`}, {"get_issue_comments", `{"issue":"APP-9"}`}, {"get_project_list", `{}`},
 		{"get_users", `{}`}, {"get_notifications", `{}`}, {"get_space_activities", `{}`},
 	} {
-		if text := rig.OK(call.tool, call.arguments); len(text) > tool.PageBytes || !strings.Contains(text, `"next":`) {
+		if text := rig.OK(call.tool, call.arguments); len(text) > result.PageBytes || !strings.Contains(text, `"next":`) {
 			t.Errorf("%v gave %d bytes: %.200s", call, len(text), text)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/tool"
 )
@@ -76,7 +77,7 @@ func (r *recipients) addMentioned(projectKey string, members []backlog.User, men
 		default:
 			near := partial.meantBy(mention)
 			if first, _ := utf8.DecodeRuneInString(mention); len(near) == 0 && unicode.IsLetter(first) && !wasThere[mention] {
-				r.notes = append(r.notes, "No member of "+projectKey+" fits \"@"+backlog.Shorten(mention, 24)+"\", so that mention notified nobody.")
+				r.notes = append(r.notes, "No member of "+projectKey+" fits \"@"+text.Shorten(mention, 24)+"\", so that mention notified nobody.")
 			} else if len(near) > 0 && !slices.ContainsFunc(near, isKnown) {
 				r.notes = append(r.notes, "A mention by part of a name notified nobody. notify takes: "+strings.Join(distinctNames(near), ", ")+".")
 			}
@@ -114,10 +115,10 @@ func (r recipients) undo() tool.Undo {
 const longestMention = 80
 
 // mentionsIn returns what follows each @ that starts a word, outside code and quotations.
-func mentionsIn(text string) (mentions []string) {
+func mentionsIn(typed string) (mentions []string) {
 	seen := map[string]bool{}
-	for line := range proseLines(text) {
-		if line = backlog.Tidy(line); strings.HasPrefix(line, ">") {
+	for line := range proseLines(typed) {
+		if line = text.Tidy(line); strings.HasPrefix(line, ">") {
 			continue
 		}
 		inCode, previous := false, ' '
@@ -125,7 +126,7 @@ func mentionsIn(text string) (mentions []string) {
 			if r == '`' {
 				inCode = !inCode
 			} else if r == '@' && !inCode && previous != '<' && !isLatinWord(previous) {
-				if mention := backlog.Shorten(line[i+1:], longestMention); !seen[mention] {
+				if mention := text.Shorten(line[i+1:], longestMention); !seen[mention] {
 					seen[mention], mentions = true, append(mentions, mention)
 				}
 			}
@@ -141,7 +142,7 @@ type memberSpellings map[string][]backlog.User
 func spellingsOf(members []backlog.User, names func(backlog.User) []string) memberSpellings {
 	spellings := memberSpellings{}
 	for _, member := range members {
-		for _, spelling := range slices.Compact(mapped(names(member), backlog.Fold)) {
+		for _, spelling := range slices.Compact(mapped(names(member), text.Fold)) {
 			spellings[spelling] = append(spellings[spelling], member)
 		}
 	}
@@ -162,7 +163,7 @@ func (s memberSpellings) meantBy(mention string) (meant []backlog.User) {
 		if next, _ := utf8.DecodeRuneInString(mention[end:]); isLatinWord(r) && isLatinWord(next) {
 			continue
 		}
-		folded.WriteString(backlog.Fold(mention[start:end]))
+		folded.WriteString(text.Fold(mention[start:end]))
 		if start = end; s[folded.String()] != nil {
 			meant = s[folded.String()]
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -67,16 +68,16 @@ func findRepositories(ctx context.Context, session *backlog.Session, projectName
 	return projects, found, err
 }
 
-func splitRepository(session *backlog.Session, text string) (project, name string, err error) {
-	if backlog.IsURL(text) {
-		link, err := backlog.ParseLink(session.URL(), text)
+func splitRepository(session *backlog.Session, typed string) (project, name string, err error) {
+	if backlog.IsURL(typed) {
+		link, err := backlog.ParseLink(session.URL(), typed)
 		if err == nil && link.Kind != backlog.PullRequestLink {
-			link, err = session.Link(text, backlog.RepositoryLink)
+			link, err = session.Link(typed, backlog.RepositoryLink)
 		}
 		return link.Project, link.Name, err
 	}
 	// Git's SSH remote is space@host:/PROJECT/name.git.
-	name = strings.TrimSuffix(backlog.Tidy(text), ".git")
+	name = strings.TrimSuffix(text.Tidy(typed), ".git")
 	if host, path, isRemote := strings.Cut(name, ":/"); isRemote {
 		if _, host, _ = strings.Cut(host, "@"); strings.Replace(host, ".git.", ".", 1) != backlog.Host(session.URL()) {
 			return "", "", tool.BadInput("That Git remote is not in the configured space, %s. Pass PROJECT/repository.", session.URL())

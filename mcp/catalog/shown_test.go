@@ -10,6 +10,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/demo"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/catalog/catalogtest"
 	"backlog-mcp/mcp/tool"
 )
@@ -79,20 +80,20 @@ func eachReplaceable(t *testing.T, check func(w writer, text replaceable, set fu
 }
 
 func TestACutTextNeverReplacesTheWholeEvenInAnotherProcess(t *testing.T) {
-	eachReplaceable(t, func(w writer, text replaceable, set func(string)) {
+	eachReplaceable(t, func(w writer, typed replaceable, set func(string)) {
 		for _, old := range []string{numberedLines("Step %d: press the button and wait.", 90), numberedLines("手順%d、ボタンを押して画面が変わるまで待ちます。", 130), strings.Repeat("word ", 640) + "end"} {
 			set(old)
 			w.Restart()
-			cell := backlog.Shorten(old, 1000)
+			cell := text.Shorten(old, 1000)
 			for _, sent := range []string{
 				"New " + cell, strings.TrimSuffix(cell, "…"), cell + "\nOne more line.", "A translation of the start…",
-				backlog.Shorten(strings.Join(strings.Fields(old), " "), 300), string([]rune(old)[:2400]),
+				text.Shorten(strings.Join(strings.Fields(old), " "), 300), string([]rune(old)[:2400]),
 			} {
-				w.Fails(text.write, text.args(sent), "lose the rest")
+				w.Fails(typed.write, typed.args(sent), "lose the rest")
 			}
 			for _, sent := range []string{"New " + old, old + " More.", string([]rune(old)[:len([]rune(old))-30]), "Something else."} {
 				w.Restart()
-				w.change(text.write, text.args(sent))
+				w.change(typed.write, typed.args(sent))
 				set(old)
 			}
 		}
@@ -122,7 +123,7 @@ func TestWhatWasShownDecidesWhatMayBeReplaced(t *testing.T) {
 	w.change("update_issue", `{"issues":"APP-6","edits":[{"find":"Step 0:","replace":"First:"}]}`)
 	w.Fails("update_issue", replace("A summary of the start."), "lose the rest", "get_issue")
 	w.OK("get_issue", `{"issue":"APP-6"}`)
-	w.Fails("update_issue", replace(backlog.Shorten(long, 1000)), "lose the rest")
+	w.Fails("update_issue", replace(text.Shorten(long, 1000)), "lose the rest")
 	w.change("update_issue", replace(long[:1000]))
 
 	w.colleagueEdits("APP-6", "description", "theirs")
@@ -143,6 +144,6 @@ func TestWhatWasShownDecidesWhatMayBeReplaced(t *testing.T) {
 		"update_watching": func(text string) catalogtest.Args { return catalogtest.Args{"issues": "APP-3", "note": text} },
 	} {
 		w.change(name, args(long))
-		w.Fails(name, args("New "+backlog.Shorten(long, 1000)), "lose the rest")
+		w.Fails(name, args("New "+text.Shorten(long, 1000)), "lose the rest")
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -52,7 +53,7 @@ func proseLines(text string) iter.Seq[string] {
 
 // checkNotation refuses Markdown that a project in Backlog's notation would
 // show as it is. Lines that oldText already has are the user's own.
-func checkNotation(project backlog.Project, text, oldText string) error {
+func checkNotation(project backlog.Project, typed, oldText string) error {
 	if project.TextFormat != "backlog" {
 		return nil
 	}
@@ -60,11 +61,11 @@ func checkNotation(project backlog.Project, text, oldText string) error {
 	for line := range proseLines(oldText) {
 		old[line] = true
 	}
-	for line := range proseLines(text) {
+	for line := range proseLines(typed) {
 		rest := strings.TrimLeft(line, "#")
 		if heading := rest != line && strings.HasPrefix(rest, " "); (heading || strings.HasPrefix(line, "```")) && !old[line] {
 			return tool.BadInput("Nothing was written: %s uses Backlog notation, and the line %q is Markdown. %s. To keep the line as it is, start it with a space.",
-				project.Key, backlog.Shorten(line, 60), backlogNotation)
+				project.Key, text.Shorten(line, 60), backlogNotation)
 		}
 	}
 	return nil

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/result"
 )
 
 // longestCell caps a description or a text field in a list. get_issue has all of it.
@@ -21,29 +21,29 @@ const longestExcerpt = 300
 
 const excerptNote = "Texts that end in … are cut; get_issue_context or the page's own tool has all of them."
 
-func isLonger(text string, limit int) bool { return backlog.Shorten(text, limit) != text }
+func isLonger(typed string, limit int) bool { return text.Shorten(typed, limit) != typed }
 
 // excerpt returns the start of a text on one line.
-func excerpt(text string, limit int) string {
-	return backlog.Shorten(strings.Join(strings.Fields(backlog.Shorten(text, 4*limit)), " "), limit)
+func excerpt(typed string, limit int) string {
+	return text.Shorten(strings.Join(strings.Fields(text.Shorten(typed, 4*limit)), " "), limit)
 }
 
 // mayBeReadCut reports whether a description is too long to be sure of room beside the rest of a result.
 func mayBeReadCut(description string) bool {
-	return tool.FullBudget().Share(2).TakeText(description) != description
+	return result.FullBudget().Share(2).TakeText(description) != description
 }
 
 const cutMark = "…"
 
 // isCutCopy reports whether text seems made from old as a read cuts it: it has
 // the start, or the mark of a cut, and lacks the rest. It needs no memory of the read.
-func isCutCopy(text, old string) bool {
+func isCutCopy(typed, old string) bool {
 	// Texts are compared by their runs of so many characters, which survive changes around them.
 	const run = 8
 	// A result that is full ends anywhere, but not this early. Less than leastLost is taken for an edit.
 	const earliestPageEnd, leastLost = 2000, 200
 	flat := func(text string) []rune { return []rune(strings.Join(strings.Fields(text), " ")) }
-	sent, whole := flat(text), flat(old)
+	sent, whole := flat(typed), flat(old)
 	runs := map[[run]rune]int{}
 	for end := run; end <= len(sent); end++ {
 		runs[[run]rune(sent[end-run:end])]++
@@ -59,7 +59,7 @@ func isCutCopy(text, old string) bool {
 	}
 	all := kept[len(whole)]
 	cuts := []int{longestExcerpt}
-	if cell := backlog.Shorten(old, longestCell); cell != old {
+	if cell := text.Shorten(old, longestCell); cell != old {
 		cuts = append(cuts, len(flat(strings.TrimSuffix(cell, cutMark))))
 	}
 	if all >= earliestPageEnd && len(whole)-all >= leastLost {

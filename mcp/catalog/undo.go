@@ -12,6 +12,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -49,7 +50,7 @@ type undoStep struct {
 
 func undoSteps(steps ...undoStep) tool.Undo {
 	return tool.Undo{Steps: mapped(steps, func(step undoStep) json.RawMessage {
-		encoded, _ := tool.Encode(step)
+		encoded, _ := result.Encode(step)
 		return encoded
 	})}
 }

@@ -11,6 +11,7 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog/catalogtest"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 	"backlog-mcp/settings"
 )
@@ -138,7 +139,7 @@ func TestUndoTakesBackSeveralChangesOfOneItemInOneCall(t *testing.T) {
 				return nil, result.Err
 			}
 		}
-		return tool.Text("done"), nil
+		return result.Text("done"), nil
 	})
 	w.undo(w.Pipeline.Run(t.Context(), w.Caller, twice, nil).ID)
 	w.wantIssue("APP-5", before, `{}`)

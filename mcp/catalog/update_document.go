@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -72,13 +73,13 @@ func (in updateDocumentInput) requests(document backlog.Document) ([]fieldValues
 	if document.BodyIsStale && !in.isEmpty() {
 		return nil, backlog.Errorf(backlog.Conflict, "Nothing was changed. %s The user can edit it in Backlog.", staleBody)
 	}
-	text, err := in.apply(document.Body, "get_document", paragraphGap)
+	typed, err := in.apply(document.Body, "get_document", paragraphGap)
 	if err != nil {
 		return nil, err
 	}
 	var body, added, removed fieldValues
 	if !in.isEmpty() {
-		body = fieldValues{longValue("content", "content", text)}
+		body = fieldValues{longValue("content", "content", typed)}
 	}
 	for _, name := range in.RemoveTags {
 		tag, err := backlog.Match(document.Tags, name, "tag of the document")
@@ -88,7 +89,7 @@ func (in updateDocumentInput) requests(document backlog.Document) ([]fieldValues
 		removed = removed.with(tagValue(tag.Name).cleared())
 	}
 	for _, name := range in.AddTags {
-		known := slices.ContainsFunc(document.Tags, func(tag backlog.Item) bool { return backlog.Fold(tag.Name) == backlog.Fold(name) })
+		known := slices.ContainsFunc(document.Tags, func(tag backlog.Item) bool { return text.Fold(tag.Name) == text.Fold(name) })
 		if name = strings.TrimSpace(name); !known && name != "" {
 			added = added.with(tagValue(name))
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -29,7 +30,7 @@ var updateVersionMilestone = tool.Write(tool.Spec{
 		return nil, err
 	}
 	for _, name := range in.Clear {
-		i := slices.IndexFunc(milestone.current, func(value fieldValue) bool { return tool.SameWord(value.Name, name) })
+		i := slices.IndexFunc(milestone.current, func(value fieldValue) bool { return text.SameWord(value.Name, name) })
 		if i < 0 || slices.Contains([]string{"name", "archived"}, milestone.current[i].Name) || milestone.wanted.text(milestone.current[i].Param) != "" {
 			return nil, tool.BadInput("clear takes description, start_date and due_date, each only if it is not also given.")
 		}

@@ -9,6 +9,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -47,7 +48,7 @@ func watchingsOf(ctx context.Context, session *backlog.Session, issueIDs []int64
 	}
 	watchings := map[int64]backlog.Watching{}
 	for ids := range slices.Chunk(issueIDs, backlog.MaxPageSize) {
-		query := offsetQuery(0, backlog.MaxPageSize)
+		query := result.OffsetQuery(0, backlog.MaxPageSize)
 		query["issueId[]"] = mapped(ids, func(id int64) string { return fmt.Sprint(id) })
 		page, err := session.Watchings(ctx, me.ID, query)
 		if err != nil {

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/tool"
 )
@@ -62,7 +63,7 @@ func readUpload(call *tool.Call, given string) (upload, error) {
 	if err != nil {
 		return upload{}, err
 	}
-	folders := call.Settings.UploadFolders
+	folders := call.Folders.Uploads
 	inside := func(folder string) bool { return isInside(folder, path) }
 	// Windows signs in to whichever host a network path names, just to look at it.
 	if len(filepath.VolumeName(path)) > len("C:") && !slices.ContainsFunc(folders, inside) {
@@ -79,7 +80,7 @@ func readUpload(call *tool.Call, given string) (upload, error) {
 		}
 	}
 	// Our own folder holds earlier texts of every project.
-	if home, err := filepath.EvalSymlinks(call.Pipeline().Store().Home()); err == nil && isInside(home, file.path) {
+	if home, err := filepath.EvalSymlinks(call.Folders.Home); err == nil && isInside(home, file.path) {
 		file.allowed = false
 	}
 	if !file.allowed {
@@ -108,7 +109,7 @@ func localPath(given string) (string, error) {
 		return filepath.Join(home, rest), err
 	}
 	if !filepath.IsAbs(path) {
-		return "", tool.BadInput("%q is not a full path, and this server's folder is not the user's. Pass the file's full path.", backlog.Shorten(given, 200))
+		return "", tool.BadInput("%q is not a full path, and this server's folder is not the user's. Pass the file's full path.", text.Shorten(given, 200))
 	}
 	return path, nil
 }
@@ -150,7 +151,7 @@ func cannotUpload(path string, err error) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
 	}
-	return tool.BadInput("%s cannot be uploaded: %v.", backlog.Shorten(path, 300), err)
+	return tool.BadInput("%s cannot be uploaded: %v.", text.Shorten(path, 300), err)
 }
 
 func (files uploads) names() string {

@@ -8,7 +8,7 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog/catalogtest"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/result"
 )
 
 func TestGetWiki(t *testing.T) {
@@ -41,7 +41,7 @@ func TestLongWikiComesWholeInParts(t *testing.T) {
 	if whole != storedWiki(t, rig, demo.LongWikiID) || utf8.RuneCountInString(whole) != demo.LongWikiLength {
 		t.Errorf("%d parts make %d characters, which are not the page", len(parts), utf8.RuneCountInString(whole))
 	}
-	if tokens := catalogtest.Tokens(t, rig.OK("get_wiki", pageArgs{"wiki": demo.LongWikiID})); tokens > tool.MaxTokens {
+	if tokens := catalogtest.Tokens(t, rig.OK("get_wiki", pageArgs{"wiki": demo.LongWikiID})); tokens > result.MaxTokens {
 		t.Errorf("a part has %d tokens", tokens)
 	}
 	actAs(t, rig, demo.AdminAPIKey, "PATCH", wikiPath(demo.LongWikiID), "content", "追記\n"+whole)

@@ -16,6 +16,7 @@ import (
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/catalog/catalogtest"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 	"backlog-mcp/settings"
 )
@@ -174,7 +175,7 @@ type batchReport struct {
 	Items                            []tool.Item
 }
 
-func (w writer) report(result tool.Result) (report batchReport) {
+func (w writer) report(result result.Result) (report batchReport) {
 	w.t.Helper()
 	if err := json.Unmarshal([]byte(result.Text), &report); err != nil {
 		w.t.Fatalf("%v: %s", err, result.Text)

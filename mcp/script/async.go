@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/refusal"
 	"backlog-mcp/mcp/script/jobs"
 	"backlog-mcp/mcp/script/sandbox"
 	"backlog-mcp/mcp/tool"
@@ -51,12 +53,12 @@ func (e *execution) schedule(ctx context.Context, request jobRequest) error {
 	return e.library.jobs.Add(jobs.Job{
 		Package: e.found.Name, Module: e.run.Module, Tool: e.toolName, Function: request.Function,
 		Stored: request.Stored, Hops: e.run.Hops + 1,
-		Client: e.call.Caller.Client, UserID: user.ID, Space: e.call.Space, Writes: e.writes,
+		Client: e.call.Client, UserID: user.ID, Space: e.call.Space, Writes: e.writes,
 	}, time.Now().Add(max(delay, headStart)), request.Key)
 }
 
 // ServeJobs runs async functions as they fall due, one at a time, until ctx ends.
-func (l *Library) ServeJobs(ctx context.Context, pipeline *tool.Pipeline) {
+func (l *Library) ServeJobs(ctx context.Context, pipeline *pipeline.Pipeline) {
 	defer l.jobs.Release()
 	// Only a process that stays up gets here, and only such a one gains from a spare.
 	defer sandbox.KeepSpare()()
@@ -86,7 +88,7 @@ func (l *Library) ServeJobs(ctx context.Context, pipeline *tool.Pipeline) {
 
 // FinishJobs runs the async functions that are due or that were given no delay,
 // and leaves the rest to the next process.
-func (l *Library) FinishJobs(ctx context.Context, pipeline *tool.Pipeline) {
+func (l *Library) FinishJobs(ctx context.Context, pipeline *pipeline.Pipeline) {
 	defer l.jobs.Release()
 	runner := l.newJobRunner(pipeline)
 	for wait := runner.runDue(ctx); wait <= headStart && ctx.Err() == nil; wait = runner.runDue(ctx) {
@@ -96,7 +98,7 @@ func (l *Library) FinishJobs(ctx context.Context, pipeline *tool.Pipeline) {
 
 type jobRunner struct {
 	library  *Library
-	pipeline *tool.Pipeline
+	pipeline *pipeline.Pipeline
 	retryAt  map[keyHolder]time.Time
 }
 
@@ -105,7 +107,7 @@ type keyHolder struct {
 	userID   int64
 }
 
-func (l *Library) newJobRunner(pipeline *tool.Pipeline) jobRunner {
+func (l *Library) newJobRunner(pipeline *pipeline.Pipeline) jobRunner {
 	return jobRunner{library: l, pipeline: pipeline, retryAt: map[keyHolder]time.Time{}}
 }
 
@@ -138,16 +140,16 @@ func (r jobRunner) runDue(ctx context.Context) time.Duration {
 // holdsKey reports whether the job can run here and now, as the user who scheduled it.
 func (r jobRunner) holdsKey(ctx context.Context, job jobs.Job) bool {
 	holder := keyHolder{job.Space.URL, job.UserID}
-	state, err := r.pipeline.State()
+	state, err := r.pipeline.Spaces().State()
 	if _, failed := r.retryAt[holder]; failed || err != nil || !state.On {
 		return false
 	}
 	if _, err := state.Space(job.Space.URL); err != nil {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(ctx, tool.CallTimeout)
+	ctx, cancel := context.WithTimeout(ctx, pipeline.CallTimeout)
 	defer cancel()
-	if owner, err := r.pipeline.KeyOwner(ctx, job.Space.URL); err != nil || owner.ID != job.UserID {
+	if owner, err := r.pipeline.Spaces().KeyOwner(ctx, job.Space.URL); err != nil || owner.ID != job.UserID {
 		r.retryAt[holder] = time.Now().Add(keyRetryInterval)
 		return false
 	}
@@ -159,19 +161,19 @@ func (r jobRunner) run(ctx context.Context, job jobs.Job) {
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(exitGrace, cancel) })()
 
-	current, missing := r.pipeline.Find(running, tool.Filter{Packages: []string{job.Package}}, job.Tool)
+	current, missing := r.pipeline.Find(running, pipeline.Filter{Packages: []string{job.Package}}, job.Tool)
 	writes := job.Writes && current.Writes
 	// It keeps the tool's name, so that the tool's switch holds for it too.
 	deferred := tool.Custom(tool.Spec{Name: job.Tool, Package: job.Package}, writes, nil, func(ctx context.Context, call *tool.Call, _ json.RawMessage) (any, error) {
 		call.SetTarget(job.Function)
 		found, err := r.library.find(job.Package)
 		if err != nil || missing != nil {
-			return nil, &tool.RefusalError{Outcome: activity.Refused, Reason: "unknown_tool", Message: job.Tool + " is no longer installed, or no longer loads."}
+			return nil, refusal.New(refusal.UnknownTool, job.Tool+" is no longer installed, or no longer loads.")
 		}
 		run := sandbox.Run{Module: job.Module, Function: job.Function, Stored: job.Stored, Hops: job.Hops}
 		return execution{library: r.library, found: found, run: run, toolName: job.Tool, writes: writes}.do(ctx, call)
 	})
-	result := r.pipeline.Run(running, tool.Caller{Client: job.Client, Transport: jobTransport, Within: &job.Space}, deferred, nil)
+	result := r.pipeline.Run(running, pipeline.Caller{Client: job.Client, Transport: jobTransport, Within: &job.Space}, deferred, nil)
 	if result.IsError {
 		slog.Warn("an async function failed", "tool", job.Tool, "function", job.Function, "cause", result.Text)
 	}

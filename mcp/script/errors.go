@@ -4,13 +4,13 @@ import (
 	"errors"
 
 	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/refusal"
 )
 
 // errorKind is the word that a script reads as error.kind.
 func errorKind(err error) string {
 	kind := backlog.KindOf(err)
-	refusal, isRefusal := errors.AsType[*tool.RefusalError](err)
+	refusal, isRefusal := errors.AsType[*refusal.Error](err)
 	switch {
 	case kind == backlog.Hidden:
 		// A script must not learn that a hidden project exists.
@@ -18,7 +18,7 @@ func errorKind(err error) string {
 	case errors.Is(err, backlog.ErrUnknownName):
 		return "unknown_name"
 	case isRefusal:
-		return refusal.Reason
+		return string(refusal.Reason)
 	}
 	return string(kind)
 }

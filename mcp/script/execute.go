@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/script/bridge"
 	"backlog-mcp/mcp/script/jobs"
 	"backlog-mcp/mcp/script/sandbox"
@@ -47,7 +48,7 @@ func (e execution) do(ctx context.Context, call *tool.Call) (any, error) {
 	defer e.properties.release()
 
 	e.run.SpaceURL, e.run.MaxHops, e.run.MaxDelay = call.Space.URL, jobs.MaxHops, jobs.MaxDelay.Milliseconds()
-	outcome, err := e.library.runner.Do(ctx, sandbox.Task{Builtin: builtinWrites(), Run: &e.run}, e.answer)
+	outcome, err := e.library.runner.Do(ctx, sandbox.Task{Builtin: e.library.builtinWrites, Run: &e.run}, e.answer)
 	call.SetConsole(outcome.Console)
 	if err == nil {
 		err = e.keep(ctx)
@@ -88,7 +89,7 @@ func (e *execution) keep(ctx context.Context) error {
 func (e *execution) result(value json.RawMessage) any {
 	var text string
 	if json.Unmarshal(value, &text) == nil {
-		return tool.Text(text)
+		return result.Text(text)
 	}
 	// A script never holds a picture, but passes one on by returning what came with it.
 	if last := e.bridge.LastImage; last.Image != nil && isSameJSON(value, []byte(last.Text)) {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/catalog"
 	"backlog-mcp/mcp/script/pack"
 	"backlog-mcp/mcp/script/stored"
@@ -41,7 +41,7 @@ func (l *Library) Add(ctx context.Context, folderOrZip string) (Package, error) 
 
 // New installs a working package to edit. With from, its tool is a copy of that built-in one.
 func (l *Library) New(ctx context.Context, name string, from *tool.Tool) (Package, error) {
-	name = backlog.Tidy(name)
+	name = text.Tidy(name)
 	if err := pack.CheckName(name); err != nil {
 		return Package{}, err
 	}
@@ -110,7 +110,7 @@ func (l *Library) admit(ctx context.Context, incoming installed) (description, e
 	if err != nil {
 		return description{}, err
 	}
-	described, err := describe(ctx, l.runner, incoming.folder, files)
+	described, err := describe(ctx, l.runner, l.builtinWrites, incoming.folder, files)
 	if err != nil {
 		return description{}, err
 	}

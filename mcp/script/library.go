@@ -13,7 +13,8 @@ import (
 	"strings"
 	"sync"
 
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/mcp/script/jobs"
 	"backlog-mcp/mcp/script/pack"
 	"backlog-mcp/mcp/script/sandbox"
@@ -26,9 +27,11 @@ var ErrNotInstalled = errors.New("no such package is installed")
 // Library is the packages of one home folder. It is safe for concurrent use,
 // also by several processes.
 type Library struct {
-	home   string
-	runner sandbox.Runner
-	jobs   *jobs.Queue
+	home string
+	// builtinWrites maps each built-in tool's name to whether it writes.
+	builtinWrites map[string]bool
+	runner        sandbox.Runner
+	jobs          *jobs.Queue
 	// loaders holds a *loader for each package folder.
 	loaders sync.Map
 }
@@ -52,18 +55,17 @@ type ToolInfo struct {
 	File string
 }
 
-// Open returns the library under home. It touches no file.
-func Open(home string) *Library {
-	return &Library{
-		home:   home,
-		runner: sandbox.Runner{TimeLimit: sandbox.TimeLimit, KindOf: errorKind},
-		jobs:   jobs.Open(filepath.Join(home, "tools-jobs")),
+// Open returns the library under home, whose scripts may call the built-in tools. It touches no file.
+func Open(home string, builtins []tool.Tool) *Library {
+	library := &Library{
+		home:          home,
+		builtinWrites: map[string]bool{},
+		runner:        sandbox.Runner{TimeLimit: sandbox.TimeLimit, KindOf: errorKind},
+		jobs:          jobs.Open(filepath.Join(home, "tools-jobs")),
 	}
-}
-
-// Of returns the library that a pipeline's custom tools come from, or nil.
-func Of(pipeline *tool.Pipeline) *Library {
-	library, _ := pipeline.Custom().(*Library)
+	for _, builtin := range builtins {
+		library.builtinWrites[builtin.Name] = builtin.Writes
+	}
 	return library
 }
 
@@ -86,7 +88,7 @@ func (l *Library) Packages() []Package {
 	return packages
 }
 
-// Tools implements tool.Source.
+// Tools implements pipeline.Source.
 func (l *Library) Tools(ctx context.Context, names []string) (tools []tool.Tool) {
 	for _, loaded := range l.load(ctx, l.chosen(names)) {
 		for _, info := range loaded.Tools {
@@ -116,7 +118,7 @@ func (l *Library) CheckNames(names []string) error {
 	}
 	all := l.installed()
 	for _, name := range names {
-		if _, err := findIn(all, name); err != nil && name != tool.AllPackages {
+		if _, err := findIn(all, name); err != nil && name != pipeline.AllPackages {
 			return err
 		}
 	}
@@ -125,7 +127,7 @@ func (l *Library) CheckNames(names []string) error {
 
 func (l *Library) chosen(names []string) []installed {
 	return slices.DeleteFunc(l.installed(), func(found installed) bool {
-		return !slices.Contains(names, tool.AllPackages) && !slices.ContainsFunc(names, found.isCalled)
+		return !slices.Contains(names, pipeline.AllPackages) && !slices.ContainsFunc(names, found.isCalled)
 	})
 }
 
@@ -137,7 +139,7 @@ type installed struct {
 	broken error
 }
 
-func (i installed) isCalled(name string) bool { return backlog.Fold(name) == backlog.Fold(i.Name) }
+func (i installed) isCalled(name string) bool { return text.Fold(name) == text.Fold(i.Name) }
 
 func readInstalled(dir string) installed {
 	found := installed{folder: pack.Folder(dir)}

@@ -12,7 +12,7 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/settings"
 )
 
@@ -82,7 +82,7 @@ func TestAddRefusesWhatClientsWouldReject(t *testing.T) {
 			t.Errorf("want %q, got %v", wanted, err)
 		}
 	}
-	r.offers([]string{tool.AllPackages}, "t_a")
+	r.offers([]string{pipeline.AllPackages}, "t_a")
 }
 
 func TestABrokenFileOrPackageLeavesTheRestWorking(t *testing.T) {
@@ -93,7 +93,7 @@ func TestABrokenFileOrPackageLeavesTheRestWorking(t *testing.T) {
 		"rule.js": prelude + "exports.rule = Issue.onChange({ requirements: { Assignee: { type: User.fieldType }, T: { type: entities.Tag } } })",
 	})
 	writeFiles(t, filepath.Join(r.library.Dir(), "broken"), files{"manifest.json": "{"})
-	r.offers([]string{tool.AllPackages}, "t_c")
+	r.offers([]string{pipeline.AllPackages}, "t_c")
 	packages := r.library.Packages()
 	contains(t, strings.Join(packages[0].Problems, "\n"), "manifest.json is not valid JSON")
 	contains(t, strings.Join(packages[1].Problems, "\n"), "a.js:2: The script was stopped at the time limit", "b.js: The script was stopped by a stack overflow")

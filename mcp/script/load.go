@@ -7,20 +7,10 @@ import (
 	"fmt"
 	"sync"
 
-	"backlog-mcp/mcp/catalog"
 	"backlog-mcp/mcp/script/sandbox"
 	"backlog-mcp/mcp/script/schema"
 	"backlog-mcp/mcp/tool"
 )
-
-// builtinWrites maps each built-in tool's name to whether it writes.
-var builtinWrites = sync.OnceValue(func() map[string]bool {
-	writes := map[string]bool{}
-	for _, builtin := range catalog.Tools() {
-		writes[builtin.Name] = builtin.Writes
-	}
-	return writes
-})
 
 // load returns the packages with their tools. Of two tools with one name, the first is offered.
 func (l *Library) load(ctx context.Context, chosen []installed) []Package {
@@ -57,7 +47,7 @@ func (l *Library) assemble(found installed, modules []sandbox.Module, owners map
 			continue
 		}
 		name := cmp.Or(found.Prefix, found.Name) + "_" + module.Tool.Name
-		if err := checkToolName(name, owners); err != nil {
+		if err := l.checkToolName(name, owners); err != nil {
 			loaded.Problems = append(loaded.Problems, fmt.Sprintf("%s: %v.", module.File, err))
 			continue
 		}
@@ -70,9 +60,9 @@ func (l *Library) assemble(found installed, modules []sandbox.Module, owners map
 	return loaded
 }
 
-func checkToolName(name string, owners map[string]string) error {
+func (l *Library) checkToolName(name string, owners map[string]string) error {
 	const remedy = "Change the tool's name, or aiToolPrefix in manifest.json"
-	if _, taken := builtinWrites()[name]; taken {
+	if _, taken := l.builtinWrites[name]; taken {
 		return fmt.Errorf("the name %s collides with a built-in tool. %s", name, remedy)
 	}
 	if owner, taken := owners[name]; taken {

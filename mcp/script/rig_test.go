@@ -14,8 +14,10 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/catalog"
 	"backlog-mcp/mcp/catalog/catalogtest"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/worker"
 	"backlog-mcp/settings"
 )
@@ -44,7 +46,7 @@ func start(t testing.TB, level settings.Level) *rig {
 func startWith(t testing.TB, level settings.Level, options demo.Options) *rig {
 	t.Helper()
 	r := &rig{Rig: catalogtest.Start(t, options), t: t}
-	r.Caller.Filter.Packages = []string{tool.AllPackages}
+	r.Caller.Filter.Packages = []string{pipeline.AllPackages}
 	r.Allow(level)
 	r.reopen()
 	return r
@@ -52,7 +54,7 @@ func startWith(t testing.TB, level settings.Level, options demo.Options) *rig {
 
 // reopen stands for a new process on the same home folder.
 func (r *rig) reopen() {
-	r.library = Open(r.Home)
+	r.library = Open(r.Home, catalog.Tools())
 	r.t.Cleanup(r.library.jobs.Release)
 	r.Custom = r.library
 	r.Restart()
@@ -81,7 +83,7 @@ const prelude = `const Y = '@jetbrains/youtrack-scripting-api/', entities = requ
 	`backlog = require('backlog'), { Issue, Project, User, Article } = entities, get = (key) => Issue.findById(key); `
 
 // run calls a tool whose execute has this body.
-func (r *rig) run(body string) tool.Result {
+func (r *rig) run(body string) result.Result {
 	r.t.Helper()
 	r.put(files{"run.js": prelude + "exports.aiTool = { name: 'run', execute(ctx) { " + body + "\n} };"})
 	return r.Call("t_run", "{}")

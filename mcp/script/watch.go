@@ -11,7 +11,7 @@ import (
 // settleTime lets an editor finish saving, which takes several steps.
 const settleTime = 100 * time.Millisecond
 
-// Watch implements tool.Source. It also calls changed once when it is ready.
+// Watch implements pipeline.Source. It also calls changed once when it is ready.
 func (l *Library) Watch(ctx context.Context, changed func()) error {
 	if err := os.MkdirAll(l.Dir(), 0o700); err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
+	"backlog-mcp/backlog/text"
 )
 
 const (
@@ -22,19 +23,30 @@ const (
 	spaceArgument    = "space"
 )
 
-// arguments is a call's JSON, with numbers kept as json.Number.
-type arguments map[string]any
+// Arguments is a call's JSON, with numbers kept as json.Number.
+type Arguments map[string]any
 
 // BadInput returns an error about what the model passed.
 func BadInput(format string, args ...any) error {
 	return backlog.Errorf(backlog.BadInput, format, args...)
 }
 
-func parseArguments(raw json.RawMessage) (arguments, error) {
+// TakeSpace removes and returns the argument that picks one of several spaces.
+func (a Arguments) TakeSpace() string {
+	named := a[spaceArgument]
+	delete(a, spaceArgument)
+	if isBlank(named) {
+		return ""
+	}
+	return fmt.Sprint(named)
+}
+
+// ParseArguments reads a call's JSON, which may be empty.
+func ParseArguments(raw json.RawMessage) (Arguments, error) {
 	if len(raw) > MaxArgumentBytes {
 		return nil, BadInput("The arguments are over the limit of %d MB. Split the work into several calls.", MaxArgumentBytes>>20)
 	}
-	given := arguments{}
+	given := Arguments{}
 	if len(bytes.TrimSpace(raw)) == 0 {
 		return given, nil
 	}
@@ -110,13 +122,13 @@ func (d *argumentDecoder) object(shape object, given map[string]any, target refl
 
 func unknownArgument(shape object, prefix, name string) error {
 	if len(shape) == 0 {
-		return backlog.Faultf(backlog.ArgumentUnknown, "Unknown argument %q. This tool takes none.", backlog.Shorten(name, 60))
+		return backlog.Faultf(backlog.ArgumentUnknown, "Unknown argument %q. This tool takes none.", text.Shorten(name, 60))
 	}
 	names := make([]string, len(shape))
 	for i, declared := range shape {
 		names[i] = declared.name
 	}
-	return backlog.Faultf(backlog.ArgumentUnknown, "Unknown argument %q. Valid ones: %s.", prefix+backlog.Shorten(name, 60), strings.Join(names, ", "))
+	return backlog.Faultf(backlog.ArgumentUnknown, "Unknown argument %q. Valid ones: %s.", prefix+text.Shorten(name, 60), strings.Join(names, ", "))
 }
 
 func (d *argumentDecoder) value(declared property, value any, target reflect.Value, path string) error {
@@ -168,9 +180,9 @@ func (p property) asList(value any) (items []any) {
 			items = append(items, map[string]any{"name": name, "value": members[name]})
 		}
 	}
-	if text, _ := value.(string); p.ref && strings.ContainsAny(text, ",，、") {
-		for _, part := range backlog.SplitCommas(text) {
-			part = backlog.Tidy(part)
+	if typed, _ := value.(string); p.ref && strings.ContainsAny(typed, ",，、") {
+		for _, part := range text.SplitCommas(typed) {
+			part = text.Tidy(part)
 			_, isIssue := backlog.IssueKey(part)
 			// A project's name may hold a comma, so its key must be in capitals.
 			if key, isProject := backlog.ProjectKey(part); !isIssue && (!isProject || key != part) {
@@ -201,23 +213,23 @@ func (d *argumentDecoder) scalar(declared property, value any, target reflect.Va
 	default:
 		return BadInput("%s takes one %s.", path, declared.node(target.Type()).Type)
 	}
-	text := fmt.Sprint(value)
+	typed := fmt.Sprint(value)
 	switch target.Kind() {
 	case reflect.String:
-		return d.text(declared, text, target, path)
+		return d.text(declared, typed, target, path)
 	case reflect.Bool:
-		truth, err := strconv.ParseBool(backlog.Fold(text))
+		truth, err := strconv.ParseBool(text.Fold(typed))
 		if err != nil {
 			return BadInput("%s must be true or false.", path)
 		}
 		target.SetBool(truth)
 	default:
-		number, err := strconv.ParseFloat(backlog.Tidy(text), 64)
-		if d.canClear && search.IsNone(text) {
-			return BadInput("%s must be a number, not %q. To empty a field, name it in clear.", path, backlog.Shorten(text, 40))
+		number, err := strconv.ParseFloat(text.Tidy(typed), 64)
+		if d.canClear && search.IsNone(typed) {
+			return BadInput("%s must be a number, not %q. To empty a field, name it in clear.", path, text.Shorten(typed, 40))
 		}
 		if err != nil || math.IsNaN(number) || math.Abs(number) >= 1<<53 {
-			return BadInput("%s must be a number, not %q.", path, backlog.Shorten(text, 40))
+			return BadInput("%s must be a number, not %q.", path, text.Shorten(typed, 40))
 		}
 		if target.CanFloat() {
 			target.SetFloat(number)
@@ -228,22 +240,24 @@ func (d *argumentDecoder) scalar(declared property, value any, target reflect.Va
 	return nil
 }
 
-func (d *argumentDecoder) text(declared property, text string, target reflect.Value, path string) error {
-	if declared.enum != nil {
-		index := slices.IndexFunc(declared.enum, func(choice string) bool { return SameWord(choice, text) })
-		if index < 0 {
-			return backlog.Faultf(backlog.NameUnknown, "%s cannot be %q. Choose from: %s.", path, backlog.Shorten(text, 40), strings.Join(declared.enum, ", "))
+func (d *argumentDecoder) text(declared property, typed string, target reflect.Value, path string) error {
+	if target.Type() == reflect.TypeFor[Flag]() {
+		flag, ok := parseFlag(typed)
+		if !ok {
+			return BadInput("%s must be yes or no.", path)
 		}
-		text = declared.enum[index]
+		typed = string(flag)
+	}
+	if declared.enum != nil {
+		index := slices.IndexFunc(declared.enum, func(choice string) bool { return text.SameWord(choice, typed) })
+		if index < 0 {
+			return backlog.Faultf(backlog.NameUnknown, "%s cannot be %q. Choose from: %s.", path, text.Shorten(typed, 40), strings.Join(declared.enum, ", "))
+		}
+		typed = declared.enum[index]
 	}
 	if declared.ref {
-		d.refs = append(d.refs, text)
+		d.refs = append(d.refs, typed)
 	}
-	target.SetString(text)
+	target.SetString(typed)
 	return nil
-}
-
-// SameWord reports whether two keywords match, as due_date, dueDate and "Due date" do.
-func SameWord(a, b string) bool {
-	return strings.ReplaceAll(backlog.Fold(a), "_", "") == strings.ReplaceAll(backlog.Fold(b), "_", "")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/result"
 )
 
 type sampleField struct {
@@ -32,7 +33,7 @@ type sampleInput struct {
 }
 
 func decodeSample(raw string) (input sampleInput, err error) {
-	given, err := parseArguments(json.RawMessage(raw))
+	given, err := ParseArguments(json.RawMessage(raw))
 	if err == nil {
 		err = new(argumentDecoder).object(objectOf(reflect.TypeFor[sampleInput]()), given, reflect.ValueOf(&input).Elem(), "")
 	}
@@ -125,7 +126,7 @@ func FuzzArgumentsDecodeToAFixedPoint(f *testing.F) {
 		}
 		// A reference that is itself JSON is opened once more, and is no reference.
 		first.Issue = "APP-3"
-		second, err := decodeSample(string(mustEncode(first)))
+		second, err := decodeSample(string(result.MustEncode(first)))
 		if diff := cmp.Diff(first, second, cmp.AllowUnexported(sampleInput{})); err != nil || diff != "" {
 			t.Fatalf("%v\n%s", err, diff)
 		}

@@ -3,62 +3,68 @@ package tool
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"log/slog"
+	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/refusal"
+	"backlog-mcp/mcp/result"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
 )
 
-// Call is one running call, as its tool sees it.
+// Call is one running call, as its tool sees it. It reaches neither the settings nor the pipeline.
 type Call struct {
-	ID     string
-	Caller Caller
-	// Backlog reads within the access settings. Only Commit can write.
+	ID string
+	// Client is the name of the program that made the call.
+	Client string
+	// Backlog reads within the access settings.
 	Backlog *backlog.Session
-	// Space and Settings are as they stood when the call began.
-	Space    ActiveSpace
-	Settings settings.Settings
+	// Space and Folders are as they stood when the call began.
+	Space   space.Served
+	Folders Folders
 
-	pipeline *Pipeline
-	tool     Tool
-	started  time.Time
-	// logErr is why the call's start is not in the log.
-	logErr error
-	// byUser marks an undo, which the user asked for: no dialog, and no record to undo it by.
-	byUser bool
+	runner  Runner
+	tool    Tool
+	started time.Time
 
-	mu       sync.Mutex
-	targets  targets
-	console  []string
-	undoable bool
-	undoes   string
-	undo     undoLedger
+	mu      sync.Mutex
+	targets targets
+	console []string
+	undoState
 }
 
-func (p *Pipeline) newCall(caller Caller, tool Tool) *Call {
-	return &Call{ID: activity.NewID(), Caller: caller, pipeline: p, tool: tool, started: time.Now()}
+// Folders are the places on this computer that tools need to know.
+type Folders struct {
+	// Home holds this program's own state, which is never uploaded.
+	Home string
+	// Downloads is where tools save files.
+	Downloads string
+	// Uploads are those that the user allowed files to be sent from.
+	Uploads []string
 }
 
-// Pipeline returns the pipeline that runs the call.
-func (c *Call) Pipeline() *Pipeline { return c.pipeline }
+// Runner is what the pipeline does for a running call.
+type Runner interface {
+	// Progress tells the client how far the call has got, if it asked.
+	Progress(done, total int)
+	// Builtin returns a built-in tool, unless the settings withhold it.
+	Builtin(name string) (Tool, error)
+	// CurrentSpace reads the switch and the access again.
+	CurrentSpace() (space.Served, error)
+	Recorder
+}
 
-// SetConsole hands a script's printed lines to whoever tries it. They are not logged.
-func (c *Call) SetConsole(lines []string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.console = lines
+// NewCall returns a call of a tool. The pipeline fills in the rest as it admits the call.
+func NewCall(id string, tool Tool, runner Runner) *Call {
+	return &Call{ID: id, tool: tool, runner: runner, started: time.Now()}
 }
 
 // Progress tells the client how far the call has got, if it asked.
-func (c *Call) Progress(done, total int) {
-	if c.Caller.Progress != nil {
-		c.Caller.Progress(done, total)
-	}
-}
+func (c *Call) Progress(done, total int) { c.runner.Progress(done, total) }
 
 // Now returns the time in the space's zone.
 func (c *Call) Now(ctx context.Context) (time.Time, error) {
@@ -69,103 +75,77 @@ func (c *Call) Now(ctx context.Context) (time.Time, error) {
 	return time.Now().In(zone), nil
 }
 
-// Invoke runs a built-in tool inside this call, with its space, access, deadline and log entry.
-func (c *Call) Invoke(ctx context.Context, name string, raw json.RawMessage) Result {
-	tool, ready, err := c.bindBuiltin(ctx, name, raw)
-	if err != nil {
-		return render(tool, nil, err)
+// SetConsole hands a script's printed lines to whoever tries it. They are not logged.
+func (c *Call) SetConsole(lines []string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.console = lines
+}
+
+// Console returns what SetConsole was given.
+func (c *Call) Console() []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.console
+}
+
+// MayChange fails unless the call may write to a project, or to the space for
+// the zero Project. Plans call it before they look at anything else.
+func (c *Call) MayChange(project backlog.Project) error { return c.mayChange(c.Space, project) }
+
+func (c *Call) mayChange(served space.Served, project backlog.Project) error {
+	switch {
+	case !c.tool.Writes:
+		return refusal.New(refusal.ReadOnly, c.tool.Name+" declares readOnlyHint, so it cannot change anything.")
+	case served.Level(project) >= settings.Ask:
+		return nil
+	case project.ID == 0:
+		return refusal.NotWritable("The space")
+	case served.Level(project) == settings.Hidden:
+		return refusal.New(refusal.Hidden, "The user changed the access settings during the call, so nothing was changed.")
 	}
-	value, err := ready.run(ctx, c)
-	return render(tool, value, err)
+	return refusal.NotWritable("Project " + project.Key)
+}
+
+// MayUseKey fails for a project key that this server would not show.
+func (c *Call) MayUseKey(key string) error {
+	only := c.Space.OnlyProjects
+	if key == "" || len(only) == 0 || slices.Contains(only, key) {
+		return nil
+	}
+	return refusal.New(refusal.Hidden, fmt.Sprintf(
+		"Nothing was changed: the user limited this server to %s, so no project can be given the key %s.", strings.Join(only, ", "), key))
+}
+
+// Invoke runs a built-in tool inside this call, with its space, access, deadline and log entry.
+func (c *Call) Invoke(ctx context.Context, name string, raw json.RawMessage) result.Result {
+	bound, err := c.bindBuiltin(name, raw)
+	if err != nil {
+		return result.Render(nil, err)
+	}
+	return result.Render(bound.Run(ctx, c))
 }
 
 // Plan returns what a built-in write tool would change, for one Commit of several.
 func (c *Call) Plan(ctx context.Context, name string, raw json.RawMessage) ([]Change, error) {
-	_, ready, err := c.bindBuiltin(ctx, name, raw)
+	bound, err := c.bindBuiltin(name, raw)
 	if err != nil {
 		return nil, err
 	}
-	if ready.plan == nil {
+	if bound.Plan == nil {
 		return nil, BadInput("%s changes nothing.", name)
 	}
-	return ready.plan(ctx, c)
+	return bound.Plan(ctx, c)
 }
 
-func (c *Call) bindBuiltin(ctx context.Context, name string, raw json.RawMessage) (Tool, bound, error) {
-	tool, err := c.pipeline.Find(ctx, Filter{}, name)
+func (c *Call) bindBuiltin(name string, raw json.RawMessage) (Bound, error) {
+	builtin, err := c.runner.Builtin(name)
 	if err != nil {
-		return tool, bound{}, err
+		return Bound{}, err
 	}
-	state, err := c.pipeline.State()
-	if err == nil {
-		err = state.withheld(tool, Filter{})
-	}
+	given, err := ParseArguments(raw)
 	if err != nil {
-		return tool, bound{}, err
+		return Bound{}, err
 	}
-	given, err := parseArguments(raw)
-	if err != nil {
-		return tool, bound{}, err
-	}
-	ready, err := tool.bind(given)
-	return tool, ready, err
-}
-
-// currentSpace reads the switch and the access again, for a request that is about to leave.
-func (c *Call) currentSpace() (ActiveSpace, error) {
-	state, err := c.pipeline.State()
-	if err != nil {
-		return ActiveSpace{}, err
-	}
-	if !state.On {
-		return ActiveSpace{}, ErrOff
-	}
-	return c.spaceIn(state, c.Space.URL)
-}
-
-func (c *Call) spaceIn(state State, url string) (ActiveSpace, error) {
-	space, err := state.Space(url)
-	if err == nil && c.Caller.Within != nil {
-		space = space.narrow(*c.Caller.Within)
-	}
-	return space, err
-}
-
-func (c *Call) entry() activity.Entry {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	entry := activity.Entry{
-		ID: c.ID, Time: c.started, Client: c.Caller.Client, Transport: c.Caller.Transport, Tool: c.tool.Name,
-		Space: c.Space.URL, Demo: c.Space.Demo || c.pipeline.config.Demo, Outcome: activity.Running,
-		Undoable: c.undoable, Undoes: c.undoes,
-	}
-	entry.SetTargets(c.targets.best())
-	return entry
-}
-
-// finish fits the tool's answer to the budget and logs the outcome.
-func (c *Call) finish(value any, err error) Result {
-	result := render(c.tool, value, err)
-	result.ID, result.Console = c.ID, c.console
-
-	entry := c.entry()
-	entry.Outcome, entry.Reason = outcomeOf(result.Err)
-	if errors.Is(err, ErrUnknownTool) {
-		entry.Outcome, entry.Reason = activity.Refused, "unknown_tool"
-	}
-	entry.Duration, entry.Bytes = time.Since(c.started), len(result.Text)
-	if result.Image != nil {
-		entry.Bytes += len(result.Image.Data)
-	}
-	if c.Backlog != nil {
-		usage := c.Backlog.Usage()
-		entry.Requests, entry.Writes = usage.Requests, usage.Writes
-		if rate := usage.Rate; rate.Limit > 0 {
-			entry.Rate = &activity.Rate{Bucket: rate.Bucket, Remaining: rate.Remaining, Limit: rate.Limit, Reset: rate.Reset}
-		}
-	}
-	if err := c.pipeline.config.Log.Append(entry); err != nil {
-		slog.Warn("a call is missing from the activity log", "tool", c.tool.Name, "cause", err)
-	}
-	return result
+	return builtin.Bind(given)
 }

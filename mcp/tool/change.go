@@ -9,10 +9,11 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/refusal"
 	"backlog-mcp/settings"
 )
 
@@ -121,7 +122,7 @@ func (c *Call) Commit(ctx context.Context, changes []Change) (Report, error) {
 			report.note(item.Notes...)
 		}
 		if item.Key == "" && item.Result != Done {
-			item.Place, item.Summary = i+1, backlog.Shorten(change.Title, longestTitle)
+			item.Place, item.Summary = i+1, text.Shorten(change.Title, longestTitle)
 		}
 		report.Items = append(report.Items, item)
 		c.noteChange(change, item)
@@ -133,7 +134,7 @@ func (c *Call) Commit(ctx context.Context, changes []Change) (Report, error) {
 }
 
 func verify(ctx context.Context, changes []Change) error {
-	var group errgroup.Group
+	var group safe.Group
 	group.SetLimit(parallelVerifies)
 	for _, change := range changes {
 		if change.Verify != nil && !change.Unchanged {
@@ -207,7 +208,7 @@ var errNoTime = backlog.Errorf(backlog.Timeout, "The call's time ran out before 
 func (b *batch) mayWrite(ctx context.Context, change Change, project backlog.Project) error {
 	// An upload's first step belongs to no project.
 	if project.ID != 0 && project.ID != change.Project.ID {
-		return refuse("read_only", "The item has moved to another project, so it was not changed. Read it again.")
+		return refusal.New(refusal.ReadOnly, "The item has moved to another project, so it was not changed. Read it again.")
 	}
 	if project.ID != 0 && change.Recheck != nil && time.Since(b.readAt) > stillFresh {
 		if err := change.Recheck(ctx); err != nil {
@@ -221,13 +222,13 @@ func (b *batch) mayWrite(ctx context.Context, change Change, project backlog.Pro
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	space, err := b.call.currentSpace()
+	space, err := b.call.runner.CurrentSpace()
 	if err != nil {
 		return err
 	}
 	for _, project := range change.projects() {
 		if level := space.Level(project); level < settings.Ask || level == settings.Ask && !b.asked && !b.call.byUser {
-			return refuse("read_only", "The user lowered the access level during the call, so the change was not made.")
+			return refusal.New(refusal.ReadOnly, "The user lowered the access level during the call, so the change was not made.")
 		}
 	}
 	return nil
@@ -235,7 +236,7 @@ func (b *batch) mayWrite(ctx context.Context, change Change, project backlog.Pro
 
 // wasHeldBack reports whether an error came before Backlog considered the write.
 func wasHeldBack(err error) bool {
-	_, refused := errors.AsType[*RefusalError](err)
+	_, refused := errors.AsType[*refusal.Error](err)
 	kind := backlog.KindOf(err)
 	return refused || kind == backlog.RateLimited || kind == backlog.Timeout || errors.Is(err, context.Canceled)
 }

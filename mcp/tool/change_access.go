@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/refusal"
 	"backlog-mcp/settings"
 )
 
@@ -21,36 +20,9 @@ const (
 	mostTimeToApply = 20 * time.Second
 )
 
-// MayChange fails unless the call may write to a project, or to the space for
-// the zero Project. Plans call it before they look at anything else.
-func (c *Call) MayChange(project backlog.Project) error { return c.mayChange(c.Space, project) }
-
-func (c *Call) mayChange(space ActiveSpace, project backlog.Project) error {
-	switch {
-	case !c.tool.Writes:
-		return refuse("read_only", c.tool.Name+" declares readOnlyHint, so it cannot change anything.")
-	case space.Level(project) >= settings.Ask:
-		return nil
-	case project.ID == 0:
-		return readOnly("The space")
-	case space.Level(project) == settings.Hidden:
-		return refuse("hidden", "The user changed the access settings during the call, so nothing was changed.")
-	}
-	return readOnly("Project " + project.Key)
-}
-
-// MayUseKey fails for a project key that this server would not show.
-func (c *Call) MayUseKey(key string) error {
-	if only := c.Space.OnlyProjects; key != "" && len(only) > 0 && !slices.Contains(only, key) {
-		return refuse("hidden", fmt.Sprintf("Nothing was changed: %s limits this server to %s, so no project can be given the key %s. The user can add the key to that list.",
-			settings.ProjectsVariable, strings.Join(only, ", "), key))
-	}
-	return nil
-}
-
 // MayAsk fails when no app is running that could show an approval dialog.
 func (c *Call) MayAsk() error {
-	if approval.Running(c.pipeline.config.Store.Home()) {
+	if approval.Running(c.Folders.Home) {
 		return nil
 	}
 	return notApproved(approval.ErrNoApp)
@@ -58,11 +30,11 @@ func (c *Call) MayAsk() error {
 
 // authorize reports whether the user was asked, and fails unless every change may be made.
 func (c *Call) authorize(ctx context.Context, changes []Change) (asked bool, err error) {
-	space, err := c.currentSpace()
+	space, err := c.runner.CurrentSpace()
 	if err != nil {
 		return false, err
 	}
-	request := approval.Request{ID: c.ID, Client: c.Caller.Client, Tool: c.tool.Name, Space: space.URL, Demo: space.Demo}
+	request := approval.Request{ID: c.ID, Client: c.Client, Tool: c.tool.Name, Space: space.URL, Demo: space.Demo}
 	for _, change := range changes {
 		for _, project := range change.projects() {
 			if err := c.mayChange(space, project); err != nil {
@@ -75,8 +47,8 @@ func (c *Call) authorize(ctx context.Context, changes []Change) (asked bool, err
 			}
 		}
 	}
-	if c.logErr != nil && len(request.Changes) > 0 {
-		return false, refuse("no_log", fmt.Sprintf("Nothing was changed, because the activity log cannot be written: %v. The user can free some disk space or mend the folder's permissions.", c.logErr))
+	if c.runner.LogErr() != nil && len(request.Changes) > 0 {
+		return false, refusal.New(refusal.NoLog, fmt.Sprintf("Nothing was changed, because the activity log cannot be written: %v. The user can free some disk space or mend the folder's permissions.", c.runner.LogErr()))
 	}
 	if !asked || c.byUser {
 		return false, nil
@@ -84,8 +56,8 @@ func (c *Call) authorize(ctx context.Context, changes []Change) (asked bool, err
 	if deadline, ok := ctx.Deadline(); ok {
 		request.Deadline = deadline.Add(-min(timeToApply+time.Duration(len(changes))*timeForEachItem, mostTimeToApply))
 	}
-	err = approval.Ask(ctx, c.pipeline.config.Store.Home(), request)
-	if _, stopped := c.currentSpace(); err != nil && stopped != nil { // switching off closes the dialog
+	err = approval.Ask(ctx, c.Folders.Home, request)
+	if _, stopped := c.runner.CurrentSpace(); err != nil && stopped != nil { // switching off closes the dialog
 		return true, stopped
 	}
 	return true, notApproved(err)
@@ -101,12 +73,11 @@ func (c Change) shownIn(project backlog.Project) approval.Change {
 func notApproved(err error) error {
 	switch {
 	case errors.Is(err, approval.ErrDenied):
-		return &RefusalError{activity.Denied, "denied", "The user denied the change, so nothing was changed. Do not retry unless they ask."}
+		return refusal.New(refusal.Denied, "The user denied the change, so nothing was changed. Do not retry unless they ask.")
 	case errors.Is(err, approval.ErrNoApp):
-		return &RefusalError{activity.Denied, "no_app", "Nothing was changed: this needs the user's approval, and the backlog-mcp desktop app is not running. Ask the user to open it, then retry. " +
-			"The headless build has no app: there the user can allow changes with `backlog-mcp access` or " + settings.AccessVariable + ", and files with `backlog-mcp uploads add FOLDER`, but has to delete things in Backlog itself."}
+		return refusal.New(refusal.NoApp, "Nothing was changed: this needs the user's approval, and the backlog-mcp desktop app is not running. Ask the user to open it, then retry.")
 	case errors.Is(err, approval.ErrNoAnswer):
-		return &RefusalError{activity.Denied, "no_answer", "Nothing was changed: the user did not answer the approval dialog in time. Ask them to watch for it, then retry."}
+		return refusal.New(refusal.NoAnswer, "Nothing was changed: the user did not answer the approval dialog in time. Ask them to watch for it, then retry.")
 	case err != nil:
 		return fmt.Errorf("Nothing was changed: %w", err)
 	}

@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/result"
 )
 
 // What became of an item.
@@ -62,7 +63,7 @@ type Report struct {
 
 func (r *Report) note(notes ...string) {
 	for _, note := range notes {
-		if note = backlog.Shorten(note, longestRemark); len(r.Notes) < maxNotes && !slices.Contains(r.Notes, note) {
+		if note = text.Shorten(note, longestRemark); len(r.Notes) < maxNotes && !slices.Contains(r.Notes, note) {
 			r.Notes = append(r.Notes, note)
 		}
 	}
@@ -105,21 +106,21 @@ func (r Report) MarshalJSON() ([]byte, error) {
 			Item
 			Notes []string `json:"notes,omitempty"`
 		}{r.Items[0], r.Notes}
-		if !Fits(string(mustEncode(single))) {
+		if !result.Fits(string(result.MustEncode(single))) {
 			single.Changes = fieldNamesOnly(single.Changes)
 		}
-		return Encode(single)
+		return result.Encode(single)
 	}
 	view := batchView{
 		Done: r.Count(Done), Unchanged: r.Count(Unchanged), Failed: r.Count(Failed), Unknown: r.Count(Unknown), NotTried: r.Count(NotTried),
-		Stopped: backlog.Shorten(r.Stopped, 2*longestRemark), Notes: r.Notes, Items: r.Items,
+		Stopped: text.Shorten(r.Stopped, 2*longestRemark), Notes: r.Notes, Items: r.Items,
 	}
-	if whole := mustEncode(view); Fits(string(whole)) {
+	if whole := result.MustEncode(view); result.Fits(string(whole)) {
 		return whole, nil
 	}
 	view.Notes = append(slices.Clip(r.Notes), "Details are left out to fit the result.")
 	view.Items, view.Groups = nil, groupItems(r.Items)
-	return Encode(view)
+	return result.Encode(view)
 }
 
 func fieldNamesOnly(changes []FieldChange) []FieldChange {
@@ -134,7 +135,7 @@ func groupItems(items []Item) []itemGroup {
 	var groups []itemGroup
 	keys := map[itemGroup][]string{}
 	for i, item := range items {
-		group := itemGroup{Result: item.Result, Error: backlog.Shorten(item.Error, longestRemark)}
+		group := itemGroup{Result: item.Result, Error: text.Shorten(item.Error, longestRemark)}
 		if keys[group] == nil && len(groups) >= maxErrorGroups {
 			group.Error = ""
 		}

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"backlog-mcp/mcp/result"
 )
 
 // OneOrMany is an argument that is usually one string, and so is listed as
@@ -62,7 +64,7 @@ type schemaNode struct {
 	Required    []string    `json:"required,omitempty"`
 }
 
-func (o object) schema() json.RawMessage { return mustEncode(o.node()) }
+func (o object) schema() json.RawMessage { return result.MustEncode(o.node()) }
 
 func (o object) node() schemaNode {
 	node := schemaNode{Type: "object", Properties: &o}
@@ -80,7 +82,7 @@ func (o object) MarshalJSON() ([]byte, error) {
 	for i, declared := range o {
 		node := declared.node(declared.goType)
 		node.Description = declared.doc
-		members[i] = fmt.Sprintf("%q:%s", declared.name, mustEncode(node))
+		members[i] = fmt.Sprintf("%q:%s", declared.name, result.MustEncode(node))
 	}
 	return []byte("{" + strings.Join(members, ",") + "}"), nil
 }
@@ -88,6 +90,8 @@ func (o object) MarshalJSON() ([]byte, error) {
 func (p property) node(goType reflect.Type) schemaNode {
 	kind := goType.Kind()
 	switch {
+	case goType == reflect.TypeFor[Flag]():
+		return schemaNode{Type: "string", Enum: []string{string(Yes), string(No)}}
 	case kind == reflect.String || goType == reflect.TypeFor[OneOrMany]():
 		return schemaNode{Type: "string", Enum: p.enum}
 	case kind == reflect.Pointer:
@@ -115,7 +119,7 @@ func withSpaceArgument(schema json.RawMessage, hosts []string) json.RawMessage {
 	if json.Unmarshal(root["properties"], &properties) != nil || properties == nil {
 		properties = map[string]json.RawMessage{}
 	}
-	properties[spaceArgument] = mustEncode(schemaNode{Type: "string", Enum: hosts})
-	root["properties"] = mustEncode(properties)
-	return mustEncode(root)
+	properties[spaceArgument] = result.MustEncode(schemaNode{Type: "string", Enum: hosts})
+	root["properties"] = result.MustEncode(properties)
+	return result.MustEncode(root)
 }

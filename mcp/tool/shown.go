@@ -2,7 +2,6 @@ package tool
 
 import (
 	"crypto/sha256"
-	"slices"
 	"sync"
 )
 
@@ -27,13 +26,13 @@ type shownText struct {
 	whole  bool
 }
 
-// shownTexts holds a digest of each text as it was last shown. The older half goes when it is full.
-type shownTexts struct {
+// ShownTexts holds a digest of each text as it was last shown. The older half goes when it is full.
+type ShownTexts struct {
 	mu           sync.Mutex
 	newer, older map[shownKey]shownText
 }
 
-func (s *shownTexts) get(key shownKey) (shownText, bool) {
+func (s *ShownTexts) get(key shownKey) (shownText, bool) {
 	if held, found := s.newer[key]; found {
 		return held, true
 	}
@@ -43,15 +42,15 @@ func (s *shownTexts) get(key shownKey) (shownText, bool) {
 
 // shownKey keeps clients apart, and each run of a custom tool, whose reads the model does not see.
 func (c *Call) shownKey(name string) shownKey {
-	if slices.ContainsFunc(c.pipeline.config.Tools, func(builtin Tool) bool { return builtin.Name == c.tool.Name }) {
-		return shownKey{c.Caller.Client, c.Space.URL, name}
+	if c.tool.Package == "" {
+		return shownKey{c.Client, c.Space.URL, name}
 	}
 	return shownKey{c.ID, c.Space.URL, name}
 }
 
 // NoteShown records that the caller has seen a text, to its end or in part.
 func (c *Call) NoteShown(name, text string, whole bool) {
-	key, digest, shown := c.shownKey(name), sha256.Sum256([]byte(text)), &c.pipeline.shown
+	key, digest, shown := c.shownKey(name), sha256.Sum256([]byte(text)), c.runner.Shown()
 	shown.mu.Lock()
 	defer shown.mu.Unlock()
 	held, _ := shown.get(key)
@@ -63,7 +62,7 @@ func (c *Call) NoteShown(name, text string, whole bool) {
 
 // SightOf returns what the caller knows of a text.
 func (c *Call) SightOf(name, text string) Sight {
-	key, digest, shown := c.shownKey(name), sha256.Sum256([]byte(text)), &c.pipeline.shown
+	key, digest, shown := c.shownKey(name), sha256.Sum256([]byte(text)), c.runner.Shown()
 	shown.mu.Lock()
 	defer shown.mu.Unlock()
 	switch held, found := shown.get(key); {

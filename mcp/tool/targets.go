@@ -63,7 +63,8 @@ func (c *Call) noteChange(change Change, item Item) {
 	}
 }
 
-func (c *Call) noteRefs(refs []string) {
+// NoteRefs names the items that the arguments refer to.
+func (c *Call) NoteRefs(refs []string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, ref := range refs {
@@ -75,4 +76,11 @@ func (c *Call) noteRefs(refs []string) {
 			c.targets.asked = append(c.targets.asked, key)
 		}
 	}
+}
+
+// Targets returns what the call is about, as far as is known.
+func (c *Call) Targets() []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.targets.best()
 }

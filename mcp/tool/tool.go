@@ -1,5 +1,4 @@
-// Package tool says what a tool is, and holds the one pipeline that every call
-// takes: switch, arguments, access, approval, run, fit to budget, log.
+// Package tool says what a tool is: its spec, its schema, its arguments, and what it sees of a call.
 package tool
 
 import (
@@ -12,6 +11,8 @@ import (
 // Spec is what a client is told about a tool, apart from its arguments.
 type Spec struct {
 	Name, Description string
+	// Purpose says in a few words what the tool does, for the window. Its Japanese is in the translations.
+	Purpose string
 	// Destructive marks a tool that can overwrite or delete. Idempotent marks
 	// one that changes nothing more when repeated.
 	Destructive, Idempotent bool
@@ -31,20 +32,30 @@ type Tool struct {
 	Writes bool
 
 	schema func() json.RawMessage
-	bind   func(arguments) (bound, error)
+	bind   func(Arguments) (Bound, error)
 }
 
-// bound is a tool with decoded arguments.
-type bound struct {
-	// refs are the arguments that name something in Backlog.
-	refs []string
-	run  func(context.Context, *Call) (any, error)
-	// plan is set for built-in tools that write.
-	plan func(context.Context, *Call) ([]Change, error)
+// Bound is a tool with decoded arguments.
+type Bound struct {
+	// Refs are the arguments that name something in Backlog.
+	Refs []string
+	Run  func(context.Context, *Call) (any, error)
+	// Plan is set for built-in tools that write.
+	Plan func(context.Context, *Call) ([]Change, error)
 }
 
 // InputSchema returns the JSON Schema of the tool's arguments.
 func (t Tool) InputSchema() json.RawMessage { return t.schema() }
+
+// Bind checks and decodes a call's arguments.
+func (t Tool) Bind(given Arguments) (Bound, error) { return t.bind(given) }
+
+// WithSpaceArgument returns the tool with one more argument in its schema, which picks one of several spaces.
+func (t Tool) WithSpaceArgument(hosts []string) Tool {
+	plain := t.schema
+	t.schema = func() json.RawMessage { return withSpaceArgument(plain(), hosts) }
+	return t
+}
 
 // Read makes a tool that changes nothing. The struct In gives both its schema
 // and its decoding, by these tags:
@@ -55,18 +66,18 @@ func (t Tool) InputSchema() json.RawMessage { return t.schema() }
 //	arg:"required,ref" ref marks a key, id or URL: a URL picks the space, and the log shows it
 func Read[In, Out any](spec Spec, run func(context.Context, *Call, In) (Out, error)) Tool {
 	spec.Idempotent = true
-	return typed(spec, false, func(input In) bound {
-		return bound{run: func(ctx context.Context, call *Call) (any, error) { return run(ctx, call, input) }}
+	return typed(spec, false, func(input In) Bound {
+		return Bound{Run: func(ctx context.Context, call *Call) (any, error) { return run(ctx, call, input) }}
 	})
 }
 
 // Write makes a tool that changes Backlog. Its plan only reads; the pipeline
 // checks access, asks for approval and applies the changes.
 func Write[In any](spec Spec, plan func(context.Context, *Call, In) ([]Change, error)) Tool {
-	return typed(spec, true, func(input In) bound {
-		return bound{
-			plan: func(ctx context.Context, call *Call) ([]Change, error) { return plan(ctx, call, input) },
-			run: func(ctx context.Context, call *Call) (any, error) {
+	return typed(spec, true, func(input In) Bound {
+		return Bound{
+			Plan: func(ctx context.Context, call *Call) ([]Change, error) { return plan(ctx, call, input) },
+			Run: func(ctx context.Context, call *Call) (any, error) {
 				changes, err := plan(ctx, call, input)
 				if err != nil {
 					return nil, err
@@ -77,20 +88,20 @@ func Write[In any](spec Spec, plan func(context.Context, *Call, In) ([]Change, e
 	})
 }
 
-func typed[In any](spec Spec, writes bool, with func(In) bound) Tool {
+func typed[In any](spec Spec, writes bool, with func(In) Bound) Tool {
 	shape := sync.OnceValue(func() object { return objectOf(reflect.TypeFor[In]()) })
 	return Tool{
 		Spec: spec, Writes: writes,
 		schema: sync.OnceValue(func() json.RawMessage { return shape().schema() }),
-		bind: func(given arguments) (bound, error) {
+		bind: func(given Arguments) (Bound, error) {
 			var input In
 			decoder := argumentDecoder{canClear: shape().has("clear")}
 			if err := decoder.object(shape(), given, reflect.ValueOf(&input).Elem(), ""); err != nil {
-				return bound{}, err
+				return Bound{}, err
 			}
-			result := with(input)
-			result.refs = decoder.refs
-			return result, nil
+			bound := with(input)
+			bound.Refs = decoder.refs
+			return bound, nil
 		},
 	}
 }
@@ -100,19 +111,9 @@ func Custom(spec Spec, writes bool, schema json.RawMessage, run func(context.Con
 	return Tool{
 		Spec: spec, Writes: writes,
 		schema: func() json.RawMessage { return schema },
-		bind: func(given arguments) (bound, error) {
+		bind: func(given Arguments) (Bound, error) {
 			raw, err := json.Marshal(given)
-			return bound{run: func(ctx context.Context, call *Call) (any, error) { return run(ctx, call, raw) }}, err
+			return Bound{Run: func(ctx context.Context, call *Call) (any, error) { return run(ctx, call, raw) }}, err
 		},
 	}
-}
-
-// Source supplies custom tools, which come and go while a server runs.
-type Source interface {
-	// Tools returns the current tools of the named packages.
-	Tools(ctx context.Context, packages []string) []Tool
-	// Problems says why any of their tools did not load.
-	Problems(ctx context.Context, packages []string) []string
-	// Watch calls changed whenever those tools may have changed, until ctx ends.
-	Watch(ctx context.Context, changed func()) error
 }

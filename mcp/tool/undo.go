@@ -11,11 +11,8 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/refusal"
 )
-
-// UndoName is the tool that the log shows for an undo. No client can call it.
-const UndoName = "undo"
 
 // UndoPlanner returns one change for each step, in the same order, or fails if
 // any of them would overwrite a later edit.
@@ -30,48 +27,7 @@ type Undone struct {
 	Stays []string
 }
 
-// UndoSteps returns the steps that Undo would take, newest first. It asks Backlog nothing.
-func (p *Pipeline) UndoSteps(id string) ([]json.RawMessage, error) {
-	stored, err := loadUndo(p.config.Log, id)
-	if err != nil {
-		return nil, err
-	}
-	steps, _, _ := stored.steps()
-	return steps, nil
-}
-
-// Undo takes back what the call with this id changed, and says what it did and
-// what stays. It is for the user's own request, and so shows no dialog. One
-// that is cut short goes on where it stopped when it is run again.
-func (p *Pipeline) Undo(ctx context.Context, caller Caller, id string) (undone Undone, err error) {
-	id = activity.NormalizeID(id)
-	spec := Spec{Name: UndoName}
-	stored, err := loadUndo(p.config.Log, id)
-	original, missing := p.config.Log.Find(id)
-	if errors.Is(err, activity.ErrNoUndo) && errors.Is(missing, activity.ErrNoEntry) {
-		err = BadInput("No call has the id %q. `backlog-mcp log` shows the ids.", backlog.Shorten(id, 40))
-	}
-	if err == nil && stored.Space.Demo && stored.Pipeline != p.id {
-		err = refuse("demo", "That call changed the demo space in another process's memory, which cannot be reached from here. The demo is fresh again each time a process starts.")
-	}
-	if err != nil {
-		return undone, p.newCall(caller, Tool{Spec: spec}).finish(nil, err).Err
-	}
-	// The steps go by the ids of projects that the call could change, whose keys may since have been renamed.
-	stored.Space.OnlyProjects = nil
-	caller.Filter, caller.Within = Filter{}, &stored.Space
-	result := p.Run(ctx, caller, Custom(spec, true, nil, func(ctx context.Context, call *Call, _ json.RawMessage) (any, error) {
-		call.byUser = true
-		if call.SetTarget(cmp.Or(original.Target, id)); original.Targets != nil {
-			call.SetTarget(original.Targets...)
-		}
-		undone, err = stored.run(ctx, call)
-		return Text(undone.Summary), err
-	}), nil)
-	return undone, result.Err
-}
-
-func (s *storedUndo) steps() (steps []json.RawMessage, slotOf []int, stays []string) {
+func (s *StoredUndo) Steps() (steps []json.RawMessage, slotOf []int, stays []string) {
 	// The newest change goes first, since it may build on an earlier one.
 	for slot := s.Slots - 1; slot >= 0; slot-- {
 		if undo := s.slots[slot]; undo != nil {
@@ -83,12 +39,13 @@ func (s *storedUndo) steps() (steps []json.RawMessage, slotOf []int, stays []str
 	return steps, slotOf, stays
 }
 
-func (s *storedUndo) run(ctx context.Context, call *Call) (undone Undone, err error) {
-	steps, slotOf, stays := s.steps()
+func (s *StoredUndo) Run(ctx context.Context, call *Call, plan UndoPlanner) (undone Undone, err error) {
+	call.byUser = true
+	steps, slotOf, stays := s.Steps()
 	if len(steps) == 0 {
-		return undone, refuse("cannot_undo", "Nothing of that call can be taken back. "+listSome(stays, " "))
+		return undone, refusal.New(refusal.CannotUndo, "Nothing of that call can be taken back. "+listSome(stays, " "))
 	}
-	changes, err := call.pipeline.config.Undo(ctx, call, steps)
+	changes, err := plan(ctx, call, steps)
 	if err != nil {
 		return undone, fmt.Errorf("Nothing was undone. %w", err)
 	}

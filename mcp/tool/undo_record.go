@@ -10,6 +10,9 @@ import (
 	"strconv"
 
 	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/refusal"
+	"backlog-mcp/mcp/result"
+	"backlog-mcp/mcp/space"
 )
 
 // undoFormat covers the record and the steps in it.
@@ -28,8 +31,8 @@ func (u Undo) isEmpty() bool { return len(u.Steps)+len(u.Stays) == 0 }
 // undoRecord heads a call's record. Each change has a slot, which is a file
 // of its own, so that saving one costs the same however long the batch is.
 type undoRecord struct {
-	Format int         `json:"format"`
-	Space  ActiveSpace `json:"space"`
+	Format int          `json:"format"`
+	Space  space.Served `json:"space"`
 	// Pipeline tells whose memory holds the demo space that was changed.
 	Pipeline string `json:"pipeline"`
 	Slots    int    `json:"slots"`
@@ -48,7 +51,7 @@ type undoLedger struct {
 func slotID(id string, slot int) string { return id + "-" + strconv.Itoa(slot) }
 
 func cannotKeep(err error) error {
-	return refuse("no_log", fmt.Sprintf("The change was not made, because it could not be undone: %v. The user can free some disk space or mend the folder's permissions.", err))
+	return refusal.New(refusal.NoLog, fmt.Sprintf("The change was not made, because it could not be undone: %v. The user can free some disk space or mend the folder's permissions.", err))
 }
 
 // reserveUndo returns the first of one slot for each change.
@@ -63,8 +66,8 @@ func (c *Call) reserveUndo(changes []Change) (first int, err error) {
 	if c.undo.reversible == nil {
 		c.undo.reversible = map[int]bool{}
 	}
-	record := undoRecord{Format: undoFormat, Space: c.Space, Pipeline: c.pipeline.id, Slots: c.undo.slots}
-	if err := c.pipeline.config.Log.SaveUndo(c.ID, mustEncode(record)); err != nil {
+	record := undoRecord{Format: undoFormat, Space: c.Space, Pipeline: c.runner.PipelineID(), Slots: c.undo.slots}
+	if err := c.runner.Log().SaveUndo(c.ID, result.MustEncode(record)); err != nil {
 		return 0, cannotKeep(err)
 	}
 	return first, nil
@@ -80,7 +83,7 @@ func (c *Call) keepUndo(slot int, undo Undo) error {
 	}
 	if becameUndoable {
 		// A call that is killed gets no last line, and must still offer its undo.
-		if err := c.pipeline.config.Log.Append(c.entry()); err != nil {
+		if err := c.runner.LogRunning(); err != nil {
 			slog.Warn("the activity log does not show that a call can be undone", "cause", err)
 		}
 	}
@@ -88,13 +91,13 @@ func (c *Call) keepUndo(slot int, undo Undo) error {
 }
 
 func (c *Call) saveSlot(slot int, undo Undo) (becameUndoable bool, err error) {
-	data := mustEncode(undo)
+	data := result.MustEncode(undo)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if slot == c.undo.lastSlot && bytes.Equal(data, c.undo.last) {
 		return false, nil
 	}
-	if err := c.pipeline.config.Log.SaveUndo(slotID(c.ID, slot), data); err != nil {
+	if err := c.runner.Log().SaveUndo(slotID(c.ID, slot), data); err != nil {
 		return false, err
 	}
 	c.undo.lastSlot, c.undo.last = slot, data
@@ -114,26 +117,26 @@ func (c *Call) dropUndo(slot int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// A slot that stays is harmless: undo finds the item as it was.
-	_ = c.pipeline.config.Log.DropUndo(slotID(c.ID, slot))
+	_ = c.runner.Log().DropUndo(slotID(c.ID, slot))
 	delete(c.undo.reversible, slot)
 	c.undoable = len(c.undo.reversible) > 0
 }
 
-// storedUndo is a record as it is read back.
-type storedUndo struct {
+// StoredUndo is a record as it is read back.
+type StoredUndo struct {
 	undoRecord
 	log   *activity.Log
 	id    string
 	slots map[int]*Undo
 }
 
-func loadUndo(log *activity.Log, id string) (*storedUndo, error) {
+func LoadUndo(log *activity.Log, id string) (*StoredUndo, error) {
 	data, err := log.LoadUndo(id)
 	if err != nil {
 		return nil, err
 	}
 	damaged := errors.New("the record of that call is damaged, so it cannot be undone")
-	stored := &storedUndo{log: log, id: id, slots: map[int]*Undo{}}
+	stored := &StoredUndo{log: log, id: id, slots: map[int]*Undo{}}
 	if json.Unmarshal(data, &stored.undoRecord) != nil {
 		return nil, damaged
 	}
@@ -160,16 +163,16 @@ func loadUndo(log *activity.Log, id string) (*storedUndo, error) {
 }
 
 // strike removes a step that is taken back, so that a second run starts after it.
-func (s *storedUndo) strike(slot int, step json.RawMessage) error {
+func (s *StoredUndo) strike(slot int, step json.RawMessage) error {
 	undo := s.slots[slot]
 	undo.Steps = slices.DeleteFunc(undo.Steps, func(held json.RawMessage) bool { return bytes.Equal(held, step) })
 	if undo.isEmpty() {
 		return s.log.DropUndo(slotID(s.id, slot))
 	}
-	return s.log.SaveUndo(slotID(s.id, slot), mustEncode(undo))
+	return s.log.SaveUndo(slotID(s.id, slot), result.MustEncode(undo))
 }
 
-func (s *storedUndo) drop() error {
+func (s *StoredUndo) drop() error {
 	err := s.log.DropUndo(s.id)
 	for slot := range s.slots {
 		err = errors.Join(err, s.log.DropUndo(slotID(s.id, slot)))

@@ -5,17 +5,17 @@ package catalogtest
 import (
 	"encoding/json"
 	"net/http/httptest"
-	"os"
 	"strings"
 	"testing"
-
-	"github.com/zalando/go-keyring"
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/catalog"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/result"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
+	"backlog-mcp/settings/keychain"
 )
 
 // Space is a demo space that a Rig is connected to.
@@ -24,32 +24,30 @@ type Space struct {
 	URL string
 }
 
-// Rig is a pipeline and its first space, which starts read-only. It changes
-// the environment, so its tests cannot run in parallel.
+// Rig is a pipeline and its first space, which starts read-only. It shares
+// nothing with other rigs, so tests may run in parallel.
 type Rig struct {
 	Space
-	Pipeline *tool.Pipeline
+	Pipeline *pipeline.Pipeline
+	Store    *settings.Store
+	Spaces   *space.Registry
 	Home     string
+	// Env stands for the environment variables, and starts empty.
+	Env map[string]string
 	// Custom, if set, is the source of custom tools from the next Restart on.
-	Custom tool.Source
-	Caller tool.Caller
+	Custom pipeline.Source
+	Caller pipeline.Caller
 
-	t testing.TB
+	t        testing.TB
+	keychain keychain.Keychain
 }
 
 // Start returns a rig with an ordinary member's key. Unless options name rate
 // limits, there are none.
 func Start(t testing.TB, options demo.Options) *Rig {
 	t.Helper()
-	for _, entry := range os.Environ() {
-		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "BACKLOG_") {
-			t.Setenv(name, "")
-		}
-	}
-	// The store asks the keychain only where a bus is named. The mock needs none.
-	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
-	keyring.MockInit()
-	rig := &Rig{Home: t.TempDir(), Caller: tool.Caller{Client: "test", Transport: "test"}, t: t}
+	rig := &Rig{Home: t.TempDir(), Caller: pipeline.Caller{Client: "test", Transport: "test"}, t: t}
+	rig.Env, rig.keychain = map[string]string{}, keychain.InMemory()
 	rig.Restart()
 	rig.Space = rig.AddSpace(options)
 	return rig
@@ -57,7 +55,12 @@ func Start(t testing.TB, options demo.Options) *Rig {
 
 // Restart replaces the pipeline, so that the next call finds every cache cold.
 func (r *Rig) Restart() {
-	r.Pipeline = tool.NewPipeline(tool.Config{Store: settings.Open(r.Home), Log: activity.Open(r.Home), Tools: catalog.Tools(), Custom: r.Custom, Undo: catalog.PlanUndo})
+	r.Store = settings.OpenWith(r.Home, r.keychain, func(name string) string { return r.Env[name] })
+	r.Spaces = space.NewRegistry(r.Store, false)
+	r.Pipeline = pipeline.New(pipeline.Config{
+		Store: r.Store, Log: activity.Open(r.Home), Spaces: r.Spaces,
+		Tools: catalog.Tools(), Custom: r.Custom, Undo: catalog.PlanUndo,
+	})
 }
 
 // AddSpace connects one more space.
@@ -78,20 +81,20 @@ func (r *Rig) AddSpace(options demo.Options) Space {
 	r.Configure(func(stored *settings.Settings) {
 		stored.Spaces = append(stored.Spaces, settings.Space{URL: space.URL, Access: settings.Access{Level: settings.Read}})
 	})
-	r.must(r.Pipeline.Store().SetAPIKey(r.t.Context(), space.URL, demo.APIKey))
+	r.must(r.Store.SetAPIKey(r.t.Context(), space.URL, demo.APIKey))
 	return space
 }
 
 // UseKey changes whose key the first space is called with.
 func (r *Rig) UseKey(key string) {
 	r.t.Helper()
-	r.must(r.Pipeline.Store().SetAPIKey(r.t.Context(), r.URL, key))
+	r.must(r.Store.SetAPIKey(r.t.Context(), r.URL, key))
 }
 
 // Configure changes the settings.
 func (r *Rig) Configure(change func(*settings.Settings)) {
 	r.t.Helper()
-	r.must(r.Pipeline.Store().Update(func(stored *settings.Settings) error {
+	r.must(r.Store.Update(func(stored *settings.Settings) error {
 		change(stored)
 		return nil
 	}))
@@ -118,7 +121,7 @@ func (r *Rig) Allow(level settings.Level, projectIDs ...int64) {
 type Args map[string]any
 
 // Call runs a tool. arguments is a JSON text, or a value such as Args.
-func (r *Rig) Call(name string, arguments any) tool.Result {
+func (r *Rig) Call(name string, arguments any) result.Result {
 	r.t.Helper()
 	text, isText := arguments.(string)
 	if !isText {

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/catalog"
 )
 
 type articleView struct {
@@ -37,7 +36,7 @@ func (b *Bridge) article(ctx context.Context, in query) (*articleView, error) {
 		return nil, unlessMissing(err)
 	}
 	view := viewArticle(wiki)
-	view.Body = &articleBody{wiki.Content, catalog.WikiVersion(wiki), mapped(wiki.Tags, viewNamed), mapped(wiki.Attachments, viewAttachment)}
+	view.Body = &articleBody{wiki.Content, wiki.Version(), mapped(wiki.Tags, viewNamed), mapped(wiki.Attachments, viewAttachment)}
 	return &view, nil
 }
 

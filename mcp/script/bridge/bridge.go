@@ -8,13 +8,15 @@ import (
 	"fmt"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
 // Bridge serves one running script, one request at a time.
 type Bridge struct {
 	// LastImage is the latest result of a built-in tool that had a picture.
-	LastImage tool.Result
+	LastImage result.Result
 
 	call    *tool.Call
 	session *backlog.Session
@@ -57,7 +59,7 @@ func New(call *tool.Call, turnFile string) *Bridge {
 func (b *Bridge) Answer(ctx context.Context, name string, params json.RawMessage) (any, error) {
 	answer, known := b.methods[name]
 	if !known {
-		return nil, fmt.Errorf("the script asked for %q, which does not exist", backlog.Shorten(name, 40))
+		return nil, fmt.Errorf("the script asked for %q, which does not exist", text.Shorten(name, 40))
 	}
 	return answer(ctx, params)
 }

@@ -8,6 +8,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
+	"backlog-mcp/backlog/text"
 )
 
 type projectView struct {
@@ -54,7 +55,7 @@ func (b *Bridge) customFields(ctx context.Context, in query) ([]customView, erro
 
 // value finds one value by any name that the built-in tools take. An unknown name lists the choices.
 func (b *Bridge) value(ctx context.Context, in query) (valueView, error) {
-	if backlog.Tidy(in.Name) == "" {
+	if text.Tidy(in.Name) == "" {
 		return valueView{}, backlog.Errorf(backlog.BadInput, "A name is needed, and it was empty.")
 	}
 	found, err := b.values(ctx, in)

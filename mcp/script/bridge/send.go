@@ -9,9 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"backlog-mcp/backlog"
+	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/tool"
 )
@@ -56,7 +55,7 @@ func (b *Bridge) send(ctx context.Context, writes []buffered) (_ []made, err err
 	}
 	defer release()
 	run := batch{Bridge: b, plans: make([][]tool.Change, len(writes)), results: make([]made, len(writes))}
-	var planning errgroup.Group
+	var planning safe.Group
 	planning.SetLimit(parallelPlans)
 	for i, write := range writes {
 		if !write.Later {

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strings"
 
-	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/activity"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/refusal"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -45,7 +45,7 @@ func (b *Bridge) commit(ctx context.Context, changes []tool.Change) (tool.Report
 		return tool.Report{}, b.denial
 	}
 	report, err := b.call.Commit(ctx, changes)
-	if refusal, ok := errors.AsType[*tool.RefusalError](err); ok && refusal.Outcome == activity.Denied {
+	if refusal, ok := errors.AsType[*refusal.Error](err); ok && refusal.Reason.IsDenial() {
 		b.denial = err
 	}
 	var reasons []string
@@ -72,13 +72,13 @@ func (b *Bridge) commit(ctx context.Context, changes []tool.Change) (tool.Report
 			}
 			return fmt.Sprintf("%s (%s)", strings.Join(undone[reason], ", "), reason)
 		})
-		err = fmt.Errorf("%w\nNot done: %s.", err, backlog.Shorten(strings.Join(groups, "; "), maxSentLength))
+		err = fmt.Errorf("%w\nNot done: %s.", err, text.Shorten(strings.Join(groups, "; "), maxSentLength))
 	}
 	return report, err
 }
 
 func inBrief(change tool.Change, item tool.Item) string {
-	name := cmp.Or(item.Key, backlog.Shorten(change.Title, 40))
+	name := cmp.Or(item.Key, text.Shorten(change.Title, 40))
 	if change.Action == approval.Comment {
 		return "comment on " + name
 	}
@@ -91,5 +91,5 @@ func (b *Bridge) WithWhatWasSent(err error) error {
 		return err
 	}
 	return fmt.Errorf("%w\nThese changes (%d) had already reached Backlog and were not taken back, so do not repeat them: %s.",
-		err, len(b.sent), backlog.Shorten(strings.Join(b.sent, "; "), maxSentLength))
+		err, len(b.sent), text.Shorten(strings.Join(b.sent, "; "), maxSentLength))
 }

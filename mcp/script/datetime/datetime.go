@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 )
 
 // token is a run of one pattern letter, or literal text.
@@ -102,8 +103,8 @@ func Format(moment time.Time, pattern string) (string, error) {
 
 // Parse reads text by the first pattern that fits. With no pattern it takes
 // ISO 8601, and a date as people write it. now gives the zone.
-func Parse(text string, patterns []string, now time.Time) (time.Time, error) {
-	tidy, given := backlog.Tidy(text), patterns
+func Parse(typed string, patterns []string, now time.Time) (time.Time, error) {
+	tidy, given := text.Tidy(typed), patterns
 	if len(patterns) == 0 {
 		for _, day := range []string{"yyyy-MM-dd'T'", "yyyy-MM-dd ", "yyyy/MM/dd "} {
 			for _, clock := range []string{"HH:mm", "HH:mm:ss", "HH:mm:ss.S"} {
@@ -121,9 +122,9 @@ func Parse(text string, patterns []string, now time.Time) (time.Time, error) {
 		}
 	}
 	if len(given) == 0 {
-		return backlog.ParseDate(text, now)
+		return backlog.ParseDate(typed, now)
 	}
-	return time.Time{}, fmt.Errorf("%q is not a date of the form %s", backlog.Shorten(text, 60), strings.Join(given, " or "))
+	return time.Time{}, fmt.Errorf("%q is not a date of the form %s", text.Shorten(typed, 60), strings.Join(given, " or "))
 }
 
 // parse hands Go the values alone, since its layouts cannot quote literal text.

@@ -21,7 +21,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"backlog-mcp/mcp/script/stored"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/space"
 )
 
 // The limits of a chain of async functions.
@@ -47,10 +47,10 @@ type Job struct {
 	Hops     int             `json:"hops"`
 
 	// Who scheduled it, and with what access.
-	Client string           `json:"client"`
-	UserID int64            `json:"user_id"`
-	Space  tool.ActiveSpace `json:"space"`
-	Writes bool             `json:"writes"`
+	Client string       `json:"client"`
+	UserID int64        `json:"user_id"`
+	Space  space.Served `json:"space"`
+	Writes bool         `json:"writes"`
 }
 
 // Ticket is a waiting job's file name, which tells enough to leave most files unread.

@@ -16,7 +16,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/settings"
 )
 
@@ -49,7 +49,7 @@ func (f Folder) Manifest() (Manifest, error) {
 	if err := f.readJSON(ManifestFile, &manifest); err != nil {
 		return Manifest{}, err
 	}
-	manifest.Name, manifest.Prefix = backlog.Tidy(manifest.Name), backlog.Tidy(manifest.Prefix)
+	manifest.Name, manifest.Prefix = text.Tidy(manifest.Name), text.Tidy(manifest.Prefix)
 	if err := CheckName(manifest.Name); err != nil {
 		return Manifest{}, fmt.Errorf("%s: %w", ManifestFile, err)
 	}
@@ -64,7 +64,7 @@ func CheckName(name string) error {
 	if strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.~") != "" || len(name) > maxNameLength ||
 		strings.Trim(name, ".") != name || name[0] == '-' || !filepath.IsLocal(name) {
 		return fmt.Errorf(`%q cannot be a package's name. Use up to %d lowercase letters, digits, - and _, as in "my-tools"`,
-			backlog.Shorten(name, 80), maxNameLength)
+			text.Shorten(name, 80), maxNameLength)
 	}
 	return nil
 }

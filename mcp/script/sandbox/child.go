@@ -7,7 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/script/schema"
 	"backlog-mcp/mcp/worker"
 )
@@ -42,7 +42,7 @@ func (c *child) print(line string) {
 	if c.consoleIsFull {
 		return
 	}
-	line = backlog.Shorten(line, maxConsoleBytes/10)
+	line = text.Shorten(line, maxConsoleBytes/10)
 	c.consoleLines++
 	c.consoleBytes += len(line)
 	if c.consoleLines > maxConsoleLines || c.consoleBytes > maxConsoleBytes {

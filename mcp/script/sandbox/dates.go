@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/script/datetime"
 )
 
@@ -14,7 +14,7 @@ type zones map[string]*time.Location
 func (z zones) named(name string) (zone *time.Location, err error) {
 	if z[name] == nil {
 		if zone, err = time.LoadLocation(name); err != nil {
-			return nil, fmt.Errorf("%q is not a time zone. Use a name such as Asia/Tokyo or UTC", backlog.Shorten(name, 60))
+			return nil, fmt.Errorf("%q is not a time zone. Use a name such as Asia/Tokyo or UTC", text.Shorten(name, 60))
 		}
 		z[name] = zone
 	}

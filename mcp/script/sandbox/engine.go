@@ -15,7 +15,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 )
 
 //go:embed api/*.js
@@ -130,7 +130,7 @@ func (e *engine) requireAPI(name string) (goja.Value, error) {
 		known := zones{}
 		return e.vm.ToValue(map[string]any{
 			"task": e.taskJSON, "ask": e.ask, "print": e.child.print, "compile": e.compileScript,
-			"fold": backlog.Fold, "byteLength": func(text string) int { return len(text) },
+			"fold": text.Fold, "byteLength": func(text string) int { return len(text) },
 			"formatTime": known.formatTime, "parseTime": known.parseTime,
 		}), nil
 	}
@@ -248,7 +248,7 @@ func (e *engine) failure(err error) *ScriptError {
 			}
 		}
 	}
-	failure.Message = backlog.Shorten(cmp.Or(failure.Message, "The script threw an error with no message."), maxErrorLength)
+	failure.Message = text.Shorten(cmp.Or(failure.Message, "The script threw an error with no message."), maxErrorLength)
 	return placed(failure, exception.Stack())
 }
 

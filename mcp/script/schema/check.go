@@ -17,7 +17,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 )
 
 const (
@@ -163,7 +163,7 @@ func faults(err error) string {
 	for pending := []*jsonschema.ValidationError{failure}; len(pending) > 0; pending = pending[1:] {
 		cause := pending[0]
 		if pending = append(pending, cause.Causes...); len(cause.Causes) == 0 {
-			line := strings.Join(cause.InstanceLocation, ".") + ": " + backlog.Shorten(cause.ErrorKind.LocalizedString(printer), 400)
+			line := strings.Join(cause.InstanceLocation, ".") + ": " + text.Shorten(cause.ErrorKind.LocalizedString(printer), 400)
 			lines = append(lines, strings.TrimPrefix(line, ": "))
 		}
 	}

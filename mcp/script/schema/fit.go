@@ -13,8 +13,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"backlog-mcp/backlog"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/backlog/text"
 )
 
 // Fit returns an object as its schema declares it, or says what is wrong with
@@ -49,7 +48,7 @@ func fitObject(schema, given node, path string) (node, error) {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		property, _ := properties[name].(node)
 		if properties[name] == nil && isClosed(schema, path == "") && !slices.Contains(required, name) {
-			return nil, fmt.Errorf("%q is unknown. Valid ones: %s", backlog.Shorten(join(path, name), 60), cmp.Or(strings.Join(slices.Sorted(maps.Keys(properties)), ", "), "none"))
+			return nil, fmt.Errorf("%q is unknown. Valid ones: %s", text.Shorten(join(path, name), 60), cmp.Or(strings.Join(slices.Sorted(maps.Keys(properties)), ", "), "none"))
 		}
 		if isNotGiven(property, given[name], slices.Contains(required, name)) {
 			continue
@@ -82,14 +81,14 @@ func isClosed(schema node, isRoot bool) bool {
 func isNotGiven(schema node, value any, required bool) bool {
 	list, isList := value.([]any)
 	members, isObject := value.(node)
-	text, isText := value.(string)
+	typed, isText := value.(string)
 	switch {
 	case value == nil:
 		return !slices.Contains(typesOf(schema), "null")
 	case value == "" || isList && len(list) == 0 || isObject && len(members) == 0:
 		return schema != nil || required
 	}
-	return required && isText && backlog.Tidy(text) == ""
+	return required && isText && text.Tidy(typed) == ""
 }
 
 // fitValue leaves what it cannot convert as it is, for the validator to name.
@@ -119,7 +118,7 @@ func fitValue(schema node, value any, path string) (any, error) {
 		return items, nil
 	case string:
 		choices := stringsOf(schema["enum"])
-		alike := slices.DeleteFunc(choices, func(choice string) bool { return !tool.SameWord(choice, typed) })
+		alike := slices.DeleteFunc(choices, func(choice string) bool { return !text.SameWord(choice, typed) })
 		if len(alike) == 1 {
 			return alike[0], nil
 		}
@@ -159,15 +158,15 @@ func convert(value any, want string) (any, bool) {
 	if !hasType([]string{"string", "number", "boolean"}, value) {
 		return nil, false
 	}
-	text := fmt.Sprint(value)
+	typed := fmt.Sprint(value)
 	switch want {
 	case "string":
-		return text, true
+		return typed, true
 	case "boolean":
-		truth, err := strconv.ParseBool(backlog.Fold(text))
+		truth, err := strconv.ParseBool(text.Fold(typed))
 		return truth, err == nil
 	case "number", "integer":
-		number, err := strconv.ParseFloat(backlog.Tidy(text), 64)
+		number, err := strconv.ParseFloat(text.Tidy(typed), 64)
 		return json.Number(strconv.FormatFloat(number, 'f', -1, 64)), err == nil && math.Abs(number) < 1<<53
 	}
 	return nil, false

@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"backlog-mcp/settings"
+	"backlog-mcp/settings/statefile"
 )
 
 const (
@@ -64,7 +65,7 @@ func Write(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	return settings.ReplaceFile(path, append(data, '\n'), 0o600)
+	return statefile.Replace(path, append(data, '\n'))
 }
 
 // Update changes a file's value under a lock. An unreadable file is left as it is.

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/script/pack"
 	"backlog-mcp/mcp/tool"
 )
@@ -54,7 +55,7 @@ func copyOf(builtin tool.Tool) ([]byte, error) {
 	if err := json.Indent(&inputSchema, builtin.InputSchema(), "  ", "  "); err != nil {
 		return nil, err
 	}
-	description, err := tool.Encode(builtin.Description)
+	description, err := result.Encode(builtin.Description)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package tool
+package space
 
 import (
 	"fmt"
@@ -7,18 +7,20 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/demo"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/refusal"
 	"backlog-mcp/settings"
 )
 
 // State is what the settings file and the environment say at one moment.
 type State struct {
 	On       bool
-	Spaces   []ActiveSpace
+	Spaces   []Served
 	Settings settings.Settings
 }
 
-// ActiveSpace is a space that this process serves, with the access in force.
-type ActiveSpace struct {
+// Served is a space that this process serves, with the access in force.
+type Served struct {
 	URL     string          `json:"url"`
 	Demo    bool            `json:"demo,omitempty"`
 	FromEnv bool            `json:"from_env,omitempty"`
@@ -28,19 +30,23 @@ type ActiveSpace struct {
 }
 
 // Level returns a project's level, or the space's for the zero Project.
-func (s ActiveSpace) Level(project backlog.Project) settings.Level {
+func (s Served) Level(project backlog.Project) settings.Level {
 	if project.ID != 0 && len(s.OnlyProjects) > 0 && !slices.Contains(s.OnlyProjects, project.Key) {
 		return settings.Hidden
 	}
 	return s.Access.For(project.ID)
 }
 
-func (s ActiveSpace) hidesProjects() bool {
-	return len(s.OnlyProjects) > 0 || s.Access.Lowest() == settings.Hidden
+// Guard returns what keeps the space's hidden projects out of a session's requests and replies.
+func (s Served) Guard() backlog.Guard {
+	if len(s.OnlyProjects) == 0 && s.Access.Lowest() > settings.Hidden {
+		return backlog.Guard{ShowsAll: true}
+	}
+	return backlog.Guard{Shows: func(project backlog.Project) bool { return s.Level(project) > settings.Hidden }}
 }
 
-// narrow returns the space with no more access than limit has.
-func (s ActiveSpace) narrow(limit ActiveSpace) ActiveSpace {
+// Narrow returns the space with no more access than limit has.
+func (s Served) Narrow(limit Served) Served {
 	s.Access = s.Access.Narrow(limit.Access)
 	switch {
 	case len(s.OnlyProjects) == 0:
@@ -55,19 +61,19 @@ func (s ActiveSpace) narrow(limit ActiveSpace) ActiveSpace {
 }
 
 // State reads the settings and the environment. It uses no network or keychain.
-func (p *Pipeline) State() (State, error) {
-	stored, err := p.config.Store.Load()
+func (r *Registry) State() (State, error) {
+	stored, err := r.store.Load()
 	if err != nil {
 		return State{}, err
 	}
 	state := State{On: stored.On, Settings: stored}
-	env, err := settings.ReadEnvironment()
+	env, err := r.store.Environment()
 	if err != nil {
 		return state, err
 	}
 	switch {
-	case p.config.Demo || stored.UseDemo && env.Address == "" && len(stored.Spaces) == 0:
-		state.Spaces = []ActiveSpace{{URL: demo.URL, Demo: true, Access: stored.DemoAccess}}
+	case r.demoOnly || stored.UseDemo && env.Address == "" && len(stored.Spaces) == 0:
+		state.Spaces = []Served{{URL: demo.URL, Demo: true, Access: stored.DemoAccess}}
 		if env.Level != nil {
 			state.Spaces[0].Access = demoAccess(stored.DemoAccess, *env.Level)
 		}
@@ -76,10 +82,10 @@ func (p *Pipeline) State() (State, error) {
 		if err != nil {
 			return state, err
 		}
-		state.Spaces = []ActiveSpace{space}
+		state.Spaces = []Served{space}
 	default:
 		for _, space := range stored.Spaces {
-			state.Spaces = append(state.Spaces, ActiveSpace{URL: space.URL, Access: space.Access})
+			state.Spaces = append(state.Spaces, Served{URL: space.URL, Access: space.Access})
 		}
 	}
 	for i := range state.Spaces {
@@ -98,16 +104,16 @@ func demoAccess(stored settings.Access, level settings.Level) settings.Access {
 	return stored
 }
 
-func environmentSpace(env settings.Environment, stored settings.Settings) (ActiveSpace, error) {
+func environmentSpace(env settings.Environment, stored settings.Settings) (Served, error) {
 	// A space that is also stored keeps its stored limits, plain HTTP included.
 	if url, err := backlog.ParseSpaceURL(env.Address, true); err == nil && stored.Space(url) != nil {
-		return ActiveSpace{URL: url, FromEnv: true, Access: stored.Space(url).Access}, nil
+		return Served{URL: url, FromEnv: true, Access: stored.Space(url).Access}, nil
 	}
 	url, err := backlog.ParseSpaceURL(env.Address, false)
 	if err != nil {
-		return ActiveSpace{}, fmt.Errorf("%s: %w", settings.URLVariable, err)
+		return Served{}, fmt.Errorf("%s: %w", settings.URLVariable, err)
 	}
-	space := ActiveSpace{URL: url, FromEnv: true, Access: settings.Access{Level: settings.Read}}
+	space := Served{URL: url, FromEnv: true, Access: settings.Access{Level: settings.Read}}
 	if env.Level != nil {
 		space.Access.Level = *env.Level
 	}
@@ -115,25 +121,27 @@ func environmentSpace(env settings.Environment, stored settings.Settings) (Activ
 }
 
 // Space returns the served space with this URL.
-func (s State) Space(url string) (ActiveSpace, error) {
+func (s State) Space(url string) (Served, error) {
 	for _, space := range s.Spaces {
 		if space.URL == url {
 			return space, nil
 		}
 	}
-	return ActiveSpace{}, refuse("no_space", url+" is not connected here. The user can add it in the backlog-mcp app, or with `backlog-mcp login`.")
+	return Served{}, refusal.New(refusal.NoSpace, url+" is not connected here. The user can add it in the backlog-mcp app, or with `backlog-mcp login`.")
 }
 
-// offered returns the spaces that are not hidden altogether.
-func (s State) offered() []ActiveSpace {
-	return slices.DeleteFunc(slices.Clone(s.Spaces), func(space ActiveSpace) bool { return space.Access.Highest() == settings.Hidden })
+// Offered returns the spaces that are not hidden altogether.
+func (s State) Offered() []Served {
+	return slices.DeleteFunc(slices.Clone(s.Spaces), func(space Served) bool { return space.Access.Highest() == settings.Hidden })
 }
 
-func (s State) writable() bool {
-	return slices.ContainsFunc(s.Spaces, func(space ActiveSpace) bool { return space.Access.Highest() >= settings.Ask })
+// Writable reports whether anything may be changed in any space.
+func (s State) Writable() bool {
+	return slices.ContainsFunc(s.Spaces, func(space Served) bool { return space.Access.Highest() >= settings.Ask })
 }
 
-func hostsOf(spaces []ActiveSpace) []string {
+// Hosts returns the host name of each space.
+func Hosts(spaces []Served) []string {
 	hosts := make([]string, len(spaces))
 	for i, space := range spaces {
 		hosts[i] = backlog.Host(space.URL)
@@ -141,19 +149,19 @@ func hostsOf(spaces []ActiveSpace) []string {
 	return hosts
 }
 
-// pickSpace finds the one space that the `space` argument and every URL agree on.
-func (s State) pickSpace(named string, refs []string) (ActiveSpace, error) {
-	spaces := s.offered()
+// Pick finds the one space that the `space` argument and every URL agree on.
+func (s State) Pick(named string, refs []string) (Served, error) {
+	spaces := s.Offered()
 	if len(s.Spaces) == 0 {
-		return ActiveSpace{}, refuse("no_space", fmt.Sprintf(
+		return Served{}, refusal.New(refusal.NoSpace, fmt.Sprintf(
 			"No Backlog space is connected. The user can open the backlog-mcp app, run `backlog-mcp login`, or set %s and %s.", settings.URLVariable, settings.KeyVariable))
 	}
 	if len(spaces) == 0 {
-		return ActiveSpace{}, refuse("hidden", "The access settings hide everything in Backlog. The user can change them in the backlog-mcp app.")
+		return Served{}, refusal.New(refusal.Hidden, "The access settings hide everything in Backlog. The user can change them in the backlog-mcp app.")
 	}
-	all := strings.Join(hostsOf(spaces), ", ")
+	all := strings.Join(Hosts(spaces), ", ")
 	if named != "" {
-		spaces = slices.DeleteFunc(spaces, func(space ActiveSpace) bool { return !space.isCalled(named) })
+		spaces = slices.DeleteFunc(spaces, func(space Served) bool { return !space.isCalled(named) })
 	}
 	for _, ref := range refs {
 		if !backlog.IsURL(ref) {
@@ -161,23 +169,23 @@ func (s State) pickSpace(named string, refs []string) (ActiveSpace, error) {
 		}
 		if len(spaces) == 1 && !backlog.InSpace(spaces[0].URL, ref) && len(s.Spaces) == 1 {
 			_, err := backlog.ParseLink(spaces[0].URL, ref)
-			return ActiveSpace{}, err
+			return Served{}, err
 		}
-		spaces = slices.DeleteFunc(spaces, func(space ActiveSpace) bool { return !backlog.InSpace(space.URL, ref) })
+		spaces = slices.DeleteFunc(spaces, func(space Served) bool { return !backlog.InSpace(space.URL, ref) })
 	}
 	switch len(spaces) {
 	case 0:
-		return ActiveSpace{}, BadInput("The `space` argument and every URL of a call must be in one configured space, so nothing was requested. The spaces are: %s.", all)
+		return Served{}, backlog.Errorf(backlog.BadInput, "The `space` argument and every URL of a call must be in one configured space, so nothing was requested. The spaces are: %s.", all)
 	case 1:
 		return spaces[0], nil
 	}
-	return ActiveSpace{}, BadInput("Several spaces are connected. Pass `space` as one of: %s.", all)
+	return Served{}, backlog.Errorf(backlog.BadInput, "Several spaces are connected. Pass `space` as one of: %s.", all)
 }
 
-func (s ActiveSpace) isCalled(name string) bool {
+func (s Served) isCalled(name string) bool {
 	url, err := backlog.ParseSpaceURL(name, true)
 	if err == nil {
 		return backlog.Host(url) == backlog.Host(s.URL)
 	}
-	return strings.HasPrefix(backlog.Host(s.URL), backlog.Fold(name)+".")
+	return strings.HasPrefix(backlog.Host(s.URL), text.Fold(name)+".")
 }

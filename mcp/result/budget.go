@@ -1,4 +1,4 @@
-package tool
+package result
 
 import (
 	"math"
@@ -32,10 +32,10 @@ func PageBudget() *Budget {
 }
 
 // Take charges for value as one more item of JSON, if it fits.
-func (b *Budget) Take(value any) bool { return b.take(string(mustEncode(value)) + ",") }
+func (b *Budget) Take(value any) bool { return b.take(string(MustEncode(value)) + ",") }
 
 // Spend charges for value whether or not it fits.
-func (b *Budget) Spend(value any) { b.spend(string(mustEncode(value)) + ",") }
+func (b *Budget) Spend(value any) { b.spend(string(MustEncode(value)) + ",") }
 
 // Reserve sets aside room for that many characters of English.
 func (b *Budget) Reserve(characters int) {

@@ -1,4 +1,4 @@
-package tool
+package result
 
 import (
 	"hash/crc32"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 )
 
 // Cursor packs positions, none negative, into a short `next`. scope names what
@@ -21,7 +22,7 @@ func Cursor(scope string, positions ...int64) string {
 // ReadCursor unpacks what Cursor made for the same scope. An empty cursor
 // leaves the positions alone.
 func ReadCursor(cursor, scope string, positions ...*int64) error {
-	if cursor = backlog.Tidy(cursor); cursor == "" {
+	if cursor = text.Tidy(cursor); cursor == "" {
 		return nil
 	}
 	parts := strings.SplitN(cursor, ".", len(positions)+1)
@@ -31,7 +32,7 @@ func ReadCursor(cursor, scope string, positions ...*int64) error {
 		values[i] = int64(value)
 	}
 	if len(values) != len(positions) || Cursor(scope, values...) != cursor {
-		return BadInput("That cursor does not continue this request, or what it continues has changed. Pass `next` with the same arguments as before, or start again without a cursor.")
+		return backlog.Errorf(backlog.BadInput, "That cursor does not continue this request, or what it continues has changed. Pass `next` with the same arguments as before, or start again without a cursor.")
 	}
 	for i, position := range positions {
 		*position = values[i]

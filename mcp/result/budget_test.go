@@ -1,4 +1,4 @@
-package tool
+package result
 
 import (
 	"encoding/json"
@@ -35,7 +35,7 @@ func TestNoTextPassesTheBudgetByTheRealTokenizer(t *testing.T) {
 			}
 		}
 		part := FullBudget().TakeText(text.String())
-		result := string(mustEncode(struct{ Content string }{part}))
+		result := string(MustEncode(struct{ Content string }{part}))
 		tokens, err := tokenizer.Count(result)
 		characters := len(utf16.Encode([]rune(result)))
 		if err != nil || tokens > MaxTokens || characters > MaxCharacters || !Fits(result) {
@@ -58,7 +58,7 @@ func TestTextPagesCutAtLineEndsAndLoseNothing(t *testing.T) {
 		}
 		for rest := strings.Join(lines, "\n"); rest != ""; {
 			part := PageBudget().TakeText(rest)
-			if part == "" || !utf8.ValidString(part) || !strings.HasPrefix(rest, part) || len(mustEncode(part)) > PageBytes {
+			if part == "" || !utf8.ValidString(part) || !strings.HasPrefix(rest, part) || len(MustEncode(part)) > PageBytes {
 				t.Fatalf("a bad part of %d bytes", len(part))
 			}
 			if rest = rest[len(part):]; rest != "" && longestLine <= 256 && !strings.HasSuffix(part, "\n") {
@@ -69,7 +69,7 @@ func TestTextPagesCutAtLineEndsAndLoseNothing(t *testing.T) {
 }
 
 func TestOversizedResultStaysValidJSON(t *testing.T) {
-	result := render(Tool{}, []string{strings.Repeat("長い\"", 100_000)}, nil)
+	result := Render([]string{strings.Repeat("長い\"", 100_000)}, nil)
 	if !Fits(result.Text) || !json.Valid([]byte(result.Text)) || !strings.Contains(result.Text, "to get the rest") {
 		t.Errorf("%d bytes: %.100s", len(result.Text), result.Text)
 	}

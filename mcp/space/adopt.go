@@ -1,4 +1,4 @@
-package tool
+package space
 
 import (
 	"context"
@@ -20,33 +20,33 @@ type Adoption struct {
 
 // Adopt is Login for a key that the user did not type, and so never replaces a
 // stored key that works. It fails with BadKey only if neither key works.
-func (p *Pipeline) Adopt(ctx context.Context, address, foundKey string) (Adoption, error) {
+func (r *Registry) Adopt(ctx context.Context, address, foundKey string) (Adoption, error) {
 	url, err := backlog.ParseSpaceURL(address, false)
 	if err != nil {
 		return Adoption{}, err
 	}
-	account, heldKey, err := p.workingKey(ctx, url)
+	account, heldKey, err := r.workingKey(ctx, url)
 	switch {
 	case err != nil:
 		return Adoption{}, err
 	case heldKey == foundKey:
 		return Adoption{Account: account}, nil
 	case heldKey != "":
-		_, err := p.testKey(ctx, url, foundKey)
+		_, err := r.testKey(ctx, url, foundKey)
 		return Adoption{Account: account, Kept: true, Refused: backlog.KindOf(err) == backlog.BadKey}, nil
 	}
-	account, err = p.Login(ctx, url, foundKey, false)
+	account, err = r.Login(ctx, url, foundKey, false)
 	return Adoption{Account: account}, err
 }
 
 // workingKey gives no key for a space that is not stored, has none, or has one that Backlog refuses.
-func (p *Pipeline) workingKey(ctx context.Context, url string) (account Account, key string, err error) {
-	stored, err := p.config.Store.Load()
+func (r *Registry) workingKey(ctx context.Context, url string) (account Account, key string, err error) {
+	stored, err := r.store.Load()
 	if err != nil || stored.Space(url) == nil {
 		return Account{}, "", err
 	}
-	if key, err = p.config.Store.APIKey(ctx, url); err == nil {
-		account, err = p.testKey(ctx, url, key)
+	if key, err = r.store.APIKey(ctx, url); err == nil {
+		account, err = r.testKey(ctx, url, key)
 	}
 	if errors.Is(err, settings.ErrNoKey) || backlog.KindOf(err) == backlog.BadKey {
 		return Account{}, "", nil
@@ -55,12 +55,12 @@ func (p *Pipeline) workingKey(ctx context.Context, url string) (account Account,
 }
 
 // testKey asks Backlog whose key this is, and stores nothing.
-func (p *Pipeline) testKey(ctx context.Context, url, key string) (Account, error) {
-	stored, err := p.config.Store.Load()
+func (r *Registry) testKey(ctx context.Context, url, key string) (Account, error) {
+	stored, err := r.store.Load()
 	if err != nil {
 		return Account{}, err
 	}
-	transport, err := p.transportFor(stored, ActiveSpace{})
+	transport, err := r.transportFor(stored, Served{})
 	if err != nil {
 		return Account{}, err
 	}

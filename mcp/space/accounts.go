@@ -1,4 +1,4 @@
-package tool
+package space
 
 import (
 	"context"
@@ -15,24 +15,24 @@ type Account struct{ URL, Space, User string }
 
 // SetProxy stores a proxy's address, and any password in it in the keychain.
 // Empty text leaves the choice to the environment.
-func (p *Pipeline) SetProxy(ctx context.Context, text string) error {
+func (r *Registry) SetProxy(ctx context.Context, text string) error {
 	address, err := backlog.ParseProxy(text)
 	if err != nil {
 		return err
 	}
 	if address == nil {
-		return p.config.Store.SetProxy(ctx, "", "")
+		return r.store.SetProxy(ctx, "", "")
 	}
 	password, given := address.User.Password()
 	if given {
 		address.User = url.User(address.User.Username())
 	}
-	return p.config.Store.SetProxy(ctx, address.String(), password)
+	return r.store.SetProxy(ctx, address.String(), password)
 }
 
 // Login checks a key with Backlog and stores it. A new space starts switched
 // on and read-only; a stored one keeps its access.
-func (p *Pipeline) Login(ctx context.Context, address, typedKey string, allowHTTP bool) (Account, error) {
+func (r *Registry) Login(ctx context.Context, address, typedKey string, allowHTTP bool) (Account, error) {
 	url, err := backlog.ParseSpaceURL(address, allowHTTP)
 	if err != nil {
 		return Account{}, err
@@ -41,7 +41,7 @@ func (p *Pipeline) Login(ctx context.Context, address, typedKey string, allowHTT
 	if err != nil {
 		return Account{}, err
 	}
-	account, err := p.testKey(ctx, url, key)
+	account, err := r.testKey(ctx, url, key)
 	if backlog.KindOf(err) == backlog.BadKey {
 		err = backlog.Errorf(backlog.BadKey, "%s refused this API key. Copy it again, or issue a new one, at %s", backlog.Host(url), backlog.APIKeyPage(url))
 	}
@@ -51,10 +51,10 @@ func (p *Pipeline) Login(ctx context.Context, address, typedKey string, allowHTT
 	if err != nil {
 		return Account{}, err
 	}
-	if err := p.config.Store.SetAPIKey(ctx, url, key); err != nil {
+	if err := r.store.SetAPIKey(ctx, url, key); err != nil {
 		return Account{}, err
 	}
-	return account, p.config.Store.Update(func(current *settings.Settings) error {
+	return account, r.store.Update(func(current *settings.Settings) error {
 		if current.Space(url) == nil {
 			current.Spaces = append(current.Spaces, settings.Space{URL: url, Access: settings.Access{Level: settings.Read}})
 			current.On, current.UseDemo = true, false
@@ -65,19 +65,19 @@ func (p *Pipeline) Login(ctx context.Context, address, typedKey string, allowHTT
 }
 
 // Logout removes a space's key and then the space, with its access settings.
-func (p *Pipeline) Logout(ctx context.Context, spaceURL string) error {
-	if err := p.config.Store.DeleteAPIKey(ctx, spaceURL); err != nil {
+func (r *Registry) Logout(ctx context.Context, spaceURL string) error {
+	if err := r.store.DeleteAPIKey(ctx, spaceURL); err != nil {
 		return fmt.Errorf("the key of %s is still stored: %w", spaceURL, err)
 	}
-	return p.config.Store.Update(func(current *settings.Settings) error {
+	return r.store.Update(func(current *settings.Settings) error {
 		current.Spaces = slices.DeleteFunc(current.Spaces, func(space settings.Space) bool { return space.URL == spaceURL })
 		return nil
 	})
 }
 
 // Check tests a served space's key with Backlog, now.
-func (p *Pipeline) Check(ctx context.Context, spaceURL string) (Account, error) {
-	client, err := p.clientAt(spaceURL)
+func (r *Registry) Check(ctx context.Context, spaceURL string) (Account, error) {
+	client, err := r.ClientAt(spaceURL)
 	if err != nil {
 		return Account{}, err
 	}
@@ -86,16 +86,16 @@ func (p *Pipeline) Check(ctx context.Context, spaceURL string) (Account, error) 
 
 // Projects lists every project of a served space, hidden ones too. It is for
 // the user's own eyes, on the page where access is set.
-func (p *Pipeline) Projects(ctx context.Context, spaceURL string) ([]backlog.Project, error) {
-	client, err := p.clientAt(spaceURL)
+func (r *Registry) Projects(ctx context.Context, spaceURL string) ([]backlog.Project, error) {
+	client, err := r.ClientAt(spaceURL)
 	if err != nil {
 		return nil, err
 	}
-	return client.Session(backlog.Guard{}).Projects().Fresh().All(ctx)
+	return client.Session(backlog.Guard{ShowsAll: true}).Projects().Fresh().All(ctx)
 }
 
 func accountOf(ctx context.Context, client *backlog.Client) (Account, error) {
-	session := client.Session(backlog.Guard{})
+	session := client.Session(backlog.Guard{ShowsAll: true})
 	user, err := session.CheckKey(ctx)
 	if err != nil {
 		return Account{}, err
@@ -105,10 +105,10 @@ func accountOf(ctx context.Context, client *backlog.Client) (Account, error) {
 }
 
 // KeyOwner asks Backlog whose key this process holds for a served space.
-func (p *Pipeline) KeyOwner(ctx context.Context, spaceURL string) (backlog.User, error) {
-	client, err := p.clientAt(spaceURL)
+func (r *Registry) KeyOwner(ctx context.Context, spaceURL string) (backlog.User, error) {
+	client, err := r.ClientAt(spaceURL)
 	if err != nil {
 		return backlog.User{}, err
 	}
-	return client.Session(backlog.Guard{}).CheckKey(ctx)
+	return client.Session(backlog.Guard{ShowsAll: true}).CheckKey(ctx)
 }

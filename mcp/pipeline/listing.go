@@ -1,19 +1,20 @@
-package tool
+package pipeline
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"backlog-mcp/backlog"
-	"backlog-mcp/settings"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/safe"
+	"backlog-mcp/mcp/refusal"
+	"backlog-mcp/mcp/space"
+	"backlog-mcp/mcp/tool"
 )
 
 // ErrUnknownTool is in the chain of an error about a name that no tool has.
-var ErrUnknownTool = errors.New("unknown tool")
+var ErrUnknownTool = refusal.New(refusal.UnknownTool, "unknown tool")
 
 // AllPackages, as one of a Filter's Packages, stands for every installed one.
 const AllPackages = "*"
@@ -35,7 +36,7 @@ func (f Filter) keeps(name string) bool {
 // CheckFilter refuses to leave out a tool that cannot exist, since the tool that was meant would stay.
 func (p *Pipeline) CheckFilter(filter Filter) error {
 	if name, unknown := p.NoSuchTool(filter, filter.Ignore); unknown {
-		return fmt.Errorf("cannot leave out %q: no tool has that name", backlog.Shorten(name, 64))
+		return fmt.Errorf("cannot leave out %q: no tool has that name", text.Shorten(name, 64))
 	}
 	return nil
 }
@@ -43,7 +44,7 @@ func (p *Pipeline) CheckFilter(filter Filter) error {
 // NoSuchTool finds a name that cannot be a tool's. Any can where the filter has packages, which change.
 func (p *Pipeline) NoSuchTool(filter Filter, names []string) (name string, found bool) {
 	for _, name := range names {
-		if len(filter.Packages) == 0 && !slices.ContainsFunc(p.config.Tools, func(tool Tool) bool { return strings.EqualFold(tool.Name, name) }) {
+		if len(filter.Packages) == 0 && !slices.ContainsFunc(p.config.Tools, func(tool tool.Tool) bool { return strings.EqualFold(tool.Name, name) }) {
 			return name, true
 		}
 	}
@@ -51,26 +52,23 @@ func (p *Pipeline) NoSuchTool(filter Filter, names []string) (name string, found
 }
 
 // Builtin returns every built-in tool, listed or not.
-func (p *Pipeline) Builtin() []Tool { return p.config.Tools }
-
-// Custom returns the source of custom tools, or nil.
-func (p *Pipeline) Custom() Source { return p.config.Custom }
+func (p *Pipeline) Builtin() []tool.Tool { return p.config.Tools }
 
 // List returns the tools that a connection is offered now, in a stable order.
 // Unreadable settings list the reading tools, whose calls then say what is wrong.
-func (p *Pipeline) List(ctx context.Context, filter Filter) []Tool {
-	state, _ := p.State()
-	spaces := state.offered()
-	var listed []Tool
+func (p *Pipeline) List(ctx context.Context, filter Filter) []tool.Tool {
+	state, _ := p.config.Spaces.State()
+	spaces := state.Offered()
+	var listed []tool.Tool
 	for _, tool := range slices.Concat(p.config.Tools, p.customTools(ctx, filter)) {
-		if state.withheld(tool, filter) != nil {
+		if withheld(state, tool, filter) != nil {
 			continue
 		}
 		if !filter.OutputSchemas {
 			tool.OutputSchema = nil
 		}
-		if plain := tool.schema; len(spaces) > 1 {
-			tool.schema = func() json.RawMessage { return withSpaceArgument(plain(), hostsOf(spaces)) }
+		if len(spaces) > 1 {
+			tool = tool.WithSpaceArgument(space.Hosts(spaces))
 		}
 		listed = append(listed, tool)
 	}
@@ -82,12 +80,13 @@ func (p *Pipeline) Watch(ctx context.Context, changed func()) error {
 	if p.config.Custom == nil {
 		return p.config.Store.Watch(ctx, changed)
 	}
-	customEnded := make(chan error, 1)
-	go func() { customEnded <- p.config.Custom.Watch(ctx, changed) }()
-	return errors.Join(p.config.Store.Watch(ctx, changed), <-customEnded)
+	var watches safe.Group
+	watches.Go(func() error { return p.config.Store.Watch(ctx, changed) })
+	watches.Go(func() error { return p.config.Custom.Watch(ctx, changed) })
+	return watches.Wait()
 }
 
-func (p *Pipeline) customTools(ctx context.Context, filter Filter) []Tool {
+func (p *Pipeline) customTools(ctx context.Context, filter Filter) []tool.Tool {
 	if p.config.Custom == nil || len(filter.Packages) == 0 {
 		return nil
 	}
@@ -100,20 +99,18 @@ func (p *Pipeline) customTools(ctx context.Context, filter Filter) []Tool {
 }
 
 // Find returns the built-in tool with this name, or the custom one in the filter's packages.
-func (p *Pipeline) Find(ctx context.Context, filter Filter, name string) (Tool, error) {
-	named := func(tool Tool) bool { return tool.Name == name }
-	if index := slices.IndexFunc(p.config.Tools, named); index >= 0 {
-		return p.config.Tools[index], nil
+func (p *Pipeline) Find(ctx context.Context, filter Filter, name string) (tool.Tool, error) {
+	if found, ok := findNamed(p.config.Tools, name); ok {
+		return found, nil
 	}
-	custom := p.customTools(ctx, filter)
-	if index := slices.IndexFunc(custom, named); index >= 0 {
-		return custom[index], nil
+	if found, ok := findNamed(p.customTools(ctx, filter), name); ok {
+		return found, nil
 	}
 	var names []string
 	for _, tool := range p.List(ctx, filter) {
 		names = append(names, tool.Name)
 	}
-	return Tool{}, fmt.Errorf("%w %q. %sThe tools are: %s", ErrUnknownTool, backlog.Shorten(name, 64), p.loadProblems(ctx, filter), strings.Join(names, ", "))
+	return tool.Tool{}, fmt.Errorf("%w %q. %sThe tools are: %s", ErrUnknownTool, text.Shorten(name, 64), p.loadProblems(ctx, filter), strings.Join(names, ", "))
 }
 
 // loadProblems says why custom tools are missing, as after a slip in an edit.
@@ -125,26 +122,29 @@ func (p *Pipeline) loadProblems(ctx context.Context, filter Filter) string {
 	if len(problems) == 0 {
 		return ""
 	}
-	return "Some custom tools did not load:\n" + backlog.Shorten(strings.Join(problems, "\n"), 2000) + "\n"
+	return "Some custom tools did not load:\n" + text.Shorten(strings.Join(problems, "\n"), 2000) + "\n"
 }
 
 // withheld says why a tool is not listed. A tool that is not listed cannot be called.
-func (s State) withheld(tool Tool, filter Filter) error {
+func withheld(s space.State, tool tool.Tool, filter Filter) error {
 	switch {
 	case slices.Contains(s.Settings.DisabledTools, tool.Name) || slices.Contains(s.Settings.DisabledPackages, tool.Package):
-		return refuse("tool_off", "The user has switched "+tool.Name+" off in the backlog-mcp app.")
+		return refusal.New(refusal.ToolOff, "The user has switched "+tool.Name+" off in the backlog-mcp app.")
 	case !filter.keeps(tool.Name):
-		return refuse("tool_off", "This connection's tool filter leaves out "+tool.Name+".")
-	case tool.Writes && tool.Package == "" && len(s.Spaces) > 0 && !s.writable():
-		return readOnly("Backlog")
+		return refusal.New(refusal.ToolOff, "This connection's tool filter leaves out "+tool.Name+".")
+	case tool.Writes && tool.Package == "" && len(s.Spaces) > 0 && !s.Writable():
+		return refusal.NotWritable("Backlog")
 	case tool.Writes && tool.Package == "" && len(s.Spaces) == 0:
-		_, err := s.pickSpace("", nil)
+		_, err := s.Pick("", nil)
 		return err
 	}
 	return nil
 }
 
-func readOnly(what string) error {
-	return refuse("read_only", what+" is read-only here, so nothing was changed. The user can allow changes under Settings in the backlog-mcp app, or with `backlog-mcp access`; "+
-		"for a space from the environment, with "+settings.AccessVariable+".")
+func findNamed(tools []tool.Tool, name string) (tool.Tool, bool) {
+	index := slices.IndexFunc(tools, func(each tool.Tool) bool { return each.Name == name })
+	if index < 0 {
+		return tool.Tool{}, false
+	}
+	return tools[index], true
 }

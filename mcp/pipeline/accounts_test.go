@@ -1,4 +1,4 @@
-package tool_test
+package pipeline_test
 
 import (
 	"encoding/base64"
@@ -32,20 +32,20 @@ func TestProxyPasswordIsKeptInTheKeychain(t *testing.T) {
 
 	// Saving the address as the window shows it keeps the password.
 	for _, typed := range []string{" staff:p@ss-word@" + host + "\n", stored} {
-		if err := pipeline.SetProxy(t.Context(), typed); err != nil {
+		if err := pipeline.Spaces().SetProxy(t.Context(), typed); err != nil {
 			t.Fatal(err)
 		}
-		if account, err := pipeline.Login(t.Context(), "http://pm.example", demo.APIKey, true); account.User != demo.MyName {
+		if account, err := pipeline.Spaces().Login(t.Context(), "http://pm.example", demo.APIKey, true); account.User != demo.MyName {
 			t.Fatalf("after %q: %+v, %v", typed, account, err)
 		}
-		if file, _ := os.ReadFile(pipeline.Store().Path()); strings.Contains(string(file), "ss-word") || !strings.Contains(string(file), stored) {
+		if file, _ := os.ReadFile(pipeline.store.Path()); strings.Contains(string(file), "ss-word") || !strings.Contains(string(file), stored) {
 			t.Fatalf("after %q the settings are %s", typed, file)
 		}
 	}
-	if err := pipeline.SetProxy(t.Context(), ""); err != nil {
+	if err := pipeline.Spaces().SetProxy(t.Context(), ""); err != nil {
 		t.Fatal(err)
 	}
-	if password, err := pipeline.Store().ProxyPassword(t.Context(), stored); password != "" || err != nil {
+	if password, err := pipeline.store.ProxyPassword(t.Context(), stored); password != "" || err != nil {
 		t.Errorf("the password outlives its proxy: %q, %v", password, err)
 	}
 }

@@ -1,4 +1,4 @@
-package tool_test
+package pipeline_test
 
 import (
 	"context"
@@ -11,6 +11,9 @@ import (
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/result"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/mcp/tool"
 	"backlog-mcp/settings"
 )
@@ -22,25 +25,31 @@ type refInput struct {
 }
 
 var testTools = []tool.Tool{
-	tool.Read(tool.Spec{Name: "where"}, func(_ context.Context, call *tool.Call, _ refInput) (tool.Text, error) {
-		return tool.Text(call.Space.URL), nil
+	tool.Read(tool.Spec{Name: "where"}, func(_ context.Context, call *tool.Call, _ refInput) (result.Text, error) {
+		return result.Text(call.Space.URL), nil
 	}),
-	tool.Read(tool.Spec{Name: "summary"}, func(ctx context.Context, call *tool.Call, in refInput) (tool.Text, error) {
+	tool.Read(tool.Spec{Name: "summary"}, func(ctx context.Context, call *tool.Call, in refInput) (result.Text, error) {
 		issue, err := call.Backlog.Issue(ctx, in.Issue)
-		return tool.Text(issue.Summary), err
+		return result.Text(issue.Summary), err
 	}),
-	tool.Read(tool.Spec{Name: "crash"}, func(context.Context, *tool.Call, struct{}) (tool.Text, error) { panic("bug") }),
+	tool.Read(tool.Spec{Name: "crash"}, func(context.Context, *tool.Call, struct{}) (result.Text, error) { panic("bug") }),
 	tool.Write(tool.Spec{Name: "change"}, func(context.Context, *tool.Call, struct{}) ([]tool.Change, error) { return nil, nil }),
 }
 
-func pipelineWith(t *testing.T, isDemo bool, change func(*settings.Settings)) *tool.Pipeline {
+type rig struct {
+	*pipeline.Pipeline
+	store *settings.Store
+}
+
+func pipelineWith(t *testing.T, isDemo bool, change func(*settings.Settings)) *rig {
 	t.Helper()
 	for _, name := range []string{settings.URLVariable, settings.DomainVariable, settings.KeyVariable, settings.AccessVariable, settings.ProjectsVariable} {
 		t.Setenv(name, "")
 	}
 	home := t.TempDir()
-	pipeline := tool.NewPipeline(tool.Config{Store: settings.Open(home), Log: activity.Open(home), Demo: isDemo, Tools: testTools})
-	if err := pipeline.Store().Update(func(current *settings.Settings) error { change(current); return nil }); err != nil {
+	store := settings.Open(home)
+	pipeline := &rig{pipeline.New(pipeline.Config{Store: store, Log: activity.Open(home), Spaces: space.NewRegistry(store, isDemo), Tools: testTools}), store}
+	if err := pipeline.store.Update(func(current *settings.Settings) error { change(current); return nil }); err != nil {
 		t.Fatal(err)
 	}
 	return pipeline
@@ -54,10 +63,10 @@ func readOnlySpaces(urls ...string) func(*settings.Settings) {
 	}
 }
 
-func call(t *testing.T, pipeline *tool.Pipeline, name, arguments string) (tool.Result, activity.Entry) {
+func call(t *testing.T, calls *rig, name, arguments string) (result.Result, activity.Entry) {
 	t.Helper()
-	result := pipeline.Call(t.Context(), tool.Caller{Client: "test"}, name, json.RawMessage(arguments))
-	entry, err := pipeline.Log().Find(result.ID)
+	result := calls.Call(t.Context(), pipeline.Caller{Client: "test"}, name, json.RawMessage(arguments))
+	entry, err := calls.Log().Find(result.ID)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,20 +106,20 @@ func TestLogHoldsCostsAndKeysButNoText(t *testing.T) {
 }
 
 func TestCorruptSettingsRefuseCallsAndKeepTheList(t *testing.T) {
-	pipeline := pipelineWith(t, true, func(*settings.Settings) {})
-	if err := os.WriteFile(pipeline.Store().Path(), []byte("{"), 0o600); err != nil {
+	calls := pipelineWith(t, true, func(*settings.Settings) {})
+	if err := os.WriteFile(calls.store.Path(), []byte("{"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if result, _ := call(t, pipeline, "where", ""); !errors.Is(result.Err, settings.ErrUnreadable) {
+	if result, _ := call(t, calls, "where", ""); !errors.Is(result.Err, settings.ErrUnreadable) {
 		t.Errorf("got %q", result.Text)
 	}
-	if listed := pipeline.List(t.Context(), tool.Filter{}); len(listed) != 3 {
+	if listed := calls.List(t.Context(), pipeline.Filter{}); len(listed) != 3 {
 		t.Errorf("%d tools are listed", len(listed))
 	}
 }
 
 func TestSeveralSpaces(t *testing.T) {
-	pipeline := pipelineWith(t, false, readOnlySpaces(acme, other))
+	calls := pipelineWith(t, false, readOnlySpaces(acme, other))
 	for arguments, want := range map[string]string{
 		`{"space":"other.backlog.com"}`:                      other,
 		`{"space":"ACME"}`:                                   acme,
@@ -120,11 +129,11 @@ func TestSeveralSpaces(t *testing.T) {
 		`{"space":"acme","issue":"` + other + `/view/A-1"}`:  "nothing was requested",
 		`{"space":"third","issue":"` + other + `/view/A-1"}`: "nothing was requested",
 	} {
-		if result, _ := call(t, pipeline, "where", arguments); !strings.Contains(result.Text, want) || result.IsError == strings.HasPrefix(want, "https") {
+		if result, _ := call(t, calls, "where", arguments); !strings.Contains(result.Text, want) || result.IsError == strings.HasPrefix(want, "https") {
 			t.Errorf("%s: %s", arguments, result.Text)
 		}
 	}
-	if schema := pipeline.List(t.Context(), tool.Filter{})[0].InputSchema(); !strings.Contains(string(schema), `"enum":["acme.backlog.jp","other.backlog.com"]`) {
+	if schema := calls.List(t.Context(), pipeline.Filter{})[0].InputSchema(); !strings.Contains(string(schema), `"enum":["acme.backlog.jp","other.backlog.com"]`) {
 		t.Errorf("schema %s", schema)
 	}
 	if result, _ := call(t, pipelineWith(t, false, readOnlySpaces(acme)), "where", `{"space":"other"}`); !result.IsError {
@@ -152,7 +161,7 @@ func TestEnvironmentNarrowsAStoredSpaceAndNeverWidensIt(t *testing.T) {
 		}
 		t.Setenv(settings.AccessVariable, c.access)
 		t.Setenv(settings.ProjectsVariable, c.projects)
-		state, err := pipeline.State()
+		state, err := pipeline.Spaces().State()
 		if err != nil || len(state.Spaces) != 1 {
 			t.Fatalf("%s: %+v, %v", name, state, err)
 		}
@@ -164,11 +173,11 @@ func TestEnvironmentNarrowsAStoredSpaceAndNeverWidensIt(t *testing.T) {
 }
 
 func TestAMistypedToolToLeaveOutIsAnError(t *testing.T) {
-	pipeline := pipelineWith(t, true, func(*settings.Settings) {})
-	if err := pipeline.CheckFilter(tool.Filter{Ignore: []string{"CRASH", "chnage"}}); err == nil || !strings.Contains(err.Error(), "chnage") {
+	calls := pipelineWith(t, true, func(*settings.Settings) {})
+	if err := calls.CheckFilter(pipeline.Filter{Ignore: []string{"CRASH", "chnage"}}); err == nil || !strings.Contains(err.Error(), "chnage") {
 		t.Errorf("got %v", err)
 	}
-	if err := pipeline.CheckFilter(tool.Filter{Ignore: []string{"team_take"}, Packages: []string{"team"}}); err != nil {
+	if err := calls.CheckFilter(pipeline.Filter{Ignore: []string{"team_take"}, Packages: []string{"team"}}); err != nil {
 		t.Errorf("a custom tool may come later: %v", err)
 	}
 }

@@ -1,6 +1,7 @@
-package settings
+package statefile
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,7 +21,7 @@ func TestReplaceFileRemovesOnlyItsOwnOldLeftovers(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if err := ReplaceFile(filepath.Join(folder, "a.json"), []byte("{}"), 0o600); err != nil {
+	if err := Replace(filepath.Join(folder, "a.json"), []byte("{}")); err != nil {
 		t.Fatal(err)
 	}
 	entries, _ := os.ReadDir(folder)
@@ -30,5 +31,15 @@ func TestReplaceFileRemovesOnlyItsOwnOldLeftovers(t *testing.T) {
 	}
 	if want := []string{".a.json.2" + tempSuffix, ".a.json.swp", "a.json"}; !slices.Equal(names, want) {
 		t.Errorf("got %v, want %v", names, want)
+	}
+}
+
+func TestReplaceFileKeepsALink(t *testing.T) {
+	target, link := filepath.Join(t.TempDir(), "real"), filepath.Join(t.TempDir(), "link")
+	if err := errors.Join(os.WriteFile(target, []byte("old"), 0o600), os.Symlink(target, link), Replace(link, []byte("new"))); err != nil {
+		t.Fatal(err)
+	}
+	if content, _ := os.ReadFile(target); string(content) != "new" {
+		t.Errorf("the link's target holds %q", content)
 	}
 }

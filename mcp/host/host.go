@@ -1,0 +1,64 @@
+// Package host builds the parts of one process, and owns its background loops.
+package host
+
+import (
+	"context"
+
+	"backlog-mcp/internal/safe"
+	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/catalog"
+	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/script"
+	"backlog-mcp/mcp/space"
+	"backlog-mcp/settings"
+)
+
+// Host is everything that serves one home folder. The window, the command line and the transports start from it.
+type Host struct {
+	Store    *settings.Store
+	Log      *activity.Log
+	Spaces   *space.Registry
+	Pipeline *pipeline.Pipeline
+	Scripts  *script.Library
+}
+
+// Open builds the parts. It touches no file, keychain or network.
+// With demo, it serves the demo space in place of any other.
+func Open(home string, demo bool) *Host {
+	h := &Host{Store: settings.Open(home), Log: activity.Open(home)}
+	builtins := catalog.Tools()
+	h.Spaces = space.NewRegistry(h.Store, demo)
+	h.Scripts = script.Open(home, builtins)
+	h.Pipeline = pipeline.New(pipeline.Config{
+		Store:  h.Store,
+		Log:    h.Log,
+		Spaces: h.Spaces,
+		Tools:  builtins,
+		Custom: h.Scripts,
+		Undo:   catalog.PlanUndo,
+	})
+	return h
+}
+
+// Start runs every background loop until ctx ends or stop is called, which waits for them.
+// A process that stays up calls it once, however many transports it serves.
+func (h *Host) Start(ctx context.Context) (stop func()) {
+	loops := []func(context.Context){
+		func(ctx context.Context) { h.Scripts.ServeJobs(ctx, h.Pipeline) },
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var running safe.Group
+	for _, loop := range loops {
+		running.Go(func() error {
+			loop(ctx)
+			return nil
+		})
+	}
+	return func() {
+		cancel()
+		_ = running.Wait() // A loop fails only by a panic, which is already logged.
+	}
+}
+
+// Finish does the background work that is due now, for a process that makes one call and ends.
+func (h *Host) Finish(ctx context.Context) { h.Scripts.FinishJobs(ctx, h.Pipeline) }

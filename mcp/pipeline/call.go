@@ -1,0 +1,114 @@
+package pipeline
+
+import (
+	"context"
+	"encoding/json"
+	"path/filepath"
+	"time"
+
+	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/space"
+	"backlog-mcp/mcp/tool"
+)
+
+// call is the pipeline's side of one running call. It implements tool.Runner.
+type call struct {
+	// Call is the tool's side.
+	*tool.Call
+	pipeline *Pipeline
+	caller   Caller
+	tool     tool.Tool
+	started  time.Time
+	// logErr is why the call's start is not in the log.
+	logErr error
+}
+
+func (p *Pipeline) newCall(caller Caller, called tool.Tool) *call {
+	c := &call{pipeline: p, caller: caller, tool: called, started: time.Now()}
+	c.Call = tool.NewCall(activity.NewID(), called, c)
+	c.Client = caller.Client
+	return c
+}
+
+// admit takes a call through the switch, its arguments and the choice of space.
+func (c *call) admit(state space.State, raw json.RawMessage) (tool.Bound, error) {
+	if err := withheld(state, c.tool, c.caller.Filter); err != nil {
+		return tool.Bound{}, err
+	}
+	given, err := tool.ParseArguments(raw)
+	if err != nil {
+		return tool.Bound{}, err
+	}
+	var namedSpace string
+	if len(state.Offered()) > 1 {
+		namedSpace = given.TakeSpace()
+	}
+	bound, err := c.tool.Bind(given)
+	if err != nil {
+		return tool.Bound{}, err
+	}
+	if c.caller.Within != nil {
+		c.Space, err = c.spaceIn(state, c.caller.Within.URL)
+	} else {
+		c.Space, err = state.Pick(namedSpace, bound.Refs)
+	}
+	if err != nil {
+		return tool.Bound{}, err
+	}
+	c.NoteRefs(bound.Refs)
+	home := c.pipeline.config.Store.Home()
+	c.Folders = tool.Folders{Home: home, Downloads: filepath.Join(home, "downloads"), Uploads: state.Settings.UploadFolders}
+
+	client, err := c.pipeline.config.Spaces.Client(state, c.Space)
+	if err != nil {
+		return tool.Bound{}, err
+	}
+	guard := c.Space.Guard()
+	guard.MaySend = func() error {
+		_, err := c.CurrentSpace()
+		return err
+	}
+	c.Backlog = client.Session(guard)
+	return bound, nil
+}
+
+// CurrentSpace reads the switch and the access again, for a request that is about to leave.
+func (c *call) CurrentSpace() (space.Served, error) {
+	state, err := c.pipeline.stateIfOn()
+	if err != nil {
+		return space.Served{}, err
+	}
+	return c.spaceIn(state, c.Space.URL)
+}
+
+func (c *call) spaceIn(state space.State, url string) (space.Served, error) {
+	served, err := state.Space(url)
+	if err == nil && c.caller.Within != nil {
+		served = served.Narrow(*c.caller.Within)
+	}
+	return served, err
+}
+
+func (c *call) Progress(done, total int) {
+	if c.caller.Progress != nil {
+		c.caller.Progress(done, total)
+	}
+}
+
+func (c *call) Builtin(name string) (tool.Tool, error) {
+	builtin, err := c.pipeline.Find(context.Background(), Filter{}, name)
+	if err != nil {
+		return tool.Tool{}, err
+	}
+	state, err := c.pipeline.config.Spaces.State()
+	if err != nil {
+		return tool.Tool{}, err
+	}
+	return builtin, withheld(state, builtin, Filter{})
+}
+
+func (c *call) Log() *activity.Log      { return c.pipeline.config.Log }
+func (c *call) LogRunning() error       { return c.Log().Append(c.entry()) }
+func (c *call) LogErr() error           { return c.logErr }
+func (c *call) PipelineID() string      { return c.pipeline.id }
+func (c *call) Shown() *tool.ShownTexts { return &c.pipeline.shown }

@@ -1,0 +1,94 @@
+// Package space says which Backlog spaces are served and with what access, and holds their API clients.
+package space
+
+import (
+	"context"
+	"net/http"
+	"sync"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/demo"
+	"backlog-mcp/settings"
+)
+
+// Registry knows the spaces that this process serves. It keeps one API client for
+// each, until its key or the proxy changes. It is safe for concurrent use.
+type Registry struct {
+	store    *settings.Store
+	demoOnly bool
+
+	mu      sync.Mutex
+	clients map[string]pooledClient
+}
+
+// NewRegistry returns the spaces of a store or, with demoOnly, the demo space in place of any other.
+func NewRegistry(store *settings.Store, demoOnly bool) *Registry {
+	return &Registry{store: store, demoOnly: demoOnly, clients: map[string]pooledClient{}}
+}
+
+// DemoOnly reports whether the demo space is served whatever the settings say.
+func (r *Registry) DemoOnly() bool { return r.demoOnly }
+
+type pooledClient struct {
+	*backlog.Client
+	proxy    string
+	revision int
+}
+
+// Client returns the API client of a space in a state.
+func (r *Registry) Client(state State, space Served) (*backlog.Client, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	held, ok := r.clients[space.URL]
+	if ok && (space.Demo || held.proxy == state.Settings.Proxy && held.revision == state.Settings.KeychainRevision) {
+		return held.Client, nil
+	}
+	transport, err := r.transportFor(state.Settings, space)
+	if err != nil {
+		return nil, err
+	}
+	if ok {
+		held.Close()
+	}
+	client := backlog.NewClient(space.URL, r.keyFor(space), transport)
+	r.clients[space.URL] = pooledClient{client, state.Settings.Proxy, state.Settings.KeychainRevision}
+	return client, nil
+}
+
+// ClientAt returns the API client of the served space with this URL.
+func (r *Registry) ClientAt(spaceURL string) (*backlog.Client, error) {
+	state, err := r.State()
+	if err != nil {
+		return nil, err
+	}
+	space, err := state.Space(spaceURL)
+	if err != nil {
+		return nil, err
+	}
+	return r.Client(state, space)
+}
+
+func (r *Registry) transportFor(stored settings.Settings, space Served) (http.RoundTripper, error) {
+	if space.Demo {
+		return demo.New(demo.Options{}).Transport(), nil
+	}
+	return backlog.NewTransport(stored.Proxy, func(ctx context.Context) (string, error) {
+		return r.store.ProxyPassword(ctx, stored.Proxy)
+	})
+}
+
+func (r *Registry) keyFor(space Served) backlog.KeyFunc {
+	return func(ctx context.Context) (string, error) {
+		switch {
+		case space.Demo:
+			return demo.APIKey, nil
+		case space.FromEnv:
+			env, err := r.store.Environment()
+			if err != nil {
+				return "", err
+			}
+			return backlog.ParseAPIKey(env.APIKey)
+		}
+		return r.store.APIKey(ctx, space.URL)
+	}
+}
