@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"backlog-mcp/backlog/text"
@@ -20,11 +21,14 @@ type KeyFunc func(context.Context) (string, error)
 // Client holds what the calls to one space share: connections, the rate limit
 // and cached look-ups. Requests go through a Session.
 type Client struct {
-	url     string
-	key     KeyFunc
-	http    *http.Client
-	limiter *limiter
-	cache   cache
+	url      string
+	key      KeyFunc
+	http     *http.Client
+	limiter  *limiter
+	cache    cache
+	issueIDs issueIDs
+	// clockOffset is how far Backlog's clock is ahead of this computer's, in nanoseconds.
+	clockOffset atomic.Int64
 }
 
 // NewClient returns a client for a URL from ParseSpaceURL.

@@ -66,6 +66,7 @@ func (i Issue) TextVersion() string {
 }
 
 func (i *Issue) screen(c *screen) bool {
+	c.session.client.issueIDs.note(i.Key, i.ID)
 	return c.showsItem("/issues/"+strconv.FormatInt(i.ID, 10), i.ProjectID)
 }
 

@@ -107,6 +107,7 @@ func (s *Session) attempt(ctx context.Context, req *request, key string) (reply,
 	}
 	defer func() { _ = response.Body.Close() }()
 	bucket.learn(response)
+	s.client.learnClock(response)
 	s.noteRate(bucket.current())
 
 	if response.StatusCode == http.StatusTooManyRequests {
