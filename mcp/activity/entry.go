@@ -26,7 +26,12 @@ const (
 	Refused   Outcome = "refused" // by the switch or the access level
 	Denied    Outcome = "denied"  // in the approval dialog
 	Cancelled Outcome = "cancelled"
+	// Waiting is a call whose proposal outlasts it. A later line with the same id says what became of it.
+	Waiting Outcome = "waiting"
 )
+
+// ReasonInBackground marks a Waiting call whose changes are being made.
+const ReasonInBackground = "running"
 
 // ReasonInterrupted marks a call whose process ended before the call did.
 const ReasonInterrupted = "interrupted"

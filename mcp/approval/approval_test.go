@@ -28,7 +28,7 @@ const (
 func TestMain(m *testing.M) {
 	switch home := os.Getenv(childHome); os.Getenv(childRole) {
 	case "asker":
-		_ = Ask(context.Background(), home, change(1))
+		_ = Ask(context.Background(), home, aChange(1))
 	case "app":
 		_, _ = Listen(home, Handler{Decide: func(context.Context, Request) Decision {
 			os.Exit(3)
@@ -62,7 +62,7 @@ func expect(t *testing.T, got, want error) {
 	}
 }
 
-func change(projectIDs ...int64) Request {
+func aChange(projectIDs ...int64) Request {
 	request := Request{Client: "cursor", Tool: "update_issue", Space: "https://acme.backlog.jp"}
 	for _, id := range projectIDs {
 		request.Changes = append(request.Changes, Change{Action: Update, Kind: "issue", ProjectID: id})
@@ -97,7 +97,7 @@ func TestDecisions(t *testing.T) {
 	for decision, want := range map[Decision]error{Allow: nil, AllowForAWhile: nil, Deny: ErrDenied, 99: ErrDenied} {
 		home := t.TempDir()
 		listen(t, home, always(decision))
-		expect(t, Ask(t.Context(), home, change(1)), want)
+		expect(t, Ask(t.Context(), home, aChange(1)), want)
 	}
 }
 
@@ -111,7 +111,7 @@ func TestLargeRequestsArriveWholeAndLargerAreRefused(t *testing.T) {
 	text := func(length int) []Field {
 		return []Field{{Name: "content", Old: strings.Repeat("前", length), New: strings.Repeat("後", length), Long: true}}
 	}
-	request := change()
+	request := aChange()
 	request.Deadline = time.Now().Add(time.Minute)
 	request.Changes = []Change{{Action: Update, Kind: "wiki", Fields: text(100_000)}}
 	for range 500 {
@@ -127,7 +127,7 @@ func TestLargeRequestsArriveWholeAndLargerAreRefused(t *testing.T) {
 
 func TestNoApp(t *testing.T) {
 	home := t.TempDir()
-	expect(t, Ask(t.Context(), home, change(1)), ErrNoApp)
+	expect(t, Ask(t.Context(), home, aChange(1)), ErrNoApp)
 	expect(t, Raise(home), ErrNoApp)
 	if Running(home) {
 		t.Error("Running is true")
@@ -138,13 +138,13 @@ func TestNoAnswerInTime(t *testing.T) {
 	home := t.TempDir()
 	handler, _, _ := absentUser()
 	listen(t, home, handler)
-	request := change(1)
+	request := aChange(1)
 	request.Deadline = time.Now().Add(100 * time.Millisecond)
 	expect(t, Ask(t.Context(), home, request), ErrNoAnswer)
 
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
-	expect(t, Ask(ctx, home, change(1)), ErrNoAnswer)
+	expect(t, Ask(ctx, home, aChange(1)), ErrNoAnswer)
 }
 
 func TestCancellingWithdrawsTheDialogAndGrantsNothing(t *testing.T) {
@@ -154,7 +154,7 @@ func TestCancellingWithdrawsTheDialogAndGrantsNothing(t *testing.T) {
 	for range 2 {
 		ctx, cancel := context.WithCancel(t.Context())
 		go func() { <-shown; cancel() }()
-		expect(t, Ask(ctx, home, change(1)), context.Canceled)
+		expect(t, Ask(ctx, home, aChange(1)), context.Canceled)
 		<-withdrawn
 	}
 }
@@ -180,7 +180,7 @@ func TestQuittingTheAppMeansNo(t *testing.T) {
 	handler, shown, withdrawn := absentUser()
 	listener := listen(t, home, handler)
 	go func() { <-shown; _ = listener.Close() }()
-	expect(t, Ask(t.Context(), home, change(1)), ErrNoApp)
+	expect(t, Ask(t.Context(), home, aChange(1)), ErrNoApp)
 	<-withdrawn
 }
 
@@ -190,13 +190,13 @@ func TestAnAppThatDiesMeansNoAndItsSocketIsReplaced(t *testing.T) {
 	for deadline := time.Now().Add(time.Minute); !Running(home) && time.Now().Before(deadline); {
 		time.Sleep(retryDelay)
 	}
-	expect(t, Ask(t.Context(), home, change(1)), ErrNoApp)
+	expect(t, Ask(t.Context(), home, aChange(1)), ErrNoApp)
 	_ = app.Wait()
 	if _, err := os.Lstat(filepath.Join(runDir(home), socketName)); err != nil || Running(home) {
 		t.Fatalf("want a stale socket: %v", err)
 	}
 	listen(t, home, always(Allow))
-	must(t, Ask(t.Context(), home, change(1)))
+	must(t, Ask(t.Context(), home, aChange(1)))
 }
 
 func TestSimultaneousStartsLeaveOneApp(t *testing.T) {
@@ -232,7 +232,7 @@ func TestLongHomePathAndOwnerOnlyFolder(t *testing.T) {
 	for _, temporary := range []string{os.TempDir(), home} {
 		t.Setenv("TMPDIR", temporary)
 		listener := listen(t, home, always(Allow))
-		must(t, Ask(t.Context(), home, change(1)))
+		must(t, Ask(t.Context(), home, aChange(1)))
 		_, err := Listen(home, Handler{})
 		expect(t, err, ErrAlreadyRunning)
 		for _, path := range []string{runDir(home), filepath.Join(runDir(home), socketName)} {
@@ -265,7 +265,7 @@ func TestMalformedQuestionsAreNotAllowed(t *testing.T) {
 		}
 		must(t, conn.Close())
 	}
-	must(t, Ask(t.Context(), home, change(1)))
+	must(t, Ask(t.Context(), home, aChange(1)))
 }
 
 func TestAGrantCoversOnlyItsClientSpaceAndProjects(t *testing.T) {
@@ -277,8 +277,8 @@ func TestAGrantCoversOnlyItsClientSpaceAndProjects(t *testing.T) {
 		}
 		return Deny
 	}})
-	must(t, Ask(t.Context(), home, change(1, 2)))
-	must(t, Ask(t.Context(), home, change(2)))
+	must(t, Ask(t.Context(), home, aChange(1, 2)))
+	must(t, Ask(t.Context(), home, aChange(2)))
 	for name, alter := range map[string]func(*Request){
 		"another client":  func(r *Request) { r.Client = "codex" },
 		"another space":   func(r *Request) { r.Space = "https://other.backlog.jp" },
@@ -289,29 +289,29 @@ func TestAGrantCoversOnlyItsClientSpaceAndProjects(t *testing.T) {
 		"always ask":      func(r *Request) { r.Changes[1].AlwaysAsk = true },
 		"no changes":      func(r *Request) { r.Changes = nil },
 	} {
-		request := change(1, 2)
+		request := aChange(1, 2)
 		alter(&request)
 		if err := Ask(t.Context(), home, request); !errors.Is(err, ErrDenied) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
 	listener.RevokeGrants()
-	expect(t, Ask(t.Context(), home, change(1)), ErrDenied)
+	expect(t, Ask(t.Context(), home, aChange(1)), ErrDenied)
 }
 
 func TestAGrantEndsAndADeleteStartsNone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var held grants
-		deletion := change(2)
+		deletion := aChange(2)
 		deletion.Changes[0].Action = Delete
 		held.add(deletion)
-		held.add(change(1))
+		held.add(aChange(1))
 		time.Sleep(GrantLifetime - time.Second)
-		if !held.cover(change(1)) || held.cover(change(2)) {
+		if !held.cover(aChange(1)) || held.cover(aChange(2)) {
 			t.Error("want project 1 covered and project 2 not")
 		}
 		time.Sleep(time.Second)
-		if held.cover(change(1)) {
+		if held.cover(aChange(1)) {
 			t.Error("the grant outlived its time")
 		}
 	})

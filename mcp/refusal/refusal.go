@@ -23,6 +23,8 @@ const (
 	Denied   Reason = "denied"
 	NoApp    Reason = "no_app"
 	NoAnswer Reason = "no_answer"
+	// Waiting is a change that is stored until the user answers.
+	Waiting Reason = "waiting"
 )
 
 // IsDenial reports whether the call needed the user's approval and did not get it.
