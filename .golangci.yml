@@ -69,6 +69,31 @@ linters:
           files: ["${base-path}/mcp/**"]
           deny:
             - { pkg: backlog-mcp/app, desc: mcp knows nothing of the window or the command line }
+        below-the-pipeline:
+          files: ["${base-path}/mcp/{tool,space,result,refusal}/**", "!$test"]
+          deny:
+            - { pkg: backlog-mcp/mcp/pipeline, desc: the pipeline imports these packages }
+            - { pkg: backlog-mcp/mcp/host, desc: the host imports these packages }
+        catalog-users:
+          files: ["${base-path}/mcp/{pipeline,script}/**", "!$test"]
+          deny:
+            - { pkg: backlog-mcp/mcp/catalog, desc: the host hands over the built-in tools }
+        resources:
+          files: ["${base-path}/mcp/catalog/{issue,page,pullrequest,project,inbox,file,find,internal}/**", "!$test"]
+          list-mode: lax
+          allow: [backlog-mcp/mcp/catalog/internal]
+          deny:
+            - { pkg: backlog-mcp/mcp/catalog, desc: resource packages share code only through catalog/internal }
+            - { pkg: backlog-mcp/mcp/pipeline, desc: a tool sees only its tool.Call }
+            - { pkg: backlog-mcp/mcp/host, desc: a tool sees only its tool.Call }
+        keychain:
+          files: ["!${base-path}/settings/keychain/**", "!${base-path}/e2e/**", "!$test"]
+          deny:
+            - { pkg: github.com/zalando/go-keyring, desc: only settings/keychain touches the keychain }
+        goroutines:
+          files: ["!${base-path}/internal/safe/**", "!$test"]
+          deny:
+            - { pkg: golang.org/x/sync/errgroup, desc: "use safe.Group, in which a panic is an error" }
         foundations:
           files: ["${base-path}/backlog/**", "${base-path}/settings/**"]
           deny:

@@ -7,18 +7,21 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/slice"
+	"backlog-mcp/mcp/catalog/internal/resolve"
 	"backlog-mcp/mcp/tool"
 )
 
 var addCategory = tool.Write(tool.Spec{
 	Name:        "add_category",
+	Purpose:     "Add categories",
 	Description: "Add categories to a project.",
 	Idempotent:  true,
 }, func(ctx context.Context, call *tool.Call, in struct {
 	Project string         `json:"project" arg:"required,ref"`
 	Name    tool.OneOrMany `json:"name" arg:"required"`
 }) (changes []tool.Change, err error) {
-	project, err := changeableProjectNamed(ctx, call, in.Project)
+	project, err := resolve.ChangeableProjectNamed(ctx, call, in.Project)
 	if err != nil {
 		return nil, err
 	}
@@ -26,8 +29,8 @@ var addCategory = tool.Write(tool.Spec{
 	if err != nil {
 		return nil, err
 	}
-	taken := mapped(backlog.Names(existing), text.Fold)
-	for _, name := range mapped(in.Name, strings.TrimSpace) {
+	taken := slice.Map(backlog.Names(existing), text.Fold)
+	for _, name := range slice.Map(in.Name, strings.TrimSpace) {
 		if name == "" {
 			return nil, tool.BadInput("A category needs a name.")
 		}

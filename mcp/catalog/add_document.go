@@ -6,11 +6,14 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/catalog/internal/resolve"
+	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/tool"
 )
 
 var addDocument = tool.Write(tool.Spec{
 	Name:        "add_document",
+	Purpose:     "Create a document",
 	Description: "Create a document from Markdown.",
 }, func(ctx context.Context, call *tool.Call, in struct {
 	Project string `json:"project" arg:"required,ref"`
@@ -20,7 +23,7 @@ var addDocument = tool.Write(tool.Spec{
 	Parent  string `json:"parent" arg:"ref" doc:"Document id or URL"`
 	AddLast bool   `json:"add_last" doc:"Last among its siblings, not first"`
 }) ([]tool.Change, error) {
-	project, err := projectToAddTo(ctx, call, in.Project, documentFeature)
+	project, err := resolve.ProjectToAddTo(ctx, call, in.Project, resolve.DocumentFeature)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +33,7 @@ var addDocument = tool.Write(tool.Spec{
 	}
 	values := fieldValues{plainValue("title", "title", title), plainValue("emoji", "emoji", strings.TrimSpace(in.Emoji)), longValue("content", "content", in.Content)}
 	if in.Parent != "" {
-		parent, itsProject, err := findDocument(ctx, call.Backlog, in.Parent)
+		parent, itsProject, err := resolve.Document(ctx, call.Backlog, in.Parent)
 		if err != nil {
 			return nil, err
 		}
@@ -42,7 +45,7 @@ var addDocument = tool.Write(tool.Spec{
 		values = append(values, under)
 	}
 	change, form := pageCreation(project, "document", title, values...)
-	if form.Set("projectId", idText(project)); in.AddLast {
+	if form.Set("projectId", view.IDText(project)); in.AddLast {
 		form.Set("addLast", "true")
 	}
 	change.Apply = func(ctx context.Context, session *backlog.Session) (tool.Item, error) {

@@ -10,6 +10,8 @@ import (
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/catalog/internal/resolve"
+	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -24,6 +26,7 @@ type addIssueInput struct {
 
 var addIssue = tool.Write(tool.Spec{
 	Name:        "add_issue",
+	Purpose:     "Create issues",
 	Description: "Create one issue or many. Fields go by name. Needs summary; priority defaults to Normal.",
 }, func(ctx context.Context, call *tool.Call, in addIssueInput) ([]tool.Change, error) {
 	if err := checkBatchSize(len(in.Issues)); err != nil {
@@ -31,7 +34,7 @@ var addIssue = tool.Write(tool.Spec{
 	}
 	call.Backlog.PrefetchZone(ctx)
 	call.Backlog.Priorities().Prefetch(ctx)
-	project, err := changeableProjectNamed(ctx, call, in.Project)
+	project, err := resolve.ChangeableProjectNamed(ctx, call, in.Project)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +100,7 @@ func (d *issueDraft) fillNew(ctx context.Context, fields issueFields) (notes []s
 		if len(types) == 0 {
 			return nil, tool.BadInput("Project %s has no issue type.", d.project.Key)
 		}
-		fields.Type = namer(types)(types[0])
+		fields.Type = view.Namer(types)(types[0])
 		notes = []string{"No type was given, so it is the project's first: " + fields.Type + "."}
 	}
 	if err := d.fill(ctx, fields); err != nil {
@@ -117,7 +120,7 @@ func (d *issueDraft) creation(ctx context.Context, fields issueFields, in addIss
 	}
 	edits := d.current.editsTo(d.wanted)
 	form := edits.form()
-	form.Set("projectId", idText(d.project))
+	form.Set("projectId", view.IDText(d.project))
 	change := tool.Change{
 		Action: approval.Create, Kind: "issue", Project: d.project, Title: d.wanted.text("summary"), Fields: edits.shown(), Notes: notes,
 		Undo: stays("An issue that was created in %s stays.", d.project.Key),
@@ -136,7 +139,6 @@ func (d *issueDraft) creation(ctx context.Context, fields issueFields, in addIss
 		if err != nil {
 			return tool.Item{}, err
 		}
-		noteIssue(d.call, issue, true)
 		undo := stays("The new issue %s stays, since deleting is for good: delete it in Backlog if it is not wanted.", issue.Key)
 		item, err := links.send(ctx, session, issue, tool.Item{Key: issue.Key, URL: session.IssueURL(issue.Key), Undo: &undo})
 		item.Undo = &undo

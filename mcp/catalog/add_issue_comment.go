@@ -16,6 +16,7 @@ type addCommentInput struct {
 
 var addIssueComment = tool.Write(tool.Spec{
 	Name:        "add_issue_comment",
+	Purpose:     "Comment on an issue",
 	Description: "Comment on an issue. Notifies those in notify, and any @Full Name.",
 }, func(ctx context.Context, call *tool.Call, in addCommentInput) ([]tool.Change, error) {
 	if isEmptyText(in.Content) {

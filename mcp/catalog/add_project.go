@@ -11,6 +11,7 @@ import (
 
 var addProject = tool.Write(tool.Spec{
 	Name:        "add_project",
+	Purpose:     "Create a project",
 	Description: "Create a project. Needs name and key.",
 }, func(_ context.Context, call *tool.Call, in projectFields) ([]tool.Change, error) {
 	if err := call.MayChange(backlog.Project{}); err != nil {

@@ -8,6 +8,9 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/slice"
+	"backlog-mcp/mcp/catalog/internal/resolve"
+	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -23,20 +26,21 @@ type addPullRequestInput struct {
 
 var addPullRequest = tool.Write(tool.Spec{
 	Name:        "add_pull_request",
+	Purpose:     "Open a pull request",
 	Description: "Open a pull request from a pushed branch into base.",
 }, func(ctx context.Context, call *tool.Call, in addPullRequestInput) ([]tool.Change, error) {
 	summary, branch, base := strings.TrimSpace(in.Summary), strings.TrimSpace(in.Branch), strings.TrimSpace(in.Base)
 	if summary == "" || branch == "" || base == "" || branch == base {
 		return nil, tool.BadInput("A pull request needs a summary, and two different branches: branch has the changes, and base is to receive them.")
 	}
-	_, found, err := findRepositories(ctx, call.Backlog, nil, in.Repository, false)
+	_, found, err := resolve.Repositories(ctx, call.Backlog, nil, in.Repository, false)
 	if err != nil {
 		return nil, err
 	}
 	if len(found) != 1 || text.Tidy(in.Repository) == "" {
-		return nil, tool.BadInput("Name one repository. Choose from: %s.", strings.Join(mapped(found, projectRepository.path), ", "))
+		return nil, tool.BadInput("Name one repository. Choose from: %s.", strings.Join(slice.Map(found, resolve.ProjectRepository.Path), ", "))
 	}
-	repository, project := found[0], found[0].project
+	repository, project := found[0], found[0].Project
 	if err := cmp.Or(call.MayChange(project), checkPullRequest(project, summary, in.Description, "")); err != nil {
 		return nil, err
 	}
@@ -55,17 +59,16 @@ var addPullRequest = tool.Write(tool.Spec{
 	change, form := pageCreation(project, "pull_request", summary, fieldValues{
 		plainValue("summary", "summary", summary), plainValue("branch", "branch", branch), plainValue("base", "base", base), longValue("description", "description", in.Description),
 	}.with(links...)...)
-	change.Key, change.Linked = repository.path(), linked
+	change.Key, change.Linked = repository.Path(), linked
 	change.Apply = func(ctx context.Context, session *backlog.Session) (tool.Item, error) {
 		if err := files.send(ctx, session, form); err != nil {
 			return tool.Item{}, err
 		}
-		pull, err := backlog.Send[backlog.PullRequest](ctx, session, backlog.Write{Method: http.MethodPost, Path: backlog.PullRequestsPath(idText(project), idText(repository)), Form: form})
+		pull, err := backlog.Send[backlog.PullRequest](ctx, session, backlog.Write{Method: http.MethodPost, Path: backlog.PullRequestsPath(view.IDText(project), view.IDText(repository)), Form: form})
 		if err != nil {
 			return tool.Item{}, err
 		}
-		notePullRequest(call, pull, true)
-		ref := repository.pullRequest(pull.Number)
+		ref := repository.PullRequest(pull.Number)
 		return tool.Item{Key: ref.String(), URL: session.PullRequestURL(ref)}, nil
 	}
 	people.addTo(&change, form)

@@ -8,6 +8,7 @@ import (
 
 var addPullRequestComment = tool.Write(tool.Spec{
 	Name:        "add_pull_request_comment",
+	Purpose:     "Comment on a pull request",
 	Description: "Comment on a pull request. Notifies those in notify, and any @Full Name.",
 }, func(ctx context.Context, call *tool.Call, in struct {
 	PullRequest string   `json:"pull_request" arg:"required,ref"`

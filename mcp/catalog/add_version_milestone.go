@@ -6,17 +6,19 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/catalog/internal/resolve"
 	"backlog-mcp/mcp/tool"
 )
 
 var addVersionMilestone = tool.Write(tool.Spec{
 	Name:        "add_version_milestone",
+	Purpose:     "Add a milestone",
 	Description: "Add a milestone or version.",
 }, func(ctx context.Context, call *tool.Call, in struct {
 	Project string `json:"project" arg:"required,ref"`
 	milestoneFields
 }) ([]tool.Change, error) {
-	project, err := changeableProjectNamed(ctx, call, in.Project)
+	project, err := resolve.ChangeableProjectNamed(ctx, call, in.Project)
 	if err != nil {
 		return nil, err
 	}

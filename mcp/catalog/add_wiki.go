@@ -6,11 +6,14 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/catalog/internal/resolve"
+	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/tool"
 )
 
 var addWiki = tool.Write(tool.Spec{
 	Name:        "add_wiki",
+	Purpose:     "Create a wiki page",
 	Description: "Create a wiki page in the project's text_format.",
 }, func(ctx context.Context, call *tool.Call, in struct {
 	Project    string `json:"project" arg:"required,ref"`
@@ -18,7 +21,7 @@ var addWiki = tool.Write(tool.Spec{
 	Content    string `json:"content" arg:"required"`
 	MailNotify bool   `json:"mail_notify"`
 }) ([]tool.Change, error) {
-	project, err := projectToAddTo(ctx, call, in.Project, wikiFeature)
+	project, err := resolve.ProjectToAddTo(ctx, call, in.Project, resolve.WikiFeature)
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +30,7 @@ var addWiki = tool.Write(tool.Spec{
 		return nil, tool.BadInput("The argument name is required.")
 	}
 	change, form := pageCreation(project, "wiki", name, plainValue("name", "name", name), longValue("content", "content", in.Content))
-	form.Set("projectId", idText(project))
+	form.Set("projectId", view.IDText(project))
 	change.Apply = func(ctx context.Context, session *backlog.Session) (tool.Item, error) {
 		page, err := backlog.Send[backlog.Wiki](ctx, session, backlog.Write{Method: http.MethodPost, Path: "/wikis", Form: form})
 		if err != nil {

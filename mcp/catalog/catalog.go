@@ -1,31 +1,30 @@
-// Package catalog holds the built-in tools. Each is in the file that has its
-// name, and the other files hold what tools share.
+// Package catalog lists the built-in tools. Each resource has a package, and each tool a file with its name.
+// Resource packages never import each other; what they share is under internal.
 package catalog
 
 import (
+	"slices"
+
+	"backlog-mcp/mcp/catalog/file"
+	"backlog-mcp/mcp/catalog/inbox"
+	"backlog-mcp/mcp/catalog/issue"
+	"backlog-mcp/mcp/catalog/page"
+	"backlog-mcp/mcp/catalog/project"
+	"backlog-mcp/mcp/catalog/pullrequest"
 	"backlog-mcp/mcp/tool"
 )
 
 // Tools returns every built-in tool, in the order that clients list them.
 func Tools() []tool.Tool {
-	return []tool.Tool{
-		getIssueContext, getIssue, getIssueComments, getIssues,
-		getProjectList, getProject, getSpaceActivities,
-		getNotifications, getWatchingListItems, getMyself, getUsers,
-		getWikiPages, getWiki, getDocuments, getDocument, getPullRequests, getPullRequest, getAttachment,
+	return slices.Concat(issue.Tools(), project.Tools(), inbox.Tools(), page.Tools(), pullrequest.Tools(), file.Tools(), writingTools())
+}
 
+func writingTools() []tool.Tool {
+	return []tool.Tool{
 		addWiki, updateWiki, addDocument, updateDocument,
 		addPullRequest, updatePullRequest, addPullRequestComment, updatePullRequestComment,
 		addIssue, updateIssue, deleteIssue, addIssueComment, updateIssueComment,
 		addProject, updateProject, addCategory, addVersionMilestone, updateVersionMilestone, deleteVersion,
 		updateWatching, markNotificationAsRead,
 	}
-}
-
-func mapped[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
 }

@@ -67,7 +67,6 @@ func (c newComment) plan(ctx context.Context, call *tool.Call) ([]tool.Change, e
 			if err != nil {
 				return item, err
 			}
-			noteComment(call, c.kind, saved, true)
 			item = tool.Item{ID: saved.ID, URL: backlog.CommentURL(c.on.url, saved.ID)}
 			if c.undoSaved != nil {
 				item.Undo = new(joinUndo(c.undoSaved(saved), files.undo(), people.undo()))
@@ -107,5 +106,5 @@ func replaceComment(ctx context.Context, call *tool.Call, target edit, old backl
 	if len(mentionsIn(content)) > len(mentionsIn(old.Content)) {
 		change.Notes = []string{"Editing a comment notifies nobody. " + adder + " does."}
 	}
-	return change, cmp.Or(checkComment(target.project, content, old.Content), target.checkReplaced(call))
+	return change, cmp.Or(checkComment(target.project, content, old.Content), target.checkReplaced())
 }

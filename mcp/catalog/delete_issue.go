@@ -4,19 +4,21 @@ import (
 	"context"
 	"net/http"
 
+	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/tool"
 )
 
 var deleteIssue = tool.Write(tool.Spec{
 	Name:        "delete_issue",
+	Purpose:     "Delete issues (always asks)",
 	Description: "Delete issues for good. Always asks the user.",
 	Destructive: true, Idempotent: true,
 }, func(ctx context.Context, call *tool.Call, in struct {
 	Issues []string `json:"issues" arg:"required,ref"`
 }) ([]tool.Change, error) {
 	targets, err := readTargets(ctx, call, in.Issues, nil)
-	return mapped(targets, func(issue targetIssue) tool.Change {
+	return slice.Map(targets, func(issue targetIssue) tool.Change {
 		return tool.Change{
 			Action: approval.Delete, Kind: "issue", Project: issue.project, Key: issue.Key, Title: issue.Summary,
 			Fields: []approval.Field{{Name: "status", Old: issue.Status.Name}, {Name: "description", Old: issue.Description, Long: true}},

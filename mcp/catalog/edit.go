@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/tool"
 )
@@ -102,7 +103,7 @@ func (e edit) change(call *tool.Call) tool.Change {
 			if len(edits) == 0 || e.overwrites && time.Since(planned) < trustedFor {
 				return nil
 			}
-			return e.expect(ctx, call.Backlog, mapped(edits, func(edit fieldEdit) fieldValue { return edit.Before }))
+			return e.expect(ctx, call.Backlog, slice.Map(edits, func(edit fieldEdit) fieldValue { return edit.Before }))
 		},
 		Apply: func(ctx context.Context, session *backlog.Session) (tool.Item, error) {
 			form := edits.form()
@@ -115,7 +116,6 @@ func (e edit) change(call *tool.Call) tool.Change {
 				e.saved(saved)
 			}
 			made := e.asSaved(edits, saved)
-			e.noteWritten(call, made)
 			changed := slices.DeleteFunc(slices.Clone(made), func(edit fieldEdit) bool { return edit.Before.same(edit.After) })
 			return tool.Item{URL: e.url, Changes: changed.reported(), Undo: new(e.undo(made))}, nil
 		},

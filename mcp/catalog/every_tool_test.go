@@ -112,7 +112,8 @@ func TestEverySampleIsOfARegisteredTool(t *testing.T) {
 
 func TestEachToolIsInTheFileWithItsName(t *testing.T) {
 	for _, registered := range catalog.Tools() {
-		source, err := os.ReadFile(registered.Name + ".go")
+		inResource, _ := filepath.Glob("*/" + registered.Name + ".go")
+		source, err := os.ReadFile(append(inResource, registered.Name+".go")[0])
 		if err != nil || !regexp.MustCompile(`Name: +"`+registered.Name+`"`).Match(source) {
 			t.Errorf("%s is not declared in %[1]s.go: %v", registered.Name, err)
 		}

@@ -9,7 +9,9 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -48,7 +50,7 @@ func numberValue(name, param string, number *float64) fieldValue {
 func chosenValue[T backlog.Named](name, param string, chosen ...T) fieldValue {
 	value := plainValue(name, param, "")
 	if len(chosen) > 0 {
-		value.Form[param], value.Label = mapped(chosen, idText), strings.Join(backlog.Names(chosen), ", ")
+		value.Form[param], value.Label = slice.Map(chosen, view.IDText), strings.Join(backlog.Names(chosen), ", ")
 	}
 	return value
 }
@@ -151,7 +153,7 @@ func (edits fieldEdits) form() url.Values {
 }
 
 func (edits fieldEdits) shown() []approval.Field {
-	return mapped(edits, func(edit fieldEdit) approval.Field {
+	return slice.Map(edits, func(edit fieldEdit) approval.Field {
 		return approval.Field{Name: edit.After.Name, Old: edit.Before.text(), New: edit.After.text(), Long: edit.After.Long}
 	})
 }
@@ -160,17 +162,17 @@ func (edits fieldEdits) shown() []approval.Field {
 const longestReported = 400
 
 func (edits fieldEdits) reported() []tool.FieldChange {
-	return mapped(edits, func(edit fieldEdit) tool.FieldChange {
+	return slice.Map(edits, func(edit fieldEdit) tool.FieldChange {
 		before, after := edit.Before.text(), edit.After.text()
 		if edit.After.Long {
-			return tool.FieldChange{Field: edit.After.Name, Diff: textDiff(before, after, longestReported)}
+			return tool.FieldChange{Field: edit.After.Name, Diff: view.TextDiff(before, after, longestReported)}
 		}
 		return tool.FieldChange{Field: edit.After.Name, From: text.Shorten(before, longestReported), To: text.Shorten(after, longestReported)}
 	})
 }
 
 func (edits fieldEdits) names() string {
-	return strings.Join(mapped(edits, func(edit fieldEdit) string { return edit.After.Name }), ", ")
+	return strings.Join(slice.Map(edits, func(edit fieldEdit) string { return edit.After.Name }), ", ")
 }
 
 // givenValues leaves out the empty ones, which stand for "not given".

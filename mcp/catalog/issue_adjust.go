@@ -6,6 +6,8 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/slice"
+	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -121,7 +123,7 @@ func adjustBuiltin[T backlog.Named](ctx context.Context, d *issueDraft, name str
 
 // adjusted returns the items of a value, which are all among known, with or without named.
 func adjusted[T backlog.Named](value fieldValue, known, named []T, add bool) (items []T) {
-	ids, namedIDs := slices.Clone(value.Form[value.Param]), mapped(named, idText)
+	ids, namedIDs := slices.Clone(value.Form[value.Param]), slice.Map(named, view.IDText)
 	if add {
 		ids = append(ids, namedIDs...)
 	} else {
@@ -129,7 +131,7 @@ func adjusted[T backlog.Named](value fieldValue, known, named []T, add bool) (it
 	}
 	byID := map[string]T{}
 	for _, item := range slices.Concat(known, named) {
-		byID[idText(item)] = item
+		byID[view.IDText(item)] = item
 	}
 	for _, id := range ids {
 		if item, found := byID[id]; found {

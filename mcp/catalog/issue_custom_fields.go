@@ -11,6 +11,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -222,7 +223,7 @@ func (d *issueDraft) checkRequired(ctx context.Context) error {
 	var lacking []string
 	for _, field := range fields {
 		if field.Required && d.has(field) && d.wanted.index(customParam(field.Item)) < 0 {
-			takes := fieldTypeNames[field.Type]
+			takes := view.FieldTypeNames[field.Type]
 			if field.Type.HasOptions() {
 				takes = strings.Join(backlog.Names(field.Options), ", ")
 			}

@@ -9,6 +9,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/catalog/internal/resolve"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -83,7 +84,7 @@ func (p *linkPlan) settle(ctx context.Context, d *issueDraft, taken map[[2]int64
 // addTo shows the links in a change. A link appears on both issues, so both projects' levels count.
 func (p *linkPlan) addTo(ctx context.Context, call *tool.Call, change *tool.Change) error {
 	for _, link := range p.links {
-		project, err := changeableProject(ctx, call, link.other.ProjectID)
+		project, err := resolve.ChangeableProject(ctx, call, link.other.ProjectID)
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/catalog/internal/resolve"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -31,7 +32,7 @@ func readTargets(ctx context.Context, call *tool.Call, texts []string, prefetch 
 	}
 	targets, err := backlog.Each(ctx, refs, func(ctx context.Context, ref string) (target targetIssue, err error) {
 		if target.Issue, err = call.Backlog.Issue(ctx, ref); err == nil {
-			target.project, err = changeableProject(ctx, call, target.ProjectID)
+			target.project, err = resolve.ChangeableProject(ctx, call, target.ProjectID)
 		}
 		if err != nil {
 			return target, inBatch(err, len(refs), ref)

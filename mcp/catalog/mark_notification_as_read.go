@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/tool"
 )
@@ -19,6 +20,7 @@ func staysRead() tool.Undo { return stays("Backlog cannot mark anything as unrea
 
 var markNotificationAsRead = tool.Write(tool.Spec{
 	Name:        "mark_notification_as_read",
+	Purpose:     "Mark notifications as read",
 	Description: "Mark notifications read.",
 	Idempotent:  true,
 }, func(ctx context.Context, call *tool.Call, in struct {
@@ -43,7 +45,7 @@ var markNotificationAsRead = tool.Write(tool.Spec{
 	if in.All {
 		notifications, err = unreadNotifications(ctx, call.Backlog)
 	}
-	changes := mapped(notifications, func(notification backlog.Notification) tool.Change {
+	changes := slice.Map(notifications, func(notification backlog.Notification) tool.Change {
 		title := notification.Project.Key
 		if notification.Issue != nil {
 			title = notification.Issue.Key + " " + notification.Issue.Summary

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/catalog/internal/resolve"
+	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -33,7 +35,7 @@ func milestoneKind() itemKind {
 		if err != nil {
 			return nil, err
 		}
-		i := slices.IndexFunc(all, func(milestone backlog.Version) bool { return idText(milestone) == path.Base(itemPath) })
+		i := slices.IndexFunc(all, func(milestone backlog.Version) bool { return view.IDText(milestone) == path.Base(itemPath) })
 		if i < 0 {
 			return nil, backlog.Errorf(backlog.NotFound, "The milestone no longer exists.")
 		}
@@ -83,7 +85,7 @@ type milestoneRef struct {
 // edit returns the milestone as it is now, with nothing wanted yet.
 func (r milestoneRef) edit(ctx context.Context, call *tool.Call) (edit, error) {
 	call.Backlog.PrefetchZone(ctx)
-	project, err := changeableProjectNamed(ctx, call, r.Project)
+	project, err := resolve.ChangeableProjectNamed(ctx, call, r.Project)
 	if err != nil {
 		return edit{}, err
 	}

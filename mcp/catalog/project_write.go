@@ -9,6 +9,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -57,7 +58,7 @@ func (f projectFields) wanted() (values fieldValues, err error) {
 		return nil, tool.BadInput("A project key is 1 to 25 of A-Z, 0-9 and _, which %q is not.", text.Shorten(f.Key, 40))
 	}
 	values = givenValues(plainValue("name", "name", strings.TrimSpace(f.Name)), plainValue("key", "key", key), plainValue("text_format", "textFormattingRule", f.TextFormat))
-	names := mapped(projectSwitches, func(feature struct{ name, param string }) string { return feature.name })
+	names := slice.Map(projectSwitches, func(feature struct{ name, param string }) string { return feature.name })
 	for i, name := range slices.Concat(f.Enable, f.Disable) {
 		index := slices.IndexFunc(names, func(known string) bool { return text.SameWord(known, name) })
 		if index < 0 {

@@ -6,6 +6,7 @@ import (
 	"net/url"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/catalog/internal/resolve"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -43,11 +44,11 @@ func checkPullRequest(project backlog.Project, summary, description, oldDescript
 // pullRequestToChange returns a pull request, and an edit of it that has no values yet.
 func pullRequestToChange(ctx context.Context, call *tool.Call, text string) (backlog.PullRequest, edit, error) {
 	call.Backlog.Projects().Prefetch(ctx)
-	pull, ref, err := findPullRequest(ctx, call.Backlog, text)
+	pull, ref, err := resolve.PullRequest(ctx, call.Backlog, text)
 	if err != nil {
 		return pull, edit{}, err
 	}
-	project, err := changeableProject(ctx, call, pull.ProjectID)
+	project, err := resolve.ChangeableProject(ctx, call, pull.ProjectID)
 	return pull, edit{kind: "pull_request", path: pullRequestPath(pull), project: project, key: ref.String(), title: pull.Summary, url: call.Backlog.PullRequestURL(ref), extra: url.Values{}}, err
 }
 
@@ -58,7 +59,7 @@ func pullRequestPath(pull backlog.PullRequest) string {
 
 func pullRequestValues(ctx context.Context, session *backlog.Session, pull backlog.PullRequest) (fieldValues, error) {
 	assignee := chosenValue("assignee", "assigneeId", backlog.IfSet(pull.Assignee)...)
-	issue, err := linkedIssue(ctx, session, pull)
+	issue, err := resolve.LinkedIssue(ctx, session, pull)
 	link := issueLinkValue(issue)
 	if issue.ID == 0 && (pull.Issue != nil || pull.IssueIsHidden) {
 		// Unlike any other value, so that neither an edit nor an undo takes the link for none.

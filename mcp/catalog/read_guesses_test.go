@@ -51,8 +51,8 @@ func TestTwoEntriesForOneCustomFieldMustBothFit(t *testing.T) {
 		`[{"name":"Platforms","value":"iOS"},{"name":"Platforms","value":"Android"}]`:  "[APP-7 APP-3]",
 		`[{"name":"Severity","value":"Major"},{"name":"Severity","value":"Critical"}]`: "[]",
 	} {
-		table := searchIssues(rig, `{"project":"APP","fields":"Platforms","custom_fields":`+arguments+`}`)
-		if fmt.Sprint(table.keys()) != want || *table.Total != len(table.Issues) {
+		table := catalogtest.SearchIssues(rig, `{"project":"APP","fields":"Platforms","custom_fields":`+arguments+`}`)
+		if fmt.Sprint(table.Keys()) != want || *table.Total != len(table.Issues) {
 			t.Errorf("%s gave %v", arguments, table.Issues)
 		}
 		for _, row := range table.Issues {
@@ -63,7 +63,7 @@ func TestTwoEntriesForOneCustomFieldMustBothFit(t *testing.T) {
 
 func TestPullRequestsWithoutAnAssignee(t *testing.T) {
 	rig := catalogtest.Start(t, demo.Options{})
-	actAs(t, rig, demo.APIKey, "POST", "/projects/APP/git/repositories/mobile-app/pullRequests", "summary", "For anyone", "description", "x", "base", "main", "branch", "anyone")
+	catalogtest.ActAs(t, rig, demo.APIKey, "POST", "/projects/APP/git/repositories/mobile-app/pullRequests", "summary", "For anyone", "description", "x", "base", "main", "branch", "anyone")
 	total := func(assignee string) int {
 		return catalogtest.Get[struct{ Total int }](rig, "get_pull_requests", `{"assignee":`+assignee+`}`).Total
 	}
@@ -77,8 +77,8 @@ func TestGroupsJoinBothLanguagesOfAStandardName(t *testing.T) {
 	rig := catalogtest.Start(t, demo.Options{})
 	for field, name := range map[string]string{"status": "Open", "type": "Bug"} {
 		both := []string{"APP", "SHOP"}
-		total := *searchIssues(rig, catalogtest.Args{"project": both, field: name}).Total
-		groups := searchIssues(rig, catalogtest.Args{"project": both, field: name, "group_by": field, "fields": "count"}).Groups
+		total := *catalogtest.SearchIssues(rig, catalogtest.Args{"project": both, field: name}).Total
+		groups := catalogtest.SearchIssues(rig, catalogtest.Args{"project": both, field: name, "group_by": field, "fields": "count"}).Groups
 		if len(groups) != 1 || len(groups[0]) != 2 || groups[0][1] != float64(total) {
 			t.Errorf("%d issues are %s, but the groups are %v", total, name, groups)
 		}
@@ -95,7 +95,7 @@ func TestAFilteredColumnIsSaidOnceUnlessFieldsAreChosen(t *testing.T) {
 func TestARowSaysThatItsTextIsCut(t *testing.T) {
 	rig := catalogtest.Start(t, demo.Options{})
 	for length, cut := range map[int]bool{1000: false, 1001: true} {
-		table := searchIssues(rig, catalogtest.Args{"issues": addAppTask(t, rig, "description", strings.Repeat("あ", length)), "fields": "description"})
+		table := catalogtest.SearchIssues(rig, catalogtest.Args{"issues": catalogtest.AddAppTask(t, rig, "description", strings.Repeat("あ", length)), "fields": "description"})
 		if strings.Contains(table.Note, "get_issue ") != cut {
 			t.Errorf("%d characters have the note %q", length, table.Note)
 		}
@@ -109,7 +109,7 @@ func TestDefaultListPagesAreSmall(t *testing.T) {
 		"get_issue_comments": {"issue": "APP-3"}, "get_project_list": {}, "get_users": {}, "get_notifications": {}, "get_watching_list_items": {},
 		"get_wiki_pages": {"project": "APP"}, "get_documents": {}, "get_pull_requests": {}, "get_attachment": {"source": "APP-3"},
 	} {
-		for _, page := range followNext[json.RawMessage](t, rig, name, arguments) {
+		for _, page := range catalogtest.FollowNext[json.RawMessage](t, rig, name, arguments) {
 			if len(page) > result.PageBytes {
 				t.Errorf("%s gave a page of %d bytes", name, len(page))
 			}

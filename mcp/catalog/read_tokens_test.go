@@ -37,7 +37,7 @@ func TestToolListTokens(t *testing.T) {
 func TestResultTokensOfEverydayJobs(t *testing.T) {
 	rig := catalogtest.Start(t, demo.Options{Bulk: 600})
 	rig.Allow(settings.Write)
-	open := searchIssues(rig, `{"project":"BULK","status":"not closed","limit":10}`).keys()
+	open := catalogtest.SearchIssues(rig, `{"project":"BULK","status":"not closed","limit":10}`).Keys()
 	var ours, theirs int
 	for _, job := range []struct {
 		tool          string
@@ -67,7 +67,7 @@ func TestTokensOfFiftyDefaultRows(t *testing.T) {
 	// The goal is 2,000. BULK's Japanese rows miss it: their values alone are 1,840 tokens.
 	for project, most := range map[string]int{demo.AppProject: 2000, demo.BulkProject: 2400} {
 		text := rig.OK("get_issues", catalogtest.Args{"project": project})
-		table := decodeAs[issueTable](t, []byte(text))
+		table := catalogtest.DecodeAs[catalogtest.IssueTable](t, []byte(text))
 		tokens := catalogtest.Tokens(t, text) * 50 / len(table.Issues)
 		if t.Logf("%s: %d tokens for 50 rows", project, tokens); tokens > most || len(table.Issues) != min(*table.Total, 50) {
 			t.Errorf("want at most %d tokens: %s", most, text)

@@ -122,7 +122,7 @@ func TestWarmReadsSendNoLookUps(t *testing.T) {
 		rig.OK(call.tool, call.arguments)
 		rig.ResetRequests()
 		rig.OK(call.tool, call.arguments)
-		if paths := askedPaths(rig); paths != call.paths {
+		if paths := catalogtest.AskedPaths(rig); paths != call.paths {
 			t.Errorf("%v requested %s", call.readCall, paths)
 		}
 	}
@@ -148,7 +148,7 @@ func TestReadsReportFaultsAndNeverTheKey(t *testing.T) {
 func TestAReadWaitsOutAShortRateLimit(t *testing.T) {
 	rig := catalogtest.Start(t, demo.Options{})
 	rig.Inject(demo.Fault{Path: "/issues", Kind: demo.RateLimited, Times: 1})
-	wantEachOnce(t, searchIssues(rig, `{"project":"APP"}`).keys(), 18)
+	catalogtest.WantEachOnce(t, catalogtest.SearchIssues(rig, `{"project":"APP"}`).Keys(), 18)
 }
 
 func TestReadsPickOneOfSeveralSpaces(t *testing.T) {
@@ -162,7 +162,7 @@ func TestReadsPickOneOfSeveralSpaces(t *testing.T) {
 
 func TestDefaultPagesAreSmall(t *testing.T) {
 	rig := catalogtest.Start(t, demo.Options{Bulk: 200, Scale: 40})
-	notifyMe(t, rig, 100)
+	catalogtest.NotifyMe(t, rig, 100)
 	for _, call := range []readCall{
 		{"get_issues", `{"project":"BULK","fields":"description"}`}, {"get_issue_comments", `{"issue":"APP-9"}`}, {"get_project_list", `{}`},
 		{"get_users", `{}`}, {"get_notifications", `{}`}, {"get_space_activities", `{}`},

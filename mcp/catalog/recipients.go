@@ -10,7 +10,9 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -73,13 +75,13 @@ func (r *recipients) addMentioned(projectKey string, members []backlog.User, men
 		case len(meant) == 1:
 			r.add(meant[0])
 		case len(meant) > 1:
-			return tool.BadInput("More than one member goes by @%s. Ask the user which, and pass that one in notify: %s.", meant[0].Name, strings.Join(distinctNames(meant), ", "))
+			return tool.BadInput("More than one member goes by @%s. Ask the user which, and pass that one in notify: %s.", meant[0].Name, strings.Join(view.DistinctNames(meant), ", "))
 		default:
 			near := partial.meantBy(mention)
 			if first, _ := utf8.DecodeRuneInString(mention); len(near) == 0 && unicode.IsLetter(first) && !wasThere[mention] {
 				r.notes = append(r.notes, "No member of "+projectKey+" fits \"@"+text.Shorten(mention, 24)+"\", so that mention notified nobody.")
 			} else if len(near) > 0 && !slices.ContainsFunc(near, isKnown) {
-				r.notes = append(r.notes, "A mention by part of a name notified nobody. notify takes: "+strings.Join(distinctNames(near), ", ")+".")
+				r.notes = append(r.notes, "A mention by part of a name notified nobody. notify takes: "+strings.Join(view.DistinctNames(near), ", ")+".")
 			}
 		}
 	}
@@ -98,7 +100,7 @@ func (r recipients) addTo(change *tool.Change, form url.Values) {
 		return
 	}
 	names := strings.Join(backlog.Names(r.people), ", ")
-	form["notifiedUserId[]"] = mapped(r.people, idText)
+	form["notifiedUserId[]"] = slice.Map(r.people, view.IDText)
 	change.Fields = append(change.Fields, approval.Field{Name: "notify", New: names})
 	change.Notes = append(change.Notes, "Notified: "+names+".")
 	change.Undo = joinUndo(change.Undo, r.undo())
@@ -142,7 +144,7 @@ type memberSpellings map[string][]backlog.User
 func spellingsOf(members []backlog.User, names func(backlog.User) []string) memberSpellings {
 	spellings := memberSpellings{}
 	for _, member := range members {
-		for _, spelling := range slices.Compact(mapped(names(member), text.Fold)) {
+		for _, spelling := range slices.Compact(slice.Map(names(member), text.Fold)) {
 			spellings[spelling] = append(spellings[spelling], member)
 		}
 	}

@@ -2,86 +2,17 @@ package catalog
 
 import (
 	"cmp"
-	"fmt"
-	"path"
 	"slices"
 	"strings"
-	"time"
 
-	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/catalog/internal/view"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
-// Reading tools note here the texts that they show, so that a write cannot replace one unread.
-
-// textName names one text of the item at a path. Only a pull request's number is not unique.
-func textName(kind, itemPath, param string) string {
-	if kind != "pull_request" {
-		itemPath = path.Base(itemPath)
-	}
-	return kind + " " + itemPath + " " + param
-}
-
-func issueTexts(issue backlog.Issue) fieldValues {
-	texts := fieldValues{longValue("description", "description", issue.Description)}
-	for _, field := range issue.CustomFields {
-		if field.Type <= backlog.TextAreaField {
-			texts = append(texts, customTextValue(field.Item, field.Type, field.Text(time.UTC)))
-		}
-	}
-	return texts
-}
-
-// noteIssue takes whole for a result that shows the issue's texts to their end.
-func noteIssue(call *tool.Call, issue backlog.Issue, whole bool) {
-	for _, value := range issueTexts(issue) {
-		call.NoteShown(textName("issue", issuePath(issue.ID), value.Param), value.text(), whole)
-	}
-}
-
-// noteIssueRow is for an issue in a list with these columns.
-func noteIssueRow(call *tool.Call, issue backlog.Issue, columns []string) {
-	for _, value := range issueTexts(issue) {
-		if slices.Contains(columns, value.Name) {
-			noteCell(call, textName("issue", issuePath(issue.ID), value.Param), value.text())
-		}
-	}
-}
-
-func noteMilestone(call *tool.Call, milestone backlog.Version) {
-	noteCell(call, textName("milestone", idText(milestone), "description"), milestone.Description)
-}
-
-func noteCell(call *tool.Call, name, text string) {
-	call.NoteShown(name, text, !isLonger(text, longestCell))
-}
-
-// noteComment takes the kind "comment" or "pull_request_comment".
-func noteComment(call *tool.Call, kind string, comment backlog.Comment, whole bool) {
-	call.NoteShown(textName(kind, fmt.Sprint(comment.ID), "content"), comment.Content, whole)
-}
-
-func notePullRequest(call *tool.Call, pull backlog.PullRequest, whole bool) {
-	call.NoteShown(textName("pull_request", pullRequestPath(pull), "description"), pull.Description, whole)
-}
-
-// noteWritten keeps the caller's own change from counting as someone else's.
-func (e edit) noteWritten(call *tool.Call, made fieldEdits) {
-	for _, edit := range made {
-		if !edit.After.Prose {
-			continue
-		}
-		name := textName(e.kind, e.path, edit.After.Param)
-		if edit.After.Param != e.patched {
-			call.NoteShown(name, edit.After.text(), true)
-		} else if sight := call.SightOf(name, edit.Before.text()); sight == tool.SeenWhole || sight == tool.SeenInPart {
-			call.NoteShown(name, edit.After.text(), sight == tool.SeenWhole)
-		}
-	}
-}
-
 // checkReplaced fails if a whole new text would lose a part of the old one that the caller has not seen.
-func (e edit) checkReplaced(call *tool.Call) error {
+func (e edit) checkReplaced() error {
 	const inPlace = " Or change a description with edits, which keep the rest."
 	advice := cmp.Or(map[string]string{
 		"issue":                "Read it to its end with get_issue, and redo the change on that." + inPlace,
@@ -94,14 +25,52 @@ func (e edit) checkReplaced(call *tool.Call) error {
 		if !edit.After.Prose || edit.After.Param == e.patched || old == "" || text == "" {
 			continue
 		}
-		sight := call.SightOf(textName(e.kind, e.path, edit.After.Param), old)
-		trusted := sight == tool.SeenWhole && strings.Count(text, cutMark) <= strings.Count(old, cutMark)
-		switch {
-		case sight == tool.ChangedSince:
-			return backlog.Errorf(backlog.Conflict, "The %s of %s was edited after you read it, and replacing it would lose that edit. %s", edit.After.Name, e.key, advice)
-		case sight == tool.SeenInPart || !trusted && isCutCopy(text, old):
+		if isCutCopy(text, old) {
 			return tool.BadInput("The %s of %s is longer than the part that was shown or sent back, and replacing it would lose the rest. %s", edit.After.Name, e.key, advice)
 		}
 	}
 	return nil
+}
+
+// mayBeReadCut reports whether a description is too long to be sure of room beside the rest of a result.
+func mayBeReadCut(description string) bool {
+	return result.FullBudget().Share(2).TakeText(description) != description
+}
+
+const cutMark = "…"
+
+// isCutCopy reports whether text seems made from old as a read cuts it: it has
+// the start, or the mark of a cut, and lacks the rest. It needs no memory of the read.
+func isCutCopy(typed, old string) bool {
+	// Texts are compared by their runs of so many characters, which survive changes around them.
+	const run = 8
+	// A result that is full ends anywhere, but not this early. Less than leastLost is taken for an edit.
+	const earliestPageEnd, leastLost = 2000, 200
+	flat := func(text string) []rune { return []rune(strings.Join(strings.Fields(text), " ")) }
+	sent, whole := flat(typed), flat(old)
+	runs := map[[run]rune]int{}
+	for end := run; end <= len(sent); end++ {
+		runs[[run]rune(sent[end-run:end])]++
+	}
+	// kept counts the runs of old that text has, up to each place.
+	kept := make([]int, len(whole)+1)
+	for end := run; end <= len(whole); end++ {
+		kept[end] = kept[end-1]
+		if key := [run]rune(whole[end-run : end]); runs[key] > 0 {
+			runs[key]--
+			kept[end]++
+		}
+	}
+	all := kept[len(whole)]
+	cuts := []int{view.LongestExcerpt}
+	if cell := text.Shorten(old, view.LongestCell); cell != old {
+		cuts = append(cuts, len(flat(strings.TrimSuffix(cell, cutMark))))
+	}
+	if all >= earliestPageEnd && len(whole)-all >= leastLost {
+		cuts = append(cuts, all)
+	}
+	marked := strings.HasSuffix(string(sent), cutMark) && !strings.HasSuffix(string(whole), cutMark)
+	return slices.ContainsFunc(cuts, func(cut int) bool {
+		return cut < len(whole) && 4*(all-kept[cut]) < len(whole)-cut && (marked || 3*kept[cut] > 2*cut)
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -65,18 +66,10 @@ func checkNotation(project backlog.Project, typed, oldText string) error {
 		rest := strings.TrimLeft(line, "#")
 		if heading := rest != line && strings.HasPrefix(rest, " "); (heading || strings.HasPrefix(line, "```")) && !old[line] {
 			return tool.BadInput("Nothing was written: %s uses Backlog notation, and the line %q is Markdown. %s. To keep the line as it is, start it with a space.",
-				project.Key, text.Shorten(line, 60), backlogNotation)
+				project.Key, text.Shorten(line, 60), view.BacklogNotation)
 		}
 	}
 	return nil
-}
-
-const backlogNotation = "Not Markdown. Write: * Heading, ** Subheading, ''bold'', '''italic''', %%strike%%, - bullet, + numbered, " +
-	"[[label>url]], {code}...{/code}, > quote, |a|b|h for a table's header, #image(name.png)"
-
-var fieldTypeNames = map[backlog.FieldType]string{
-	backlog.TextField: "text", backlog.TextAreaField: "text_area", backlog.NumberField: "number", backlog.DateField: "date",
-	backlog.SingleListField: "single_list", backlog.MultipleListField: "multiple_list", backlog.CheckboxField: "checkbox", backlog.RadioField: "radio",
 }
 
 // checkNotNone keeps a word such as "none" from replacing a text that it was meant to empty.

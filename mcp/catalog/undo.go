@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/catalog/internal/resolve"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
@@ -49,7 +51,7 @@ type undoStep struct {
 }
 
 func undoSteps(steps ...undoStep) tool.Undo {
-	return tool.Undo{Steps: mapped(steps, func(step undoStep) json.RawMessage {
+	return tool.Undo{Steps: slice.Map(steps, func(step undoStep) json.RawMessage {
 		encoded, _ := result.Encode(step)
 		return encoded
 	})}
@@ -122,7 +124,7 @@ func (p undoPlan) step(ctx context.Context, step undoStep) (tool.Change, error) 
 	if !known {
 		return tool.Change{}, fmt.Errorf("the record has a step of the unknown kind %q", step.Kind)
 	}
-	project, err := changeableProject(ctx, p.call, step.ProjectID)
+	project, err := resolve.ChangeableProject(ctx, p.call, step.ProjectID)
 	if err != nil {
 		return tool.Change{}, err
 	}
@@ -225,7 +227,7 @@ func (p undoPlan) link(ctx context.Context, project backlog.Project, step undoSt
 	if err != nil {
 		return tool.Change{}, err
 	}
-	otherProject, err := changeableProject(ctx, p.call, other.ProjectID)
+	otherProject, err := resolve.ChangeableProject(ctx, p.call, other.ProjectID)
 	if err != nil {
 		return tool.Change{}, err
 	}
@@ -252,6 +254,6 @@ func savedAs(sent, saved string) bool {
 		return sent == saved
 	}
 	parts := regexp.MustCompile(`<@(?:[UT]\d+|project)>`).Split(sent, -1)
-	matched, _ := regexp.MatchString("^"+strings.Join(mapped(parts, regexp.QuoteMeta), `<?@.+`)+"$", saved)
+	matched, _ := regexp.MatchString("^"+strings.Join(slice.Map(parts, regexp.QuoteMeta), `<?@.+`)+"$", saved)
 	return matched
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/approval"
 )
 
@@ -20,7 +21,7 @@ func DescribeUndo(stored []json.RawMessage) ([]approval.Change, error) {
 		change := approval.Change{Action: approval.Update, Kind: "issue", Target: strings.TrimSpace(step.Key + " " + step.Title)}
 		switch step.Kind {
 		case fieldsStep:
-			reversed := fieldEdits(mapped(step.Edits, func(made fieldEdit) fieldEdit { return fieldEdit{made.After, made.Before} }))
+			reversed := fieldEdits(slice.Map(step.Edits, func(made fieldEdit) fieldEdit { return fieldEdit{made.After, made.Before} }))
 			change.Kind, change.Fields = step.Item, reversed.shown()
 		case commentStep:
 			change.Fields = []approval.Field{{Name: "comment", Old: step.Text, Long: true}}

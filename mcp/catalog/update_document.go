@@ -11,6 +11,8 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/slice"
+	"backlog-mcp/mcp/catalog/internal/resolve"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -26,6 +28,7 @@ type updateDocumentInput struct {
 
 var updateDocument = tool.Write(tool.Spec{
 	Name:        "update_document",
+	Purpose:     "Edit a document",
 	Description: "Edit, append to or rename a document.",
 	Destructive: true,
 }, func(ctx context.Context, call *tool.Call, in updateDocumentInput) ([]tool.Change, error) {
@@ -33,7 +36,7 @@ var updateDocument = tool.Write(tool.Spec{
 	if in.isEmpty() && len(in.Title)+len(in.Emoji)+len(in.AddTags)+len(in.RemoveTags)+len(in.Files) == 0 {
 		return nil, tool.BadInput("Nothing to change was given. Pass edits, append, content, title, emoji, tags or files.")
 	}
-	document, project, err := findDocument(ctx, call.Backlog, in.Document)
+	document, project, err := resolve.Document(ctx, call.Backlog, in.Document)
 	if err != nil {
 		return nil, err
 	}
@@ -52,11 +55,11 @@ var updateDocument = tool.Write(tool.Spec{
 		kind: "document", path: backlog.Path("/documents/%s", document.ID), project: project, key: document.ID, title: document.Title,
 		url: call.Backlog.DocumentURL(project.Key, document.ID), current: documentValues(document),
 	}
-	changes := mapped(requests, func(wanted fieldValues) tool.Change {
+	changes := slice.Map(requests, func(wanted fieldValues) tool.Change {
 		part := target
 		part.wanted = wanted
 		// Undo sends only fields that the item had, so a new tag is there beforehand, empty.
-		part.current = fieldValues(mapped(wanted, fieldValue.cleared)).with(target.current...)
+		part.current = fieldValues(slice.Map(wanted, fieldValue.cleared)).with(target.current...)
 		return part.change(call)
 	})
 	for _, file := range files {
@@ -71,7 +74,7 @@ var updateDocument = tool.Write(tool.Spec{
 // requests groups the wanted values as Backlog takes them: the text, the heading, new tags, old tags.
 func (in updateDocumentInput) requests(document backlog.Document) ([]fieldValues, error) {
 	if document.BodyIsStale && !in.isEmpty() {
-		return nil, backlog.Errorf(backlog.Conflict, "Nothing was changed. %s The user can edit it in Backlog.", staleBody)
+		return nil, backlog.Errorf(backlog.Conflict, "Nothing was changed. %s The user can edit it in Backlog.", resolve.StaleBody)
 	}
 	typed, err := in.apply(document.Body, "get_document", paragraphGap)
 	if err != nil {
@@ -108,7 +111,7 @@ func documentValues(document backlog.Document) fieldValues {
 	if !document.BodyIsStale {
 		values = append(values, longValue("content", "content", document.Body))
 	}
-	return append(values, mapped(backlog.Names(document.Tags), tagValue)...)
+	return append(values, slice.Map(backlog.Names(document.Tags), tagValue)...)
 }
 
 func readDocument(ctx context.Context, session *backlog.Session, path string) (fieldValues, error) {

@@ -28,6 +28,7 @@ type updateIssueInput struct {
 
 var updateIssue = tool.Write(tool.Spec{
 	Name:        "update_issue",
+	Purpose:     "Change issues",
 	Description: "Change one issue or many alike. Fields go by name; a list replaces the old one; only clear empties a field.",
 	Destructive: true,
 }, func(ctx context.Context, call *tool.Call, in updateIssueInput) ([]tool.Change, error) {
@@ -143,7 +144,7 @@ func (u issueUpdate) plan(ctx context.Context, d *issueDraft) (tool.Change, erro
 	if len(u.Edits) > 0 {
 		target.patched = "description"
 	}
-	if err := target.checkReplaced(d.call); err != nil {
+	if err := target.checkReplaced(); err != nil {
 		return tool.Change{}, err
 	}
 	change := target.change(d.call)

@@ -18,6 +18,7 @@ type updateCommentInput struct {
 
 var updateIssueComment = tool.Write(tool.Spec{
 	Name:        "update_issue_comment",
+	Purpose:     "Edit or delete your own comment",
 	Description: "Replace or delete one of the user's own comments.",
 	Destructive: true, Idempotent: true,
 }, func(ctx context.Context, call *tool.Call, in updateCommentInput) ([]tool.Change, error) {

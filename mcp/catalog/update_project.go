@@ -4,11 +4,13 @@ import (
 	"context"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/catalog/internal/resolve"
 	"backlog-mcp/mcp/tool"
 )
 
 var updateProject = tool.Write(tool.Spec{
 	Name:        "update_project",
+	Purpose:     "Change a project's settings",
 	Description: "Change a project's settings.",
 	Destructive: true, Idempotent: true,
 }, func(ctx context.Context, call *tool.Call, in struct {
@@ -16,7 +18,7 @@ var updateProject = tool.Write(tool.Spec{
 	projectFields
 	Archived *bool `json:"archived"`
 }) ([]tool.Change, error) {
-	project, err := changeableProjectNamed(ctx, call, in.Project)
+	project, err := resolve.ChangeableProjectNamed(ctx, call, in.Project)
 	if err != nil {
 		return nil, err
 	}

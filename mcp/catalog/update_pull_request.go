@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/catalog/internal/resolve"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -21,6 +22,7 @@ type updatePullRequestInput struct {
 
 var updatePullRequest = tool.Write(tool.Spec{
 	Name:        "update_pull_request",
+	Purpose:     "Change a pull request",
 	Description: "Change a pull request. The API cannot merge or close.",
 	Destructive: true,
 }, func(ctx context.Context, call *tool.Call, in updatePullRequestInput) ([]tool.Change, error) {
@@ -42,7 +44,7 @@ var updatePullRequest = tool.Write(tool.Spec{
 	if len(in.Edits) > 0 {
 		target.patched = "description"
 	}
-	if err := cmp.Or(checkPullRequest(target.project, in.Summary, description, pull.Description), target.checkReplaced(call)); err != nil {
+	if err := cmp.Or(checkPullRequest(target.project, in.Summary, description, pull.Description), target.checkReplaced()); err != nil {
 		return nil, err
 	}
 	if target.wanted.index("issueId") >= 0 {
@@ -92,7 +94,7 @@ func (in updatePullRequestInput) wanted(pull backlog.PullRequest, links fieldVal
 
 // withOldIssue adds the project of the issue that a new link would take the pull request from.
 func withOldIssue(ctx context.Context, session *backlog.Session, pull backlog.PullRequest, linked []backlog.Project) ([]backlog.Project, error) {
-	old, err := linkedIssue(ctx, session, pull)
+	old, err := resolve.LinkedIssue(ctx, session, pull)
 	switch {
 	case err != nil:
 		return nil, err

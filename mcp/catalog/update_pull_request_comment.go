@@ -11,6 +11,7 @@ import (
 
 var updatePullRequestComment = tool.Write(tool.Spec{
 	Name:        "update_pull_request_comment",
+	Purpose:     "Edit your own comment on a pull request",
 	Description: "Replace the user's own comment.",
 	Destructive: true, Idempotent: true,
 }, func(ctx context.Context, call *tool.Call, in struct {

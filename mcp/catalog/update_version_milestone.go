@@ -11,6 +11,7 @@ import (
 
 var updateVersionMilestone = tool.Write(tool.Spec{
 	Name:        "update_version_milestone",
+	Purpose:     "Change a milestone",
 	Description: "Change a milestone or version.",
 	Destructive: true, Idempotent: true,
 }, func(ctx context.Context, call *tool.Call, in struct {
@@ -39,5 +40,5 @@ var updateVersionMilestone = tool.Write(tool.Spec{
 	if milestone.wanted = milestone.wanted.with(archivedValue(in.Archived)...); len(milestone.wanted) == 0 {
 		return nil, errNothingGiven()
 	}
-	return []tool.Change{milestone.change(call)}, cmp.Or(checkMilestonePeriod(milestone.current.with(milestone.wanted...)), milestone.checkReplaced(call))
+	return []tool.Change{milestone.change(call)}, cmp.Or(checkMilestonePeriod(milestone.current.with(milestone.wanted...)), milestone.checkReplaced())
 })

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
@@ -21,6 +22,7 @@ type updateWatchingInput struct {
 
 var updateWatching = tool.Write(tool.Spec{
 	Name:        "update_watching",
+	Purpose:     "Start or stop watching issues",
 	Description: "Watch issues (the default), or change their watchings.",
 	Destructive: true, Idempotent: true,
 }, func(ctx context.Context, call *tool.Call, in updateWatchingInput) ([]tool.Change, error) {
@@ -37,7 +39,7 @@ var updateWatching = tool.Write(tool.Spec{
 			return nil, tool.BadInput("The note on %s is longer than the part that was sent back, and replacing it would lose the rest. The user can edit it in Backlog, or you can use clear_note first.", issue.Key)
 		}
 	}
-	return mapped(targets, func(issue targetIssue) tool.Change { return in.change(call, issue, watchings[issue.ID]) }), err
+	return slice.Map(targets, func(issue targetIssue) tool.Change { return in.change(call, issue, watchings[issue.ID]) }), err
 })
 
 // watchingsOf returns the user's watchings of some issues, by issue id.
@@ -49,7 +51,7 @@ func watchingsOf(ctx context.Context, session *backlog.Session, issueIDs []int64
 	watchings := map[int64]backlog.Watching{}
 	for ids := range slices.Chunk(issueIDs, backlog.MaxPageSize) {
 		query := result.OffsetQuery(0, backlog.MaxPageSize)
-		query["issueId[]"] = mapped(ids, func(id int64) string { return fmt.Sprint(id) })
+		query["issueId[]"] = slice.Map(ids, func(id int64) string { return fmt.Sprint(id) })
 		page, err := session.Watchings(ctx, me.ID, query)
 		if err != nil {
 			return nil, err

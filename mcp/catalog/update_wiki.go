@@ -7,11 +7,14 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/catalog/internal/resolve"
+	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/tool"
 )
 
 var updateWiki = tool.Write(tool.Spec{
 	Name:        "update_wiki",
+	Purpose:     "Edit a wiki page",
 	Description: "Edit, append to or rename a wiki page.",
 	Destructive: true,
 }, func(ctx context.Context, call *tool.Call, in struct {
@@ -25,7 +28,7 @@ var updateWiki = tool.Write(tool.Spec{
 	if in.isEmpty() && name == "" && len(in.Files) == 0 {
 		return nil, tool.BadInput("Nothing to change was given. Pass edits, append, content, name or files.")
 	}
-	page, project, err := findWiki(ctx, call.Backlog, in.Wiki)
+	page, project, err := resolve.Wiki(ctx, call.Backlog, in.Wiki)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +44,7 @@ var updateWiki = tool.Write(tool.Spec{
 		return nil, err
 	}
 	target := edit{
-		kind: "wiki", path: backlog.Path("/wikis/%s", page.ID), project: project, key: "wiki " + idText(page), title: page.Name, url: call.Backlog.WikiURL(page.ID),
+		kind: "wiki", path: backlog.Path("/wikis/%s", page.ID), project: project, key: "wiki " + view.IDText(page), title: page.Name, url: call.Backlog.WikiURL(page.ID),
 		wanted: fieldValues{longValue("content", "content", text)}, extra: url.Values{},
 	}
 	target.current, _ = wikiValues(ctx, call.Backlog, page)

@@ -15,7 +15,9 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -155,7 +157,7 @@ func cannotUpload(path string, err error) error {
 }
 
 func (files uploads) names() string {
-	return strings.Join(mapped(files, func(file upload) string { return file.Name }), ", ")
+	return strings.Join(slice.Map(files, func(file upload) string { return file.Name }), ", ")
 }
 
 // addTo shows the files in a change, which then always asks if one is outside the allowed folders.
@@ -185,7 +187,7 @@ func (files uploads) send(ctx context.Context, session *backlog.Session, form ur
 		if err != nil {
 			return fmt.Errorf("Uploading %s failed, so nothing was attached or saved. %w", file.Name, err)
 		}
-		form.Add("attachmentId[]", idText(sent))
+		form.Add("attachmentId[]", view.IDText(sent))
 	}
 	return nil
 }

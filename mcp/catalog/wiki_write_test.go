@@ -32,13 +32,13 @@ func TestUpdateWikiText(t *testing.T) {
 		{"nothing", "one", `"content":""`, "one", "Nothing to change"},
 		{"emoji", "one", `"append":"🎉"`, "one", "U+1F389"},
 	} {
-		actAs(t, rig, demo.APIKey, "PATCH", wikiPath(demo.HomeWikiID), "content", c.before)
+		catalogtest.ActAs(t, rig, demo.APIKey, "PATCH", catalogtest.WikiPath(demo.HomeWikiID), "content", c.before)
 		rig.ResetRequests()
 		result := rig.Call("update_wiki", fmt.Sprintf(`{"wiki":%d,%s}`, demo.HomeWikiID, c.args))
-		if got := storedWiki(t, rig, demo.HomeWikiID); got != c.after || !strings.Contains(result.Text, c.says) {
+		if got := catalogtest.StoredWiki(t, rig, demo.HomeWikiID); got != c.after || !strings.Contains(result.Text, c.says) {
 			t.Errorf("%s: the page is %q, want %q; the result: %s", c.name, got, c.after, result.Text)
 		}
-		if c.before == c.after && c.name != "emoji" && pageWrites(rig) != 0 {
+		if c.before == c.after && c.name != "emoji" && catalogtest.Writes(rig) != 0 {
 			t.Errorf("%s: a write was sent", c.name)
 		}
 	}
@@ -46,78 +46,78 @@ func TestUpdateWikiText(t *testing.T) {
 
 func TestUnreadWikiTextSurvives(t *testing.T) {
 	rig := writablePages(t)
-	whole := storedWiki(t, rig, demo.LongWikiID)
-	first := catalogtest.Get[pagePart](rig, "get_wiki", pageArgs{"wiki": demo.LongWikiID})
+	whole := catalogtest.StoredWiki(t, rig, demo.LongWikiID)
+	first := catalogtest.Get[catalogtest.PagePart](rig, "get_wiki", catalogtest.Args{"wiki": demo.LongWikiID})
 	for _, version := range []string{first.Version, first.Next} {
-		rig.Fails("update_wiki", pageArgs{"wiki": demo.LongWikiID, "content": first.Content + "追記", "version": version}, "Nothing was changed")
+		rig.Fails("update_wiki", catalogtest.Args{"wiki": demo.LongWikiID, "content": first.Content + "追記", "version": version}, "Nothing was changed")
 	}
-	catalogtest.Contains(t, rig.OK("update_wiki", pageArgs{"wiki": demo.LongWikiID, "append": "\n追記"}), "+追記")
-	if storedWiki(t, rig, demo.LongWikiID) != whole+"\n追記" {
+	catalogtest.Contains(t, rig.OK("update_wiki", catalogtest.Args{"wiki": demo.LongWikiID, "append": "\n追記"}), "+追記")
+	if catalogtest.StoredWiki(t, rig, demo.LongWikiID) != whole+"\n追記" {
 		t.Error("the page is not the whole old text and the new line")
 	}
 }
 
 func TestSomeoneElsesWikiEditSurvives(t *testing.T) {
 	rig := writablePages(t)
-	home := pageArgs{"wiki": demo.HomeWikiID}
+	home := catalogtest.Args{"wiki": demo.HomeWikiID}
 	theirs := func(text string) {
-		actAs(t, rig, demo.ColleagueAPIKey, "PATCH", wikiPath(demo.HomeWikiID), "content", text)
+		catalogtest.ActAs(t, rig, demo.ColleagueAPIKey, "PATCH", catalogtest.WikiPath(demo.HomeWikiID), "content", text)
 	}
-	read := catalogtest.Get[pagePart](rig, "get_wiki", home)
+	read := catalogtest.Get[catalogtest.PagePart](rig, "get_wiki", home)
 	theirs("Emma's text")
-	rig.Fails("update_wiki", pageArgs{"wiki": demo.HomeWikiID, "content": "Mine", "version": read.Version}, "has changed since")
+	rig.Fails("update_wiki", catalogtest.Args{"wiki": demo.HomeWikiID, "content": "Mine", "version": read.Version}, "has changed since")
 
 	// She saves while the call waits for the rate limit.
 	rig.Inject(demo.Fault{Method: http.MethodPatch, Kind: demo.RateLimited, Wait: time.Second, Times: 1, Before: func() { theirs("Emma's second text") }})
-	rig.Fails("update_wiki", pageArgs{"wiki": demo.HomeWikiID, "append": "Mine"}, "changed meanwhile")
-	if read = catalogtest.Get[pagePart](rig, "get_wiki", home); read.Content != "Emma's second text" {
+	rig.Fails("update_wiki", catalogtest.Args{"wiki": demo.HomeWikiID, "append": "Mine"}, "changed meanwhile")
+	if read = catalogtest.Get[catalogtest.PagePart](rig, "get_wiki", home); read.Content != "Emma's second text" {
 		t.Fatalf("the page is %q", read.Content)
 	}
 
-	undo := changePage(t, rig, "update_wiki", pageArgs{"wiki": demo.HomeWikiID, "content": "Mine", "version": read.Version})
+	undo := changePage(t, rig, "update_wiki", catalogtest.Args{"wiki": demo.HomeWikiID, "content": "Mine", "version": read.Version})
 	theirs("Mine, and hers")
 	mustRefuseUndo(t, undo, "edited after")
 	theirs("Mine")
-	if mustUndoPage(t, undo, "Taken back"); storedWiki(t, rig, demo.HomeWikiID) != read.Content {
+	if mustUndoPage(t, undo, "Taken back"); catalogtest.StoredWiki(t, rig, demo.HomeWikiID) != read.Content {
 		t.Error("undo did not bring the text back")
 	}
 }
 
 func TestRenameWikiKeepsTagsAndIsUndone(t *testing.T) {
 	rig := writablePages(t)
-	release := pageArgs{"wiki": demo.ReleaseWikiID}
-	before := catalogtest.Get[pagePart](rig, "get_wiki", release)
-	undo := changePage(t, rig, "update_wiki", pageArgs{
+	release := catalogtest.Args{"wiki": demo.ReleaseWikiID}
+	before := catalogtest.Get[catalogtest.PagePart](rig, "get_wiki", release)
+	undo := changePage(t, rig, "update_wiki", catalogtest.Args{
 		"wiki": demo.ReleaseWikiID, "name": " Releasing ", "append": "Celebrate.", "mail_notify": true, "files": uploadablePageFile(t, rig, "手順.txt", "steps"),
 	})
 	if !slices.ContainsFunc(rig.Requests(), func(r demo.Request) bool { return r.Form.Get("mailNotify") == "true" }) {
 		t.Error("mail_notify was not sent")
 	}
-	after := catalogtest.Get[pagePart](rig, "get_wiki", release)
+	after := catalogtest.Get[catalogtest.PagePart](rig, "get_wiki", release)
 	if after.Name != "Releasing" || !slices.Equal(after.Tags, before.Tags) || !slices.Contains(after.Attachments, "手順.txt") {
 		t.Errorf("the page is %+v", after)
 	}
 	mustUndoPage(t, undo, "Attached files stay: 手順.txt", "Notifications were already sent")
-	if back := catalogtest.Get[pagePart](rig, "get_wiki", release); back.Name != before.Name || back.Content != before.Content {
+	if back := catalogtest.Get[catalogtest.PagePart](rig, "get_wiki", release); back.Name != before.Name || back.Content != before.Content {
 		t.Errorf("after undo the page is %+v", back)
 	}
 }
 
 func TestAddWiki(t *testing.T) {
 	rig := writablePages(t)
-	runPageCases(t, rig, "add_wiki", []pageCase{
-		{args: `{"project":"app","name":"[faq] Support/Refunds","content":"# Refunds"}`, has: []string{`"result":"done"`, "/alias/wiki/"}},
-		{args: `{"project":"SHOP","name":"返金","content":"## 返金"}`, fails: true, has: []string{"Backlog notation"}},
-		{args: `{"project":"SHOP","name":"返金","content":"** 返金"}`, has: []string{`"result":"done"`}},
-		{args: `{"project":"APP","name":"　","content":"x"}`, fails: true, has: []string{"name is required"}},
+	catalogtest.RunCases(t, rig, "add_wiki", []catalogtest.Case{
+		{Args: `{"project":"app","name":"[faq] Support/Refunds","content":"# Refunds"}`, Has: []string{`"result":"done"`, "/alias/wiki/"}},
+		{Args: `{"project":"SHOP","name":"返金","content":"## 返金"}`, Fails: true, Has: []string{"Backlog notation"}},
+		{Args: `{"project":"SHOP","name":"返金","content":"** 返金"}`, Has: []string{`"result":"done"`}},
+		{Args: `{"project":"APP","name":"　","content":"x"}`, Fails: true, Has: []string{"name is required"}},
 	})
-	catalogtest.Contains(t, rig.OK("get_wiki", pageArgs{"wiki": "APP/Support/Refunds"}), `"tags":["faq"]`, "# Refunds")
-	rig.Fails("update_wiki", pageArgs{"wiki": "SHOP/返金", "append": "## 期限"}, "Backlog notation")
-	mustRefuseUndo(t, changePage(t, rig, "add_wiki", pageArgs{"project": "APP", "name": "Kept", "content": "x"}), `"Kept" stays`)
+	catalogtest.Contains(t, rig.OK("get_wiki", catalogtest.Args{"wiki": "APP/Support/Refunds"}), `"tags":["faq"]`, "# Refunds")
+	rig.Fails("update_wiki", catalogtest.Args{"wiki": "SHOP/返金", "append": "## 期限"}, "Backlog notation")
+	mustRefuseUndo(t, changePage(t, rig, "add_wiki", catalogtest.Args{"project": "APP", "name": "Kept", "content": "x"}), `"Kept" stays`)
 
 	rig.Inject(demo.Fault{Method: http.MethodPost, Kind: demo.DropAfter, Times: 1})
 	rig.ResetRequests()
-	if rig.Fails("add_wiki", pageArgs{"project": "APP", "name": "Once", "content": "x"}, "may have happened"); pageWrites(rig) != 1 {
-		t.Errorf("%d writes were sent", pageWrites(rig))
+	if rig.Fails("add_wiki", catalogtest.Args{"project": "APP", "name": "Once", "content": "x"}, "may have happened"); catalogtest.Writes(rig) != 1 {
+		t.Errorf("%d writes were sent", catalogtest.Writes(rig))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -15,8 +16,11 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/catalog"
 	"backlog-mcp/mcp/catalog/catalogtest"
+	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/mcp/result"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/mcp/tool"
 	"backlog-mcp/settings"
 )
@@ -181,4 +185,52 @@ func (w writer) report(result result.Result) (report batchReport) {
 		w.t.Fatalf("%v: %s", err, result.Text)
 	}
 	return report
+}
+
+func writablePages(t *testing.T) *catalogtest.Rig {
+	rig := catalogtest.Start(t, demo.Options{})
+	rig.Allow(settings.Write)
+	return rig
+}
+
+// changePage makes a call that must succeed, and returns the function that undoes it.
+func changePage(t *testing.T, rig *catalogtest.Rig, name string, arguments any) (undo func() (string, error)) {
+	t.Helper()
+	result := rig.Call(name, arguments)
+	if result.IsError {
+		t.Fatalf("%s failed: %s", name, result.Text)
+	}
+	return func() (string, error) {
+		other := pipeline.New(pipeline.Config{Store: rig.Store, Log: rig.Pipeline.Log(), Spaces: space.NewRegistry(rig.Store, false), Undo: catalog.PlanUndo})
+		undone, err := other.Undo(t.Context(), rig.Caller, result.ID)
+		return undone.Summary, err
+	}
+}
+
+func mustUndoPage(t *testing.T, undo func() (string, error), says ...string) {
+	t.Helper()
+	summary, err := undo()
+	if err != nil {
+		t.Fatal(err)
+	}
+	catalogtest.Contains(t, summary, says...)
+}
+
+func mustRefuseUndo(t *testing.T, undo func() (string, error), says string) {
+	t.Helper()
+	if _, err := undo(); err == nil || !strings.Contains(err.Error(), says) {
+		t.Errorf("undo gave %v, want a refusal with %q", err, says)
+	}
+}
+
+// uploadablePageFile makes a file in a folder that uploads are allowed from.
+func uploadablePageFile(t *testing.T, rig *catalogtest.Rig, name, text string) string {
+	t.Helper()
+	folder := t.TempDir()
+	rig.Configure(func(stored *settings.Settings) { stored.UploadFolders = append(stored.UploadFolders, folder) })
+	path := filepath.Join(folder, name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }

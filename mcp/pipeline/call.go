@@ -107,8 +107,7 @@ func (c *call) Builtin(name string) (tool.Tool, error) {
 	return builtin, withheld(state, builtin, Filter{})
 }
 
-func (c *call) Log() *activity.Log      { return c.pipeline.config.Log }
-func (c *call) LogRunning() error       { return c.Log().Append(c.entry()) }
-func (c *call) LogErr() error           { return c.logErr }
-func (c *call) PipelineID() string      { return c.pipeline.id }
-func (c *call) Shown() *tool.ShownTexts { return &c.pipeline.shown }
+func (c *call) Log() *activity.Log { return c.pipeline.config.Log }
+func (c *call) LogRunning() error  { return c.Log().Append(c.entry()) }
+func (c *call) LogErr() error      { return c.logErr }
+func (c *call) PipelineID() string { return c.pipeline.id }

@@ -45,7 +45,6 @@ type Source interface {
 // Pipeline runs calls. It is safe for concurrent use.
 type Pipeline struct {
 	config Config
-	shown  tool.ShownTexts
 	// id tells this pipeline's demo space from those of others.
 	id string
 }

@@ -10,7 +10,6 @@ type Recorder interface {
 	// LogErr is why the call's start is not in the log.
 	LogErr() error
 	PipelineID() string
-	Shown() *ShownTexts
 }
 
 type undoState struct {
