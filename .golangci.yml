@@ -113,7 +113,7 @@ linters:
           deny:
             - { pkg: fyne.io, desc: only the window imports Fyne }
         fyne-free-app:
-          files: ["${base-path}/app/{cli,clients,autostart,doctor}/**"]
+          files: ["${base-path}/app/{cli,clients,autostart,doctor,state,words,link,place,notify,clipboard,feed}/**"]
           deny:
             - { pkg: fyne.io, desc: the headless build includes this package }
         mcp-go:

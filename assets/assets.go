@@ -1,7 +1,7 @@
 // Package assets holds the icons and translations that are built into the binary.
 package assets
 
-import _ "embed"
+import "embed"
 
 //go:generate rsvg-convert -w 512 -o icons/app.png icons/app.svg
 //go:generate rsvg-convert -w 128 -o icons/window.png icons/app.svg
@@ -23,8 +23,9 @@ var (
 
 // The translations are JSON objects from English text to Japanese.
 var (
-	//go:embed translations/ja.json
-	Japanese []byte
+	// Japanese has a file for each package of the app.
+	//go:embed translations/ja/*.json
+	Japanese embed.FS
 	// FindingsJapanese has the doctor's findings, by their codes.
 	//go:embed translations/doctor.ja.json
 	FindingsJapanese []byte

@@ -223,7 +223,7 @@ func TestWindowSaysThatThePortIsBusyInJapanese(t *testing.T) {
 	tray.Item("別のプログラムが使用中です")
 	drawnWindow(t, desktop)
 	home.Stdio("--demo").MustCall("get_project_list", nil)
-	tray.Item("get_project_list  完了")
+	tray.Item("get_project_list  成功")
 }
 
 func TestWindowWithoutADisplay(t *testing.T) {

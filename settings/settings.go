@@ -23,6 +23,8 @@ type Settings struct {
 	Version int     `json:"version"`
 	On      bool    `json:"on"`
 	Spaces  []Space `json:"spaces,omitempty"`
+	// ReadOnly holds every space at read-only for now, and leaves the chosen levels as they are.
+	ReadOnly bool `json:"read_only,omitempty"`
 	// UseDemo serves the demo space while no real one is stored.
 	UseDemo       bool     `json:"use_demo,omitempty"`
 	DemoAccess    Access   `json:"demo_access"`

@@ -1,31 +1,48 @@
-// Package i18n gives the window's text in English or Japanese. The English
-// text is the key, and assets/translations/ja.json holds the Japanese.
+// Package i18n gives the app's text in English or Japanese. The English
+// text is the key, and assets/translations/ja holds the Japanese, in one file a package.
 package i18n
 
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/jeandeaual/go-locale"
 
 	"backlog-mcp/assets"
 )
 
 var japanese atomic.Bool
 
+// loadJapanese joins the files of all packages. A test holds them to be valid, and to agree.
 func loadJapanese() map[string]string {
-	var texts map[string]string
-	// A test holds the embedded file to be valid; without it the text stays English.
-	_ = json.Unmarshal(assets.Japanese, &texts)
+	texts := map[string]string{}
+	paths, _ := fs.Glob(assets.Japanese, "translations/ja/*.json")
+	for _, path := range paths {
+		data, _ := assets.Japanese.ReadFile(path)
+		_ = json.Unmarshal(data, &texts)
+	}
 	return texts
 }
 
 var japaneseTexts = sync.OnceValue(loadJapanese)
 
-// UseJapanese switches the language, and reports whether that changed it.
-func UseJapanese(use bool) bool { return japanese.Swap(use) != use }
+var systemLanguage = sync.OnceValue(func() string {
+	language, _ := locale.GetLanguage() // with none, the text is English
+	return language
+})
+
+// Choose switches to "en" or "ja", or for "" to the system's language.
+func Choose(language string) {
+	if language == "" {
+		language = systemLanguage()
+	}
+	japanese.Store(strings.HasPrefix(language, "ja"))
+}
 
 // Japanese reports whether the text is Japanese.
 func Japanese() bool { return japanese.Load() }

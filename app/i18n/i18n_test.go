@@ -6,6 +6,8 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"io/fs"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -19,7 +21,13 @@ import (
 // inspectWindow visits every call in the window's source.
 func inspectWindow(t *testing.T, visit func(callee string, arguments []ast.Expr, where token.Position)) {
 	t.Helper()
-	paths, err := filepath.Glob("../*.go")
+	var paths []string
+	err := filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, ".go") {
+			paths = append(paths, path)
+		}
+		return err
+	})
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no source found: %v", err)
 	}
@@ -54,7 +62,7 @@ func literal(expression ast.Expr) (string, bool) {
 
 func TestEveryTextHasJapanese(t *testing.T) {
 	verbs := regexp.MustCompile(`%[.0-9]*[a-z]`)
-	used := map[string]bool{}
+	files, used := japaneseFiles(t), map[[2]string]bool{}
 	inspectWindow(t, func(callee string, arguments []ast.Expr, where token.Position) {
 		if callee != "i18n.T" {
 			return
@@ -64,10 +72,11 @@ func TestEveryTextHasJapanese(t *testing.T) {
 			t.Errorf("%s: the text is not a literal", where)
 			return
 		}
-		used[english] = true
-		japanese := japaneseTexts()[english]
+		file := filepath.Base(filepath.Dir(where.Filename)) + ".json"
+		used[[2]string{file, english}] = true
+		japanese := files[file][english]
 		if japanese == "" {
-			t.Errorf("%s: ja.json lacks %q", where, english)
+			t.Errorf("%s: ja/%s lacks %q", where, file, english)
 			return
 		}
 		var values []any
@@ -81,11 +90,31 @@ func TestEveryTextHasJapanese(t *testing.T) {
 			}
 		}
 	})
-	for english := range japaneseTexts() {
-		if !used[english] {
-			t.Errorf("ja.json has %q, which nothing shows", english)
+	for file, texts := range files {
+		for english, japanese := range texts {
+			if !used[[2]string{file, english}] {
+				t.Errorf("ja/%s has %q, which its package does not show", file, english)
+			}
+			if other := japaneseTexts()[english]; other != japanese {
+				t.Errorf("%q is %q in ja/%s, and %q in another file", english, japanese, file, other)
+			}
 		}
 	}
+}
+
+func japaneseFiles(t *testing.T) map[string]map[string]string {
+	t.Helper()
+	files := map[string]map[string]string{}
+	names, _ := fs.Glob(assets.Japanese, "translations/ja/*.json")
+	for _, name := range names {
+		var texts map[string]string
+		data, _ := assets.Japanese.ReadFile(name)
+		if err := json.Unmarshal(data, &texts); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		files[path.Base(name)] = texts
+	}
+	return files
 }
 
 func TestNoWordsBypassTranslation(t *testing.T) {

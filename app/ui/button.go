@@ -4,6 +4,7 @@ package ui
 
 import (
 	"image/color"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -22,13 +23,16 @@ const (
 	chosen
 	unchosen
 	currentPage
+	tinted
 )
 
 // Button does something when it is clicked, or on Space or Enter.
 type Button struct {
 	control
-	label    string
-	look     look
+	label string
+	look  look
+	// tone colours a chosen or tinted button.
+	tone     Tone
 	icon     fyne.Resource
 	dropdown bool
 	leading  bool
@@ -39,7 +43,7 @@ type Button struct {
 
 // NewButton returns an outlined button.
 func NewButton(label string, press func()) *Button {
-	b := &Button{label: Reveal(label)}
+	b := &Button{label: Reveal(label), tone: Accent}
 	b.extend(b, press)
 	return b
 }
@@ -52,6 +56,12 @@ func (b *Button) Dangerous() *Button { b.look = dangerous; return b }
 
 // Quiet drops the outline.
 func (b *Button) Quiet() *Button { b.look = quiet; return b }
+
+// Tinted gives the button the colour of a tone.
+func (b *Button) Tinted(tone Tone) *Button {
+	b.look, b.tone = tinted, tone
+	return b
+}
 
 // WithIcon puts one of the theme's icons before the label.
 func (b *Button) WithIcon(icon fyne.Resource) *Button { b.icon = icon; return b }
@@ -68,7 +78,8 @@ func (b *Button) SetLabel(label string) { b.label = Reveal(label); b.Refresh() }
 
 // MouseDown implements desktop.Mouseable.
 func (b *Button) MouseDown(*desktop.MouseEvent) {
-	if b.pressedEnabled = !b.Disabled(); b.guarded && b.Disabled() {
+	b.pressedEnabled = !b.Disabled()
+	if b.guarded && b.Disabled() {
 		passKey(b, &fyne.KeyEvent{})
 	}
 }
@@ -94,8 +105,7 @@ func (b *Button) TypedKey(event *fyne.KeyEvent) {
 
 // TypedShortcut implements fyne.Shortcutable.
 func (b *Button) TypedShortcut(shortcut fyne.Shortcut) {
-	keys, ok := shortcut.(*desktop.CustomShortcut)
-	if ok && b.guarded && keys.Modifier == fyne.KeyModifierShortcutDefault && (keys.KeyName == fyne.KeyReturn || keys.KeyName == fyne.KeyEnter) {
+	if b.guarded && isConfirm(shortcut) {
 		b.control.Tapped(nil)
 	} else {
 		passShortcut(b, shortcut)
@@ -140,7 +150,9 @@ func (b *Button) colors() (back, border, ink fyne.ThemeColorName) {
 	case b.look == quiet:
 		return colorNone, colorNone, theme.ColorNamePrimary
 	case b.look == chosen:
-		return Accent.tint(), theme.ColorNamePrimary, theme.ColorNamePrimary
+		return b.tone.tint(), b.tone.ink(), b.tone.ink()
+	case b.look == tinted:
+		return b.tone.tint(), colorNone, b.tone.ink()
 	case b.look == currentPage:
 		return theme.ColorNameButton, colorNone, theme.ColorNamePrimary
 	case b.look == unchosen:
@@ -199,11 +211,17 @@ func NavButton(label string, icon fyne.Resource, current bool, press func()) *Bu
 
 // Choice is a row of options of which one is chosen.
 func Choice(labels []string, current int, changed func(index int)) *fyne.Container {
+	return TonedChoice(labels, slices.Repeat([]Tone{Accent}, len(labels)), current, changed)
+}
+
+// TonedChoice is a Choice whose options each have a colour of their own.
+func TonedChoice(labels []string, tones []Tone, current int, changed func(index int)) *fyne.Container {
 	buttons := make([]Object, len(labels))
 	mark := func(current int) {
 		for i, object := range buttons {
 			button := object.(*Button)
-			if button.look = unchosen; i == current {
+			button.look, button.tone = unchosen, tones[i]
+			if i == current {
 				button.look = chosen
 			}
 			button.Refresh()

@@ -56,6 +56,23 @@ func (d *Dialog) Fit() {
 	repaint(d.overlay)
 }
 
+// Disclosure is a link that shows and hides details.
+func Disclosure(label string, details Object) *fyne.Container {
+	slot := NewSlot()
+	link := NewButton(label, nil).Quiet()
+	link.press = func() {
+		slot.Set(When(!slot.Box.Visible(), details))
+		surface := canvasOf(link)
+		if surface == nil {
+			return
+		}
+		if overlay, inDialog := surface.Overlays().Top().(*fyne.Container); inDialog {
+			(&Dialog{surface, overlay}).Fit()
+		}
+	}
+	return Column(6, Row(0, link), slot.Box)
+}
+
 type dialogLayout struct {
 	width  float32
 	height func(width float32) float32

@@ -7,8 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 )
 
 // Walk visits the visible objects under root in reading order, each with the
@@ -87,31 +85,51 @@ func repaint(box Object) {
 	}
 }
 
-// scrollIntoView brings a control that got the focus into sight; Fyne does not.
-func scrollIntoView(target Object) {
+// enclosingScroll returns the scrolling area around an object, if any, and how far below its top edge the object is.
+func enclosingScroll(target Object) (found *container.Scroll, top float32) {
 	surface := canvasOf(target)
 	if surface == nil {
-		return
+		return nil, 0
 	}
 	root := surface.Content()
-	if top := surface.Overlays().Top(); top != nil {
-		root = top
+	if overlay := surface.Overlays().Top(); overlay != nil {
+		root = overlay
 	}
 	Walk(root, func(object Object, parents []Object) {
 		if object != target {
 			return
 		}
-		const margin = 16
-		top := target.Position().Y
+		top = target.Position().Y
 		for _, parent := range slices.Backward(parents) {
 			if scroll, ok := parent.(*container.Scroll); ok {
-				above, below := top-margin, top+target.Size().Height+margin-scroll.Size().Height
-				scroll.ScrollToOffset(scroll.Offset.AddXY(0, min(above, max(below, 0))))
+				found = scroll
 				return
 			}
 			top += parent.Position().Y
 		}
 	})
+	return found, top
+}
+
+// scrollIntoView brings a control that got the focus into sight; Fyne does not.
+func scrollIntoView(target Object) {
+	const margin = 16
+	scroll, top := enclosingScroll(target)
+	if scroll == nil {
+		return
+	}
+	above, below := top-margin, top+target.Size().Height+margin-scroll.Size().Height
+	scroll.ScrollToOffset(scroll.Offset.AddXY(0, min(above, max(below, 0))))
+}
+
+// FocusFirstInput puts the keyboard into the first text box under root, if there is one.
+func FocusFirstInput(surface fyne.Canvas, root Object) {
+	for _, object := range Contents(root) {
+		if input, ok := object.(*Input); ok {
+			surface.Focus(input)
+			return
+		}
+	}
 }
 
 // passKey hands a key that a control has no use for to the window, which Fyne
@@ -125,44 +143,5 @@ func passKey(from Object, event *fyne.KeyEvent) {
 func passShortcut(from Object, shortcut fyne.Shortcut) {
 	if surface, ok := canvasOf(from).(fyne.Shortcutable); ok {
 		surface.TypedShortcut(shortcut)
-	}
-}
-
-// Input is a text box that leaves Tab, Escape and the window's shortcuts working.
-type Input struct{ widget.Entry }
-
-// NewInput returns a one-line text box.
-func NewInput(placeholder, text string) *Input {
-	input := &Input{widget.Entry{PlaceHolder: placeholder, Text: text, Wrapping: fyne.TextWrap(fyne.TextTruncateClip)}}
-	input.ExtendBaseWidget(input)
-	return input
-}
-
-// MinSize implements fyne.Widget.
-func (i *Input) MinSize() fyne.Size { return fyne.NewSize(i.Entry.MinSize().Width, controlHeight) }
-
-// AcceptsTab implements fyne.Tabbable.
-func (*Input) AcceptsTab() bool { return false }
-
-// FocusGained implements fyne.Focusable.
-func (i *Input) FocusGained() {
-	i.Entry.FocusGained()
-	scrollIntoView(i)
-}
-
-// TypedKey implements fyne.Focusable.
-func (i *Input) TypedKey(event *fyne.KeyEvent) {
-	if event.Name == fyne.KeyEscape {
-		passKey(i, event)
-		return
-	}
-	i.Entry.TypedKey(event)
-}
-
-// TypedShortcut implements fyne.Shortcutable.
-func (i *Input) TypedShortcut(shortcut fyne.Shortcut) {
-	i.Entry.TypedShortcut(shortcut)
-	if _, custom := shortcut.(*desktop.CustomShortcut); custom {
-		passShortcut(i, shortcut)
 	}
 }

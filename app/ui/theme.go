@@ -42,10 +42,19 @@ func (t Tone) tint() fyne.ThemeColorName {
 }
 
 // Theme is the app's theme, in light and dark.
-type Theme struct{}
+type Theme struct {
+	// Variant is "light" or "dark". Anything else follows the system.
+	Variant string
+}
 
 // Color implements fyne.Theme.
-func (Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+func (t Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+	switch t.Variant {
+	case "light":
+		variant = theme.VariantLight
+	case "dark":
+		variant = theme.VariantDark
+	}
 	light, dark, ok := palette(name)
 	if !ok {
 		return theme.DefaultTheme().Color(name, variant)

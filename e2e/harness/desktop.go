@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"backlog-mcp/mcp/approval"
+	"backlog-mcp/app/link"
 	"backlog-mcp/settings"
 )
 
@@ -44,15 +44,15 @@ func NewDesktop(t testing.TB) *Desktop {
 // Env puts a user on the desktop.
 func (d *Desktop) Env() []string { return append(d.Session.Env(), "DISPLAY="+d.Display) }
 
-// OpenApp starts the desktop binary for a user and waits until it takes
-// approvals. A port still at its default moves to a free one: see Settings.
+// OpenApp starts the desktop binary for a user and waits until its tray
+// answers. A port still at its default moves to a free one: see Settings.
 func (h *Home) OpenApp(flags ...string) *Process {
 	h.t.Helper()
 	if h.Settings().Port == settings.DefaultPort {
 		h.Update(func(s *settings.Settings) { s.Port = FreePort(h.t) })
 	}
 	app := h.Using(Binary(h.t)).Start(flags...)
-	app.Await("the app", func() bool { return approval.Running(h.Dir) })
+	app.Await("the app", func() bool { return link.NewClient(h.Dir).Answers(h.t.Context()) })
 	return app
 }
 

@@ -110,4 +110,4 @@ func (c *call) Builtin(name string) (tool.Tool, error) {
 func (c *call) Log() *activity.Log { return c.pipeline.config.Log }
 func (c *call) LogRunning() error  { return c.Log().Append(c.entry()) }
 func (c *call) LogErr() error      { return c.logErr }
-func (c *call) PipelineID() string { return c.pipeline.id }
+func (c *call) PipelineID() string { return c.pipeline.config.Spaces.DemoID() }

@@ -45,8 +45,6 @@ type Source interface {
 // Pipeline runs calls. It is safe for concurrent use.
 type Pipeline struct {
 	config Config
-	// id tells this pipeline's demo space from those of others.
-	id string
 }
 
 // Caller is who makes a call, and how.
@@ -60,7 +58,7 @@ type Caller struct {
 }
 
 // New returns a pipeline. It touches no file, keychain or network.
-func New(config Config) *Pipeline { return &Pipeline{config: config, id: activity.NewID()} }
+func New(config Config) *Pipeline { return &Pipeline{config: config} }
 
 // Spaces returns the spaces that the pipeline serves.
 func (p *Pipeline) Spaces() *space.Registry { return p.config.Spaces }

@@ -36,7 +36,7 @@ func (p *Pipeline) Undo(ctx context.Context, caller Caller, id string) (undone t
 	if errors.Is(err, activity.ErrNoUndo) && errors.Is(missing, activity.ErrNoEntry) {
 		err = tool.BadInput("No call has the id %q. `backlog-mcp log` shows the ids.", text.Shorten(id, 40))
 	}
-	if err == nil && stored.Space.Demo && stored.Pipeline != p.id {
+	if err == nil && stored.Space.Demo && stored.Pipeline != p.config.Spaces.DemoID() {
 		err = refusal.New(refusal.OtherDemo, "That call changed the demo space in another process's memory, which cannot be reached from here. The demo is fresh again each time a process starts.")
 	}
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 type Registry struct {
 	store    *settings.Store
 	demoOnly bool
+	demo     demoSpace
 
 	mu      sync.Mutex
 	clients map[string]pooledClient
@@ -23,7 +24,7 @@ type Registry struct {
 
 // NewRegistry returns the spaces of a store or, with demoOnly, the demo space in place of any other.
 func NewRegistry(store *settings.Store, demoOnly bool) *Registry {
-	return &Registry{store: store, demoOnly: demoOnly, clients: map[string]pooledClient{}}
+	return &Registry{store: store, demoOnly: demoOnly, demo: newDemoSpace(), clients: map[string]pooledClient{}}
 }
 
 // DemoOnly reports whether the demo space is served whatever the settings say.
@@ -70,7 +71,7 @@ func (r *Registry) ClientAt(spaceURL string) (*backlog.Client, error) {
 
 func (r *Registry) transportFor(stored settings.Settings, space Served) (http.RoundTripper, error) {
 	if space.Demo {
-		return demo.New(demo.Options{}).Transport(), nil
+		return r.demo.transport(), nil
 	}
 	return backlog.NewTransport(stored.Proxy, func(ctx context.Context) (string, error) {
 		return r.store.ProxyPassword(ctx, stored.Proxy)

@@ -94,6 +94,9 @@ func (r *Registry) State() (State, error) {
 		if env.Level != nil {
 			space.Access = space.Access.Narrow(settings.Access{Level: *env.Level})
 		}
+		if stored.ReadOnly {
+			space.Access = space.Access.Narrow(settings.Access{Level: settings.Read})
+		}
 	}
 	return state, nil
 }

@@ -1,0 +1,100 @@
+//go:build !headless
+
+// Package tray is the app at rest: a small process with an icon, a menu and
+// notifications, which serves HTTP and starts the window when it is wanted.
+package tray
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"fyne.io/systray"
+
+	"backlog-mcp/app/link"
+	"backlog-mcp/app/place"
+	"backlog-mcp/app/state"
+	"backlog-mcp/mcp/host"
+	"backlog-mcp/settings"
+	"backlog-mcp/settings/statefile"
+)
+
+// Run serves until the user quits. If the app is already running, Run opens
+// that one's window and returns. It must be called on the main goroutine.
+func Run(options state.Options) error {
+	if !hasDisplay() {
+		return link.ErrNoDisplay
+	}
+	home, err := settings.Home()
+	if err != nil {
+		return err
+	}
+	unlock, err := claim(home, options)
+	if err != nil || unlock == nil {
+		return err
+	}
+	defer unlock()
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	ctx, quit := context.WithCancelCause(ctx)
+	defer quit(nil)
+	host := host.Open(home, options.Demo)
+	t := newTray(ctx, quit, host, options)
+	if t.link, err = link.Serve(home, t.requests(http.HandlerFunc(host.Spaces.ServeDemo))); err != nil {
+		return err
+	}
+	if t.watchPanel() {
+		runWithIcon(t)
+	} else {
+		t.run()
+	}
+	if err := context.Cause(ctx); errors.Is(err, link.ErrNoDisplay) || errors.Is(err, errWindowFails) {
+		return err
+	}
+	return nil
+}
+
+// claim makes this process the app. It gives no unlock if another one is, and has been met.
+// A holder of the lock that does not answer is just starting or quitting, and is waited for.
+func claim(home string, options state.Options) (unlock func(), err error) {
+	const patience, pause = 5 * time.Second, 50 * time.Millisecond
+	deadline := time.Now().Add(patience)
+	for {
+		unlock, held, err := statefile.TryLock(filepath.Join(home, "run", "tray.lock"))
+		if held || err != nil {
+			return unlock, err
+		}
+		if options.Demo {
+			return nil, errors.New("backlog-mcp is already running, and goes on with the space that it has. To use --demo, quit it first")
+		}
+		if options.Hidden {
+			return nil, nil
+		}
+		err = link.NewClient(home).Open(context.Background(), place.Place{})
+		if err == nil || time.Now().After(deadline) {
+			return nil, err
+		}
+		time.Sleep(pause)
+	}
+}
+
+// runWithIcon leaves the main goroutine to the system's tray, as macOS demands.
+func runWithIcon(t *tray) {
+	finished := make(chan struct{})
+	systray.Run(func() {
+		t.menu = newMenu(t)
+		onReopen(func() { t.Loop.Post(func() { t.window.open(place.Place{}) }) })
+		go func() {
+			t.run()
+			close(finished)
+			systray.Quit()
+		}()
+	}, func() { t.quit(nil) })
+	<-finished
+}

@@ -1,0 +1,98 @@
+//go:build !headless
+
+package setuppage
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2/theme"
+
+	"backlog-mcp/app/feed"
+	"backlog-mcp/app/i18n"
+	"backlog-mcp/app/place"
+	"backlog-mcp/app/state"
+	"backlog-mcp/app/ui"
+	"backlog-mcp/app/window/clientedit"
+	"backlog-mcp/app/window/shell"
+	"backlog-mcp/app/words"
+	"backlog-mcp/mcp/activity"
+)
+
+func (p *Page) anyClientAdded() bool { return slices.ContainsFunc(p.Clients.All, state.Client.IsAdded) }
+
+func (p *Page) anyClientReady() bool { return len(p.Calls.LastSeen) > 0 || p.anyClientAdded() }
+
+// clientStep lists fewer clients as the user gets on, which brings the last step into sight.
+func (p *Page) clientStep(s *state.Scope) ui.Object {
+	type progress struct {
+		clients                 []clientedit.View
+		connected, ready, works bool
+	}
+	return shell.Live(s, func() progress {
+		return progress{p.Editor.Views(), p.connected(), p.anyClientReady(), p.lastClientCall().Outcome == activity.OK}
+	}, func(now progress) ui.Object {
+		var rows []ui.Object
+		for _, client := range p.Clients.All {
+			isNext := now.connected && (!p.anyClientAdded() || client.IsAdded())
+			// A key that Nulab's server holds can stand in for the first step.
+			if client.Status.Found && !now.works && (isNext || client.Status.Nulab != nil) {
+				rows = append(rows, p.Editor.Row(client, false))
+			}
+		}
+		this := step{
+			number: "3",
+			done:   now.connected && now.ready,
+			title:  i18n.T("Add it to your AI client"),
+			note:   i18n.T("That is the app you chat in, such as Claude Desktop, Cursor or VS Code."),
+			action: ui.When(now.connected, ui.NewButton(i18n.T("All clients"), func() { p.Shell.Open(place.Clients.Top()) })),
+		}
+		if now.connected && !now.works && len(rows) == 0 && now.clients != nil {
+			this.note = i18n.T("No AI client was found on this computer. Install one, such as Claude Desktop, or pick yours from the full list.")
+		}
+		return this.with(ui.When(len(rows) > 0, ui.Table(rows...)))
+	})
+}
+
+// lastClientCall is a client's newest call that worked or, failing that, that ended.
+func (p *Page) lastClientCall() (failed feed.Call) {
+	const lookBack = 50
+	for _, call := range p.Calls.Newest(lookBack) {
+		switch {
+		case call.Client == words.WindowClient || call.Transport == "" || call.Outcome == activity.Running:
+		case call.Outcome == activity.OK && p.connected() && call.Demo == p.Settings.ServesDemo():
+			return call
+		case call.Outcome != activity.OK && failed.ID == "":
+			failed = call
+		}
+	}
+	return failed
+}
+
+func (p *Page) firstCallStep(s *state.Scope) ui.Object {
+	type arrival struct {
+		call  feed.Call
+		ready bool
+	}
+	return shell.Live(s, func() arrival { return arrival{p.lastClientCall(), p.anyClientReady()} }, func(now arrival) ui.Object {
+		call := now.call
+		this := step{number: "4", title: i18n.T("Ask your assistant")}
+		if call.Outcome == activity.OK {
+			this.done, this.title = true, i18n.T("It works")
+			this.note = i18n.T("%s reached Backlog at %s.", words.Client(call.Client), words.Clock(call.Time))
+			this.action = ui.NewButton(i18n.T("See the activity"), func() { p.Shell.Open(place.Activity.Top()) }).Primary()
+			return this.with()
+		}
+		if !now.ready && call.ID == "" {
+			this.note = i18n.T("Its first call will show here.")
+			return this.with()
+		}
+		prompt := i18n.T("Which Backlog projects can you see?")
+		this.note = i18n.T("Send it this: “%s”", prompt)
+		this.action = ui.NewButton(i18n.T("Copy"), func() { p.Shell.Copy(prompt, i18n.T("Copied.")) }).WithIcon(theme.ContentCopyIcon())
+		if call.ID == "" {
+			return this.with(ui.Notice(ui.Accent, "", i18n.T("Waiting for the first call…")))
+		}
+		title := i18n.T("A call arrived but did not go through: %s", words.Outcome(call.Entry))
+		return this.with(ui.Notice(ui.Warn, title, words.Advice(call.Reason)))
+	})
+}
