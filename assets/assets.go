@@ -29,6 +29,9 @@ var (
 	// FindingsJapanese has the doctor's findings, by their codes.
 	//go:embed translations/doctor.ja.json
 	FindingsJapanese []byte
+	// ToolsJapanese says what each built-in tool is for, by its name.
+	//go:embed translations/tools.ja.json
+	ToolsJapanese []byte
 	// ToolkitJapanese covers Fyne's own menus and file dialog.
 	//go:embed translations/toolkit.ja.json
 	ToolkitJapanese []byte

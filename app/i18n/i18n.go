@@ -79,6 +79,19 @@ func Finding(code, subject string) (detail, fix string, ok bool) {
 	return fill(found.Detail), fill(found.Fix), ok
 }
 
+var japanesePurposes = sync.OnceValue(func() (purposes map[string]string) {
+	_ = json.Unmarshal(assets.ToolsJapanese, &purposes)
+	return purposes
+})
+
+// Purpose translates what a built-in tool says it is for.
+func Purpose(tool, english string) string {
+	if translated, ok := japanesePurposes()[tool]; ok && Japanese() {
+		return translated
+	}
+	return english
+}
+
 // japaneseArguments holds a label and perhaps a hint, by "tool.argument" or, for every other tool, by "argument".
 var japaneseArguments = sync.OnceValue(func() (arguments map[string][2]string) {
 	_ = json.Unmarshal(assets.ArgumentsJapanese, &arguments)

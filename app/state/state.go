@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"backlog-mcp/mcp/host"
+	"backlog-mcp/mcp/proposal"
 	"backlog-mcp/mcp/space"
 )
 
@@ -28,6 +29,7 @@ type State struct {
 	Projects    *Projects
 	Calls       *Calls
 	Clients     *Clients
+	Proposals   *Proposals
 	// BusyPort is the HTTP port while another program holds it, or 0.
 	BusyPort int
 }
@@ -41,6 +43,7 @@ func New(loop *Loop, host *host.Host, options Options, maxCalls int) *State {
 		Preferences: loadPreferences(loop, host.Store.Home()),
 		Keys:        &Keys{loop: loop, spaces: host.Spaces, settings: settings, checks: map[string]keyCheck{}},
 		Calls:       newCalls(loop, host.Log, maxCalls),
+		Proposals:   &Proposals{loop: loop, store: proposal.Open(host.Store.Home(), host.Log), home: host.Store.Home()},
 		Clients:     &Clients{loop: loop, store: host.Store, settings: settings},
 	}
 	s.Projects = &Projects{loop: loop, spaces: host.Spaces, keys: s.Keys, lists: map[string]ProjectList{}}
@@ -50,9 +53,10 @@ func New(loop *Loop, host *host.Host, options Options, maxCalls int) *State {
 	return s
 }
 
-// Start begins to follow the settings and the log.
+// Start begins to follow the settings, the proposals and the log.
 func (s *State) Start() {
 	s.Loop.Go(s.Settings.watch)
+	s.Loop.Go(s.Proposals.follow)
 	s.Loop.Go(s.Calls.follow)
 	s.Clients.Scan()
 }

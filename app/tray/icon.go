@@ -23,7 +23,7 @@ func (t *tray) look() look {
 	switch {
 	case t.Settings.Err == nil && !t.Settings.On:
 		return lookOff
-	case len(t.Settings.Spaces) == 0 || len(t.Problems()) > 0:
+	case len(t.Settings.Spaces) == 0 || len(t.Proposals.Waiting) > 0 || len(t.Problems()) > 0:
 		return lookAttention
 	}
 	return lookOn

@@ -19,7 +19,13 @@ import (
 	"backlog-mcp/settings"
 )
 
-const menuCalls = 5
+// The most rows that the menu has of each kind.
+const (
+	menuCalls   = 5
+	menuWaiting = 3
+	menuBatches = 2
+	menuGrants  = 3
+)
 
 // menu is the icon and its rows.
 type menu struct {
@@ -35,6 +41,9 @@ func newMenu(t *tray) *menu {
 
 	m.add(nil, func() row { return row{label: t.Settings.Summary()} })
 	m.add(nil, m.problem)
+	m.addList(nil, 1+menuWaiting, m.waiting)
+	m.addList(nil, menuBatches, m.batches)
+	m.addList(nil, menuGrants+1, m.grants)
 	systray.AddSeparator()
 	m.add(nil, m.power)
 	m.add(nil, m.readOnly)

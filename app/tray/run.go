@@ -7,10 +7,10 @@ package tray
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 	"time"
 
@@ -19,9 +19,9 @@ import (
 	"backlog-mcp/app/link"
 	"backlog-mcp/app/place"
 	"backlog-mcp/app/state"
+	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/host"
 	"backlog-mcp/settings"
-	"backlog-mcp/settings/statefile"
 )
 
 // Run serves until the user quits. If the app is already running, Run opens
@@ -63,25 +63,24 @@ func Run(options state.Options) error {
 // claim makes this process the app. It gives no unlock if another one is, and has been met.
 // A holder of the lock that does not answer is just starting or quitting, and is waited for.
 func claim(home string, options state.Options) (unlock func(), err error) {
-	const patience, pause = 5 * time.Second, 50 * time.Millisecond
-	deadline := time.Now().Add(patience)
-	for {
-		unlock, held, err := statefile.TryLock(filepath.Join(home, "run", "tray.lock"))
-		if held || err != nil {
+	const patience = 5 * time.Second
+	running, deadline := link.NewClient(home), time.Now().Add(patience)
+	for !running.Answers(context.Background()) {
+		unlock, err = approval.Lock(home)
+		if !errors.Is(err, approval.ErrAlreadyRunning) {
 			return unlock, err
 		}
-		if options.Demo {
-			return nil, errors.New("backlog-mcp is already running, and goes on with the space that it has. To use --demo, quit it first")
+		if time.Now().After(deadline) {
+			return nil, fmt.Errorf("%w, but does not answer. If it is an older version, quit it from its tray icon first", err)
 		}
-		if options.Hidden {
-			return nil, nil
-		}
-		err = link.NewClient(home).Open(context.Background(), place.Place{})
-		if err == nil || time.Now().After(deadline) {
-			return nil, err
-		}
-		time.Sleep(pause)
 	}
+	switch {
+	case options.Demo:
+		return nil, errors.New("backlog-mcp is already running, and goes on with the space that it has. To use --demo, quit it first")
+	case options.Hidden:
+		return nil, nil
+	}
+	return nil, running.Open(context.Background(), place.Place{})
 }
 
 // runWithIcon leaves the main goroutine to the system's tray, as macOS demands.

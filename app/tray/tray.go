@@ -32,6 +32,7 @@ type tray struct {
 	window   *windowProcess
 	notes    *notes
 	access   *accessWatch
+	waiting  *waitingWatch
 	menu     *menu // nil where there can be no icon
 	hasIcon  bool
 }
@@ -50,11 +51,15 @@ func newTray(ctx context.Context, quit context.CancelCauseFunc, host *host.Host,
 	t.notes = newNotes(loop, t.window.open)
 	t.endpoint = &endpoint{loop: loop, host: host, version: options.Version}
 	t.access = &accessWatch{notes: t.notes}
+	t.waiting = &waitingWatch{notes: t.notes, open: t.window.open}
 	t.Settings.OnSaving = func(_ context.Context, chosen settings.Settings) { t.access.expect(chosen) }
 	t.Settings.OnSaveFailed = func(err error) { t.notes.failure(i18n.T("The setting was not saved"), err) }
 	t.Settings.Observe(func(before space.State) {
 		t.endpoint.follow(t.Settings)
 		t.access.compare(before.Settings, t.Settings.Stored())
+		if before.On && !t.Settings.On {
+			t.revokeGrants()
+		}
 	})
 	return t
 }
@@ -87,6 +92,7 @@ func (t *tray) run() {
 }
 
 func (t *tray) redraw() {
+	t.waiting.follow(t.Proposals.Waiting)
 	t.BusyPort = t.endpoint.busyPort
 	t.link.Publish(link.Status{HasIcon: t.hasIcon, BusyPort: t.BusyPort, Opens: t.window.opens, Place: t.window.place})
 	if t.menu != nil {

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"backlog-mcp/app/i18n"
-	"backlog-mcp/app/words"
 	"backlog-mcp/mcp/catalog"
 )
 
@@ -15,8 +14,8 @@ func TestEveryBuiltinToolHasWords(t *testing.T) {
 	i18n.Choose("ja")
 	defer i18n.Choose("en")
 	for _, builtin := range catalog.Tools() {
-		if words.ToolPurpose(builtin.Name) == "" {
-			t.Errorf("ToolPurpose lacks %s", builtin.Name)
+		if i18n.Purpose(builtin.Name, "") == "" {
+			t.Errorf("tools.ja.json lacks %s", builtin.Name)
 		}
 		for _, field := range argumentFields(builtin.InputSchema()) {
 			if label, _, _ := i18n.Argument(builtin.Name, field.key); label == "" {

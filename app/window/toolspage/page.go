@@ -13,7 +13,6 @@ import (
 	"backlog-mcp/app/ui"
 	"backlog-mcp/app/window/clientedit"
 	"backlog-mcp/app/window/shell"
-	"backlog-mcp/app/words"
 	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/mcp/script"
 	"backlog-mcp/mcp/tool"
@@ -88,5 +87,5 @@ func (p *Page) enabledSwitch(s *state.Scope, disabled func(*settings.Settings) *
 
 // purpose says what a tool is for. A built-in tool's own description is written for a model.
 func purpose(offered tool.Tool) string {
-	return cmp.Or(words.ToolPurpose(offered.Name), offered.Title, offered.Description)
+	return cmp.Or(i18n.Purpose(offered.Name, offered.Purpose), offered.Title, offered.Description)
 }
