@@ -99,16 +99,26 @@ const (
 
 func memoryMB(t testing.TB, process *harness.Process, kind string) float64 {
 	t.Helper()
+	return memoryOf(t, process.PID(), kind)
+}
+
+func memoryOf(t testing.TB, id int, kind string) float64 {
+	t.Helper()
 	var kilobytes float64
-	_, err := fmt.Sscan(procValue(fmt.Sprintf("/proc/%d/smaps_rollup", process.PID()), kind), &kilobytes)
+	_, err := fmt.Sscan(procValue(fmt.Sprintf("/proc/%d/smaps_rollup", id), kind), &kilobytes)
 	must(t, err)
 	return kilobytes / 1024
 }
 
-// cpuTime returns how long the process's threads have run.
-func cpuTime(t testing.TB, process *harness.Process) (total time.Duration) {
+func cpuTime(t testing.TB, process *harness.Process) time.Duration {
 	t.Helper()
-	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", process.PID()))
+	return cpuTimeOf(t, process.PID())
+}
+
+// cpuTimeOf returns how long a process's threads have run.
+func cpuTimeOf(t testing.TB, id int) (total time.Duration) {
+	t.Helper()
+	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", id))
 	must(t, err)
 	for _, thread := range threads {
 		text, _ := os.ReadFile(thread) // the thread may have ended

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	settleTime = 3 * time.Second
+	settleTime = 5 * time.Second
 	idleTime   = 10 * time.Second
 	busyCalls  = 1000
 	busyPace   = 5 * time.Millisecond
@@ -76,12 +76,29 @@ func inMillis(d time.Duration) float64 { return d.Seconds() * 1000 }
 func idle(t testing.TB, app *harness.Process, state string) []figure {
 	t.Helper()
 	time.Sleep(settleTime)
-	before := cpuTime(t, app)
+	before := appCPU(t, app)
 	time.Sleep(idleTime)
-	return []figure{
-		{state + ": idle CPU, % of a core", 100 * ratio(cpuTime(t, app)-before, idleTime)},
-		{state + ": resident MB", memoryMB(t, app, resident)},
+	used := appCPU(t, app) - before
+	var all, own float64
+	for _, id := range family(app) {
+		all, own = all+memoryOf(t, id, resident), own+memoryOf(t, id, unshared)
 	}
+	return []figure{
+		{state + ": idle CPU, % of a core", 100 * ratio(used, idleTime)},
+		{state + ": resident MB", all},
+		{state + ": of that, not the program's files", own},
+	}
+}
+
+// family is the tray and whatever it has started.
+func family(app *harness.Process) []int { return append(app.Children(), app.PID()) }
+
+func appCPU(t testing.TB, app *harness.Process) (total time.Duration) {
+	t.Helper()
+	for _, id := range family(app) {
+		total += cpuTimeOf(t, id)
+	}
+	return total
 }
 
 // busy logs calls far faster than any client makes them.
@@ -89,18 +106,18 @@ func busy(t testing.TB, app *harness.Process, home *harness.Home, state string) 
 	t.Helper()
 	pace := time.NewTicker(busyPace)
 	defer pace.Stop()
-	before := cpuTime(t, app)
+	before := appCPU(t, app)
 	took := timed(func() {
 		for range busyCalls {
 			<-pace.C
 			fillLog(t, home, 1)
 		}
 	})
-	return figure{fmt.Sprintf("%s: CPU at %d calls a second, %% of a core", state, time.Second/busyPace), 100 * ratio(cpuTime(t, app)-before, took)}
+	return figure{fmt.Sprintf("%s: CPU at %d calls a second, %% of a core", state, time.Second/busyPace), 100 * ratio(appCPU(t, app)-before, took)}
 }
 
-// visit opens the window, goes twice through its pages, and quits.
-func visit(t testing.TB, desktop *harness.Desktop, display screen, home *harness.Home, thenIdle bool) (timings, resting []figure) {
+// visit starts the app, goes twice through its pages, closes the window and opens it from the tray.
+func visit(t testing.TB, desktop *harness.Desktop, tray *harness.Tray, display screen, home *harness.Home, thenIdle bool) (timings, resting []figure) {
 	t.Helper()
 	var app *harness.Process
 	display.await("an empty desktop", func(pixels []byte) bool { return !hasText(pixels) })
@@ -111,7 +128,7 @@ func visit(t testing.TB, desktop *harness.Desktop, display screen, home *harness
 	defer app.Kill()
 	window := desktop.Window("^backlog-mcp$")
 	window.Focus()
-	time.Sleep(settleTime)
+	time.Sleep(settleTime / 2)
 	var slowestReturn time.Duration
 	for step := 1; step <= 2*len(pages); step++ {
 		page, before := step%len(pages), display.middle()
@@ -124,18 +141,26 @@ func visit(t testing.TB, desktop *harness.Desktop, display screen, home *harness
 		} else {
 			slowestReturn = max(slowestReturn, took)
 		}
-		time.Sleep(settleTime / 6)
+		time.Sleep(settleTime / 10)
 	}
 	timings = append(timings, figure{"Slowest later page change, ms", inMillis(slowestReturn)})
 	if thenIdle {
 		resting = append(idle(t, app, "Open"), busy(t, app, home, "Open"))
-		window.Close()
+	}
+	window.Close()
+	app.Await("the window to end", func() bool { return len(app.Children()) == 0 })
+	if thenIdle {
 		resting = append(append(resting, idle(t, app, "Closed to the tray")...), busy(t, app, home, "Closed to the tray"))
 	}
-	return timings, resting
+	display.await("an empty desktop", func(pixels []byte) bool { return !hasText(pixels) })
+	reopened := timed(func() {
+		tray.Click("Open the window")
+		display.await("the first frame", hasText)
+	})
+	return slices.Insert(timings, 1, figure{"Click in the tray to first frame, ms", inMillis(reopened)}), resting
 }
 
-func (b bench) windowFigures(t testing.TB, desktop *harness.Desktop, display screen, scale int) []figure {
+func (b bench) windowFigures(t testing.TB, desktop *harness.Desktop, tray *harness.Tray, display screen, scale int) []figure {
 	t.Helper()
 	stand := demotest.Start(t, demo.Options{Scale: scale})
 	home := harness.NewHome(t, append(desktop.Env(), "SSL_CERT_FILE="+stand.CertFile)...).Using(b.desktop)
@@ -147,7 +172,7 @@ func (b bench) windowFigures(t testing.TB, desktop *harness.Desktop, display scr
 	runs := make([][]figure, b.runs)
 	var resting []figure
 	for i := range runs {
-		runs[i], resting = visit(t, desktop, display, home, i == len(runs)-1)
+		runs[i], resting = visit(t, desktop, tray, display, home, i == len(runs)-1)
 	}
 	timings := slices.Clone(runs[0])
 	for i := range timings {
@@ -160,17 +185,17 @@ func (b bench) windowFigures(t testing.TB, desktop *harness.Desktop, display scr
 
 func (b bench) window(t *testing.T) {
 	desktop := harness.NewDesktop(t)
-	desktop.StartTray()
+	tray := desktop.StartTray()
 	xgb.Logger.SetOutput(io.Discard) // it remarks that the display needs no password
 	conn, err := xgb.NewConnDisplay(desktop.Display)
 	must(t, err)
 	defer conn.Close()
-	sizes := mapped(scales, func(scale int) []figure { return b.windowFigures(t, desktop, screen{t, conn}, scale) })
+	sizes := mapped(scales, func(scale int) []figure { return b.windowFigures(t, desktop, tray, screen{t, conn}, scale) })
 	printTable("The window", "Figure", "Usual size", "Ten times")
 	for i, row := range sizes[0] {
 		format := "%.0f"
 		if strings.Contains(row.name, "%") {
-			format = "%.1f"
+			format = "%.2f"
 		}
 		printRow(row.name, fmt.Sprintf(format, row.value), fmt.Sprintf(format, sizes[1][i].value))
 	}

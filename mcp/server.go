@@ -18,6 +18,7 @@ import (
 	"backlog-mcp/mcp/catalog"
 	"backlog-mcp/mcp/host"
 	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -50,12 +51,14 @@ func New(host *host.Host, version string) *Server {
 	hooks := &server.Hooks{}
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *protocol.InitializeRequest, result *protocol.InitializeResult) {
 		result.Capabilities.Resources = nil
+		result.Instructions = instructions(host.Spaces)
 		s.noteClient(ctx, request.Params.ClientInfo.Name)
 	})
 	// There are no resources. Clients that list them regardless get an empty
 	// list, and the others are not told of them, which would cost tokens.
 	hooks.AddAfterDiscover(func(_ context.Context, _ any, _ *protocol.DiscoverRequest, result *protocol.DiscoverResult) {
 		result.Capabilities.Resources = nil
+		result.Instructions = instructions(host.Spaces)
 	})
 	// The list depends on the settings and the connection, so the pipeline
 	// makes it for each request, and the library only routes names.
@@ -67,14 +70,8 @@ func New(host *host.Host, version string) *Server {
 	})
 	hooks.AddBeforeCallTool(s.routeCustomTool)
 
-	instructions := catalog.Instructions
-	if state, _ := host.Spaces.State(); len(state.Spaces) == 1 && state.Spaces[0].Demo {
-		instructions = "This is a demo space with sample data, not the user's Backlog. " + instructions
-	} else if len(state.Spaces) > 1 {
-		instructions += ` Several spaces are connected: pass "space" unless an argument is a URL.`
-	}
 	s.library = server.NewMCPServer("backlog", version,
-		server.WithTitle("Backlog"), server.WithInstructions(instructions), server.WithHooks(hooks),
+		server.WithTitle("Backlog"), server.WithHooks(hooks),
 		server.WithToolCapabilities(true), server.WithPromptCapabilities(false), server.WithResourceCapabilities(false, false), server.WithRecovery())
 	s.route(host.Pipeline.Builtin()...)
 	s.addPrompts()
@@ -188,4 +185,16 @@ func (s *Server) noteClient(ctx context.Context, name string) {
 	if err := s.host.Log.NoteClient(displayName(name), connectionOf(ctx).transport); err != nil {
 		slog.Warn("the client's connection was not noted", "cause", err)
 	}
+}
+
+// instructions are made for each connection, since the spaces change while an HTTP server runs.
+func instructions(spaces *space.Registry) string {
+	state, _ := spaces.State() // with none, every call says why
+	switch {
+	case len(state.Spaces) == 1 && state.Spaces[0].Demo:
+		return "This is a demo space with sample data, not the user's Backlog. " + catalog.Instructions
+	case len(state.Spaces) > 1:
+		return catalog.Instructions + ` Several spaces are connected: pass "space" unless an argument is a URL.`
+	}
+	return catalog.Instructions
 }

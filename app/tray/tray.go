@@ -79,10 +79,12 @@ func (t *tray) run() {
 	})
 	t.endpoint.follow(t.Settings)
 	t.redraw()
+	rest := newRestTimer()
 	for {
 		select {
 		case work := <-t.posted:
 			work()
+			rest.Reset(restDelay)
 		case <-t.Loop.Context().Done():
 			_ = t.link.Close() // a socket that stays is replaced at the next start
 			t.Loop.Wait()

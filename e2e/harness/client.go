@@ -43,6 +43,8 @@ type Args = map[string]any
 type Client struct {
 	MCP     *client.Client
 	Process *Process // the server, over stdio only
+	// Instructions is what the server said as the client connected.
+	Instructions string
 
 	t             testing.TB
 	mu            sync.Mutex
@@ -157,8 +159,9 @@ func connect(t testing.TB, wire transport.Interface, who Identity) *Client {
 	defer cancel()
 	var hello mcp.InitializeRequest
 	hello.Params.ClientInfo = mcp.Implementation{Name: cmp.Or(who.Name, ClientName), Version: Version}
-	_, err := c.MCP.Initialize(ctx, hello)
+	welcome, err := c.MCP.Initialize(ctx, hello)
 	must(t, err)
+	c.Instructions = welcome.Instructions
 	return c
 }
 

@@ -152,3 +152,9 @@ func (w Window) Type(text string) {
 
 // Close asks the window to close, as its title bar's button does.
 func (w Window) Close() { w.desktop.t.Helper(); w.Press("alt+F4") }
+
+// Clipboard returns the text that a paste would give.
+func (d *Desktop) Clipboard() string {
+	d.t.Helper()
+	return Start(d.t, d.command(Need(d.t, "xclip", "xclip"), "-out", "-selection", "clipboard")).Wait().Stdout
+}
