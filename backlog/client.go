@@ -52,8 +52,9 @@ func (c *Client) Close() { c.http.CloseIdleConnections() }
 // through proxy or, if that is empty, the proxy that the environment names.
 // password is asked when proxy names a user and no password.
 func NewTransport(proxy string, password KeyFunc) (http.RoundTripper, error) {
+	chooseProxy, err := ProxyFunc(proxy, password)
 	transport := &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
+		Proxy:               chooseProxy,
 		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
 		ForceAttemptHTTP2:   true,
 		HTTP2:               &http.HTTP2Config{SendPingTimeout: 10 * time.Second, PingTimeout: 4 * time.Second},
@@ -61,19 +62,24 @@ func NewTransport(proxy string, password KeyFunc) (http.RoundTripper, error) {
 		IdleConnTimeout:     50 * time.Second,
 		TLSHandshakeTimeout: 10 * time.Second,
 	}
-	address, err := ParseProxy(proxy)
-	if address != nil {
-		transport.Proxy = func(request *http.Request) (*url.URL, error) {
-			if _, given := address.User.Password(); given || address.User == nil {
-				return address, nil
-			}
-			secret, err := password(request.Context())
-			withLogin := *address
-			withLogin.User = url.UserPassword(address.User.Username(), secret)
-			return &withLogin, err
-		}
-	}
 	return transport, err
+}
+
+// ProxyFunc returns what chooses the proxy for each request of a transport from NewTransport.
+func ProxyFunc(proxy string, password KeyFunc) (func(*http.Request) (*url.URL, error), error) {
+	address, err := ParseProxy(proxy)
+	if address == nil {
+		return http.ProxyFromEnvironment, err
+	}
+	return func(request *http.Request) (*url.URL, error) {
+		if _, given := address.User.Password(); given || address.User == nil {
+			return address, nil
+		}
+		secret, err := password(request.Context())
+		withLogin := *address
+		withLogin.User = url.UserPassword(address.User.Username(), secret)
+		return &withLogin, err
+	}, nil
 }
 
 // ParseProxy reads a proxy's address, with or without its scheme. Empty text gives nil.

@@ -73,7 +73,9 @@ func (i *Issue) screen(c *screen) bool {
 // Attachment is a file on an issue, wiki page, document or pull request.
 type Attachment struct {
 	Item
-	Size int64 `json:"size"`
+	Size      int64     `json:"size"`
+	CreatedBy User      `json:"createdUser"`
+	Created   time.Time `json:"created"`
 }
 
 // Issue returns the issue with a key or id from IssueRef.

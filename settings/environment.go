@@ -49,6 +49,9 @@ func (s *Store) Environment() (Environment, error) {
 	return env, nil
 }
 
+// Getenv reads a variable whose name is not fixed, such as that of a custom tool's secret.
+func (s *Store) Getenv(name string) string { return s.getenv(name) }
+
 // SplitList splits names that are separated by commas or spaces of any width.
 func SplitList(text string) []string {
 	return strings.FieldsFunc(tidy(text), func(r rune) bool { return r == ',' || r == '、' || unicode.IsSpace(r) })

@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -60,6 +62,9 @@ func logLine(entry activity.Entry) string {
 	}
 	if entry.Outcome != activity.Running {
 		notes = append(notes, entry.Duration.Round(time.Millisecond).String(), fmt.Sprintf("%d req", entry.Requests), fmt.Sprintf("%d B", entry.Bytes))
+	}
+	for _, origin := range slices.Sorted(maps.Keys(entry.Origins)) {
+		notes = append(notes, fmt.Sprintf("%d to %s", entry.Origins[origin], origin))
 	}
 	if entry.Undoable {
 		notes = append(notes, "can be undone")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ type toolsCmd struct {
 	Add    toolsAddCmd    `cmd:"" help:"Install a copy of the package in a folder or zip, in place of one with the same name."`
 	New    toolsNewCmd    `cmd:"" help:"Create a working package to edit."`
 	Set    toolsSetCmd    `cmd:"" help:"Change a package's settings."`
+	Allow  toolsAllowCmd  `cmd:"" help:"Let a package send requests, and so Backlog's data, to an origin. Asks y/n."`
+	Deny   toolsDenyCmd   `cmd:"" help:"Stop a package from reaching an origin."`
 	Remove toolsRemoveCmd `cmd:"" help:"Uninstall a package. Its files are kept."`
 }
 
@@ -69,6 +72,14 @@ func showPackage(env *environment, library *script.Library, shown script.Package
 		}
 		env.say("  setting  %s = %s", setting.Key, value)
 	}
+	showNetwork(env, shown)
+	if len(shown.Rules) > 0 {
+		env.say("  warning  Workflow rules and HTTP handlers do not run here, so those in %s never fire. Only tools run.",
+			strings.Join(shown.Rules, ", "))
+	}
+	for _, warning := range shown.Warnings {
+		env.say("  warning  %s", warning)
+	}
 	for _, problem := range shown.Problems {
 		env.say("  problem  %s", problem)
 	}
@@ -90,10 +101,19 @@ type toolsAddCmd struct {
 func (c *toolsAddCmd) Run(env *environment) error {
 	library := env.host(false).Scripts
 	added, err := library.Add(env.ctx, c.Path)
-	if err == nil {
-		showInstalled(env, library, added)
+	if err != nil {
+		return err
 	}
-	return err
+	if err := confirmOrigins(env, library, added); err != nil {
+		return err
+	}
+	confirmed, err := library.Package(added.Name)
+	if err != nil {
+		return err
+	}
+	confirmed.Replaced = added.Replaced
+	showInstalled(env, library, confirmed)
+	return nil
 }
 
 type toolsNewCmd struct {
@@ -123,20 +143,41 @@ func (c *toolsNewCmd) Run(env *environment) error {
 
 type toolsSetCmd struct {
 	Name   string   `arg:"" help:"The package's name."`
-	Values []string `arg:"" name:"key=value" help:"The settings to change. KEY= with no value unsets one."`
+	Values []string `arg:"" name:"key=value" help:"The settings to change. KEY= with no value unsets one. A secret's KEY alone asks for it, or reads it from stdin."`
 }
 
 func (c *toolsSetCmd) Run(env *environment) error {
-	texts := map[string]string{}
-	for _, pair := range c.Values {
-		key, value, found := strings.Cut(pair, "=")
-		if !found {
-			return fmt.Errorf("%q is not KEY=VALUE, so nothing was saved", pair)
-		}
-		texts[text.Tidy(key)] = value
-	}
-	if err := env.host(false).Scripts.SetValues(c.Name, texts); err != nil {
+	library := env.host(false).Scripts
+	installed, err := library.Package(c.Name)
+	if err != nil {
 		return err
+	}
+	plain, secrets := map[string]string{}, map[string]string{}
+	for _, pair := range c.Values {
+		key, value, hasValue := strings.Cut(pair, "=")
+		key = text.Tidy(key)
+		isSecret := slices.ContainsFunc(installed.Secrets, func(secret script.Secret) bool { return secret.Key == key })
+		switch {
+		case isSecret && hasValue:
+			secrets[key] = value
+		case isSecret:
+			if secrets[key], err = readSecret(env, key); err != nil {
+				return err
+			}
+		case hasValue:
+			plain[key] = value
+		default:
+			// It is not repeated, since it may be a secret that lacks its KEY=.
+			return errors.New("one argument is not KEY=VALUE, so nothing was saved")
+		}
+	}
+	if err := library.SetValues(c.Name, plain); err != nil {
+		return err
+	}
+	for key, value := range secrets {
+		if err := library.SetSecret(env.ctx, c.Name, key, value); err != nil {
+			return err
+		}
 	}
 	env.say("Saved. The next call uses the new settings.")
 	return nil

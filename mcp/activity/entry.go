@@ -56,6 +56,8 @@ type Entry struct {
 	Undoes    string        `json:"undoes,omitempty"` // the call that this one took back
 	Demo      bool          `json:"demo,omitempty"`
 	Rate      *Rate         `json:"rate,omitempty"`
+	// Origins counts a custom tool's requests to each server other than Backlog.
+	Origins map[string]int `json:"origins,omitempty"`
 }
 
 // SetTargets says which keys and ids the call is about. Target gets the short form, as in "APP-4 +6".

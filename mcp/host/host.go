@@ -28,7 +28,7 @@ func Open(home string, demo bool) *Host {
 	h := &Host{Store: settings.Open(home), Log: activity.Open(home)}
 	builtins := catalog.Tools()
 	h.Spaces = space.NewRegistry(h.Store, demo)
-	h.Scripts = script.Open(home, builtins)
+	h.Scripts = script.Open(h.Store, h.Spaces, builtins)
 	h.Pipeline = pipeline.New(pipeline.Config{
 		Store:  h.Store,
 		Log:    h.Log,

@@ -23,6 +23,7 @@ func (c *call) entry() activity.Entry {
 	}
 	entry.Undoable, entry.Undoes = c.UndoState()
 	entry.SetTargets(c.Targets())
+	entry.Origins = c.Origins()
 	return entry
 }
 

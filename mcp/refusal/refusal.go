@@ -19,6 +19,8 @@ const (
 	NoLog       Reason = "no_log"
 	OtherDemo   Reason = "demo"
 	CannotUndo  Reason = "cannot_undo"
+	// Origin is a script's request to a server that the user has not allowed.
+	Origin Reason = "origin"
 
 	Denied   Reason = "denied"
 	NoApp    Reason = "no_app"

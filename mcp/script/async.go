@@ -3,13 +3,12 @@ package script
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"log/slog"
 	"maps"
 	"math"
-	"sync"
 	"time"
 
+	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/mcp/refusal"
@@ -33,56 +32,34 @@ const (
 	jobTransport = "async"
 )
 
-// jobRequest is a script's ctx.invokeAsync.
-type jobRequest struct {
-	Function string          `json:"function"`
-	DelayMS  int64           `json:"delay"`
-	Key      string          `json:"key"`
-	Stored   json.RawMessage `json:"stored"`
-}
-
-func (e *execution) schedule(ctx context.Context, request jobRequest) error {
-	delay := time.Duration(request.DelayMS) * time.Millisecond
-	if e.run.Hops >= jobs.MaxHops || delay > jobs.MaxDelay {
-		return fmt.Errorf("a chain may have %d async functions, each within %v", jobs.MaxHops, jobs.MaxDelay)
-	}
-	user, err := e.call.Backlog.Myself(ctx)
-	if err != nil {
-		return err
-	}
-	return e.library.jobs.Add(jobs.Job{
-		Package: e.found.Name, Module: e.run.Module, Tool: e.toolName, Function: request.Function,
-		Stored: request.Stored, Hops: e.run.Hops + 1,
-		Client: e.call.Client, UserID: user.ID, Space: e.call.Space, Writes: e.writes,
-	}, time.Now().Add(max(delay, headStart)), request.Key)
-}
-
 // ServeJobs runs async functions as they fall due, one at a time, until ctx ends.
 func (l *Library) ServeJobs(ctx context.Context, pipeline *pipeline.Pipeline) {
 	defer l.jobs.Release()
 	// Only a process that stays up gets here, and only such a one gains from a spare.
-	defer sandbox.KeepSpare()()
+	dropSpare := sandbox.KeepSpare()
+	defer dropSpare()
 	runner := l.newJobRunner(pipeline)
 	select {
 	case <-ctx.Done():
 		return
 	case <-time.After(headStart):
 	}
-	var watching sync.WaitGroup
-	defer watching.Wait()
-	watching.Go(func() {
+	var watching safe.Group
+	defer func() { _ = watching.Wait() }()
+	watching.Go(func() error {
 		if err := l.jobs.Watch(ctx); err != nil {
 			slog.Warn("async functions that another process leaves wait for the next start", "cause", err)
 		}
+		return nil
 	})
-	for wait := runner.runDue(ctx); ; {
+	for {
+		wait := runner.runDue(ctx)
 		select {
 		case <-ctx.Done():
 			return
 		case <-l.jobs.Added():
 		case <-time.After(wait):
 		}
-		wait = runner.runDue(ctx)
 	}
 }
 
@@ -114,7 +91,8 @@ func (l *Library) newJobRunner(pipeline *pipeline.Pipeline) jobRunner {
 // runDue returns how long to wait before looking again.
 func (r jobRunner) runDue(ctx context.Context) time.Duration {
 	maps.DeleteFunc(r.retryAt, func(_ keyHolder, at time.Time) bool { return time.Now().After(at) })
-	queue, next := r.library.jobs, busyPoll
+	queue := r.library.jobs
+	next := busyPoll
 	if queue.IsEmpty() {
 		return untilWoken
 	}
@@ -141,7 +119,8 @@ func (r jobRunner) runDue(ctx context.Context) time.Duration {
 func (r jobRunner) holdsKey(ctx context.Context, job jobs.Job) bool {
 	holder := keyHolder{job.Space.URL, job.UserID}
 	state, err := r.pipeline.Spaces().State()
-	if _, failed := r.retryAt[holder]; failed || err != nil || !state.On {
+	_, hasJustFailed := r.retryAt[holder]
+	if hasJustFailed || err != nil || !state.On {
 		return false
 	}
 	if _, err := state.Space(job.Space.URL); err != nil {
@@ -149,7 +128,8 @@ func (r jobRunner) holdsKey(ctx context.Context, job jobs.Job) bool {
 	}
 	ctx, cancel := context.WithTimeout(ctx, pipeline.CallTimeout)
 	defer cancel()
-	if owner, err := r.pipeline.Spaces().KeyOwner(ctx, job.Space.URL); err != nil || owner.ID != job.UserID {
+	owner, err := r.pipeline.Spaces().KeyOwner(ctx, job.Space.URL)
+	if err != nil || owner.ID != job.UserID {
 		r.retryAt[holder] = time.Now().Add(keyRetryInterval)
 		return false
 	}
@@ -159,21 +139,25 @@ func (r jobRunner) holdsKey(ctx context.Context, job jobs.Job) bool {
 func (r jobRunner) run(ctx context.Context, job jobs.Job) {
 	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(exitGrace, cancel) })()
+	stopWatching := context.AfterFunc(ctx, func() { time.AfterFunc(exitGrace, cancel) })
+	defer stopWatching()
 
 	current, missing := r.pipeline.Find(running, pipeline.Filter{Packages: []string{job.Package}}, job.Tool)
 	writes := job.Writes && current.Writes
-	// It keeps the tool's name, so that the tool's switch holds for it too.
-	deferred := tool.Custom(tool.Spec{Name: job.Tool, Package: job.Package}, writes, nil, func(ctx context.Context, call *tool.Call, _ json.RawMessage) (any, error) {
+	execute := func(ctx context.Context, call *tool.Call, _ json.RawMessage) (any, error) {
 		call.SetTarget(job.Function)
 		found, err := r.library.find(job.Package)
 		if err != nil || missing != nil {
 			return nil, refusal.New(refusal.UnknownTool, job.Tool+" is no longer installed, or no longer loads.")
 		}
 		run := sandbox.Run{Module: job.Module, Function: job.Function, Stored: job.Stored, Hops: job.Hops}
-		return execution{library: r.library, found: found, run: run, toolName: job.Tool, writes: writes}.do(ctx, call)
-	})
-	result := r.pipeline.Run(running, pipeline.Caller{Client: job.Client, Transport: jobTransport, Within: &job.Space}, deferred, nil)
+		later := execution{library: r.library, found: found, run: run, toolName: job.Tool, writes: writes, asyncRequest: job.Request}
+		return later.do(ctx, call)
+	}
+	// It keeps the tool's name, so that the tool's switch holds for it too.
+	deferred := tool.Custom(tool.Spec{Name: job.Tool, Package: job.Package}, writes, nil, execute)
+	caller := pipeline.Caller{Client: job.Client, Transport: jobTransport, Within: &job.Space}
+	result := r.pipeline.Run(running, caller, deferred, nil)
 	if result.IsError {
 		slog.Warn("an async function failed", "tool", job.Tool, "function", job.Function, "cause", result.Text)
 	}

@@ -56,7 +56,7 @@ func TestAJobGetsWhatWasStored(t *testing.T) {
 
 func TestAnIdleProcessWakesForAnothersJob(t *testing.T) {
 	r := start(t, settings.Write)
-	idle := Open(r.Home, catalog.Tools())
+	idle := Open(r.Store, r.Spaces, catalog.Tools())
 	ctx, cancel := context.WithCancel(t.Context())
 	var watching sync.WaitGroup
 	defer watching.Wait()
@@ -113,7 +113,7 @@ func TestAJobStaysWithItsProcessAndThenRunsOnce(t *testing.T) {
 	first.jobs.Release()
 	var others sync.WaitGroup
 	for range 4 {
-		others.Go(func() { Open(r.Home, catalog.Tools()).FinishJobs(t.Context(), r.Pipeline) })
+		others.Go(func() { Open(r.Store, r.Spaces, catalog.Tools()).FinishJobs(t.Context(), r.Pipeline) })
 	}
 	others.Wait()
 	r.ranJobs(activity.OK)

@@ -17,7 +17,7 @@ import (
 )
 
 // loaderVersion rises when the same files may load differently, which empties the cache.
-const loaderVersion = 2
+const loaderVersion = 3
 
 // description is what loading a package showed, and which files it rests on.
 type description struct {
@@ -42,17 +42,16 @@ func (d description) isCurrent(folder pack.Folder, files []string) bool {
 
 // loader describes one package. It starts a child only when the content has changed.
 type loader struct {
-	runner        sandbox.Runner
-	builtinWrites map[string]bool
-	folder        pack.Folder
-	cacheFile     string
+	library   *Library
+	folder    pack.Folder
+	cacheFile string
 
 	mu   sync.Mutex
 	last description
 }
 
 func (l *Library) loaderOf(folder pack.Folder) *loader {
-	known, _ := l.loaders.LoadOrStore(folder, &loader{runner: l.runner, builtinWrites: l.builtinWrites, folder: folder, cacheFile: l.cacheFile(folder)})
+	known, _ := l.loaders.LoadOrStore(folder, &loader{library: l, folder: folder, cacheFile: l.cacheFile(folder)})
 	return known.(*loader)
 }
 
@@ -72,7 +71,7 @@ func (l *loader) modules(ctx context.Context) ([]sandbox.Module, error) {
 	}
 	current, err := stored.Read[description](l.cacheFile)
 	if err != nil || !current.isCurrent(l.folder, files) {
-		if current, err = describe(ctx, l.runner, l.builtinWrites, l.folder, files); err != nil {
+		if current, err = l.library.describe(ctx, l.folder, files); err != nil {
 			return nil, err
 		}
 		remember(l.cacheFile, current)
@@ -88,7 +87,7 @@ func remember(cacheFile string, described description) {
 }
 
 // describe loads each file. One that ends its child costs only itself: a new child goes on with the rest.
-func describe(ctx context.Context, runner sandbox.Runner, builtinWrites map[string]bool, folder pack.Folder, files []string) (description, error) {
+func (l *Library) describe(ctx context.Context, folder pack.Folder, files []string) (description, error) {
 	described := description{Loader: loaderVersion, Digests: map[string]string{}}
 	host := func(_ context.Context, _ string, params json.RawMessage) (any, error) {
 		file := requestedFile(params)
@@ -99,7 +98,8 @@ func describe(ctx context.Context, runner sandbox.Runner, builtinWrites map[stri
 		return sourceOf(folder, file)
 	}
 	for len(described.Modules) < len(files) {
-		outcome, err := runner.Do(ctx, sandbox.Task{Builtin: builtinWrites, Describe: files[len(described.Modules):]}, host)
+		remaining := files[len(described.Modules):]
+		outcome, err := l.runner.Do(ctx, sandbox.Task{Builtin: l.builtinWrites, Describe: remaining}, host)
 		described.Modules = append(described.Modules, outcome.Modules...)
 		failure, isScriptFault := errors.AsType[*sandbox.ScriptError](err)
 		if err != nil && !isScriptFault {

@@ -90,15 +90,13 @@ func TestHiddenProjectsStayHidden(t *testing.T) {
 func TestWhatBacklogLacksIsNamed(t *testing.T) {
 	r := start(t, settings.Write)
 	for body, wanted := range map[string][]string{
-		`const { Connection } = require(Y + 'http'); new Connection('x')`: {"http.Connection is not supported", "require('backlog')"},
-		`require(Y + 'search').search(null, '#Unresolved')`:               {"search.search is not supported", "get_issues"},
-		`get('APP-3').applyCommand('Fixed')`:                              {"Issue.applyCommand is not supported", "issue.fields"},
-		`entities.UserGroup.findByName('x')`:                              {"entities.UserGroup.findByName is not supported", "project.users"},
-		`Project.findByKey('APP').leader`:                                 {"Project.leader is not supported"},
-		`get('APP-3').addComment('x', User.findByLogin('ken.sato'))`:      {"as another user is not supported"},
+		`get('APP-3').applyCommand('Fixed')`:                         {"Issue.applyCommand is not supported", "issue.fields"},
+		`entities.UserGroup.findByName('x')`:                         {"entities.UserGroup.findByName is not supported", "project.users"},
+		`Project.findByKey('APP').leader`:                            {"Project.leader is not supported"},
+		`get('APP-3').addComment('x', User.findByLogin('ken.sato'))`: {"as another user is not supported"},
 		`require('fs')`:                       {"require('fs') is not supported"},
-		`get('APP-3').status = 'Closed'`:      {"no property status", "issue.fields"},
 		`get('APP-3').created = 1`:            {"Issue.created cannot be changed"},
+		`get('APP-3').stat = 1`:               {"no property stat"},
 		`get('APP-3').fields.Stat = 'Closed'`: {"no field 'Stat'", "State, Assignee"},
 		`get('APP-3').comments.length`:        {"A Set has size"},
 		`backlog.getIssue({})`:                {"no built-in tool getIssue", "get_issue"},

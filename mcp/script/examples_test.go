@@ -48,7 +48,7 @@ func TestStaleIssuesExample(t *testing.T) {
 	sameJSON(t, r.OK("stale_issues_remind", `{"project":"APP"}`), `{"reminded":[],"left":0}`)
 	r.wrote(postComment)
 	contains(t, r.OK("get_issue_comments", `{"issue":"APP-1"}`), "@Ken Sato This issue has had no update for 28 days.")
-	r.Fails("stale_issues_remind", `{"project":""}`, "missing property 'project'")
+	r.Fails("stale_issues_remind", `{"project":""}`, "project is required, and it is empty")
 	r.wrote()
 }
 

@@ -3,7 +3,7 @@ package script
 import (
 	"context"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"path/filepath"
 	"reflect"
 
@@ -11,6 +11,7 @@ import (
 	"backlog-mcp/mcp/script/bridge"
 	"backlog-mcp/mcp/script/jobs"
 	"backlog-mcp/mcp/script/sandbox"
+	"backlog-mcp/mcp/script/web"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -22,67 +23,95 @@ type execution struct {
 	// toolName is the published name, and writes what the tool declared.
 	toolName string
 	writes   bool
+	// asyncRequest, if set, is sent first, and the async function gets its response.
+	asyncRequest *web.Request
 
 	call       *tool.Call
 	bridge     *bridge.Bridge
+	requests   requests
 	properties properties
 	kept       kept
 }
 
-// kept is what a script leaves on this computer. It is saved only if the script succeeds.
-type kept struct {
-	Properties json.RawMessage `json:"properties"`
-	Job        *jobRequest     `json:"job"`
-}
-
 func (e execution) do(ctx context.Context, call *tool.Call) (any, error) {
-	settings, err := e.library.settingsOf(e.found)
-	if err != nil {
+	if err := e.prepare(call); err != nil {
 		return nil, err
 	}
-	if e.run.Settings, err = json.Marshal(settings); err != nil {
-		return nil, err
-	}
-	e.call, e.bridge = call, bridge.New(call, filepath.Join(e.library.home, "tools-updates"))
-	e.properties.file = e.library.propertiesFile(e.found.Name, call.Space.URL)
 	defer e.properties.release()
+	defer e.requests.close()
 
-	e.run.SpaceURL, e.run.MaxHops, e.run.MaxDelay = call.Space.URL, jobs.MaxHops, jobs.MaxDelay.Milliseconds()
+	if e.asyncRequest != nil {
+		if err := e.sendAsyncRequest(ctx); err != nil || e.run.Function == "" {
+			return result.Text(""), err
+		}
+	}
 	outcome, err := e.library.runner.Do(ctx, sandbox.Task{Builtin: e.library.builtinWrites, Run: &e.run}, e.answer)
 	call.SetConsole(outcome.Console)
 	if err == nil {
-		err = e.keep(ctx)
+		err = e.finish(ctx)
 	}
 	if err != nil {
-		return nil, e.bridge.WithWhatWasSent(err)
+		return nil, e.requests.withWhatWasSent(e.bridge.WithWhatWasSent(err))
 	}
 	return e.result(outcome.Value), nil
 }
 
+func (e *execution) prepare(call *tool.Call) error {
+	settings, secrets, err := e.library.settingsOf(e.found)
+	if err != nil {
+		return err
+	}
+	e.call = call
+	e.bridge = bridge.New(call, filepath.Join(e.library.home, "tools-updates"))
+	e.requests = requests{library: e.library, call: call, name: e.found.Name, secrets: secrets, readOnly: !e.writes}
+	e.properties.file = e.library.propertiesFile(e.found.Name, call.Space.URL)
+
+	e.run.SpaceURL = call.Space.URL
+	e.run.MaxHops = jobs.MaxHops
+	e.run.MaxDelay = jobs.MaxDelay.Milliseconds()
+	e.run.Settings, err = json.Marshal(settings)
+	return err
+}
+
+// sendAsyncRequest hands any failure to the async function. With no function, a failure is the job's own.
+func (e *execution) sendAsyncRequest(ctx context.Context) error {
+	response, err := e.requests.send(ctx, *e.asyncRequest)
+	if e.run.Function == "" {
+		return errors.Join(err, response.Failure())
+	}
+	if err != nil {
+		response.Exception = err.Error()
+	}
+	e.run.Response, err = json.Marshal(response)
+	return err
+}
+
+// finish runs after the script has succeeded and its changes are made.
+func (e *execution) finish(ctx context.Context) error {
+	effects, err := e.effects(ctx)
+	if err != nil {
+		return err
+	}
+	return e.library.ApplyEffects(ctx, effects, nil)
+}
+
+// answer implements sandbox.Host. What is about Backlog goes to the bridge.
 func (e *execution) answer(ctx context.Context, method string, params json.RawMessage) (any, error) {
 	switch method {
 	case "source":
 		return sourceOf(e.found.folder, requestedFile(params))
 	case "properties":
 		return e.properties.open(ctx, e.found.folder)
+	case "checkProperties":
+		return bridge.Typed(e.properties.check)(ctx, params)
+	case "checkRequest":
+		return bridge.Typed(e.requests.check)(ctx, params)
+	case "request":
+		return bridge.Typed(e.requests.send)(ctx, params)
 	case "keep":
 		return nil, json.Unmarshal(params, &e.kept)
 	}
 	return e.bridge.Answer(ctx, method, params)
-}
-
-func (e *execution) keep(ctx context.Context) error {
-	if e.kept.Properties != nil {
-		if err := e.properties.save(e.kept.Properties); err != nil {
-			return fmt.Errorf("the extension properties were not saved: %w", err)
-		}
-	}
-	if e.kept.Job != nil {
-		if err := e.schedule(ctx, *e.kept.Job); err != nil {
-			return fmt.Errorf("%s was not scheduled: %w", e.kept.Job.Function, err)
-		}
-	}
-	return nil
 }
 
 // result sends a string as it is, nothing as no text, and anything else as JSON.

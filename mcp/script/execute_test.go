@@ -53,7 +53,7 @@ func TestArgumentsAreFittedToTheSchema(t *testing.T) {
 
 	r.put(files{"echo.js": `exports.aiTool = { name: 'echo', execute() {}, inputSchema: { required: ['a'], properties: { a: { type: ['string', 'array'], items: {} } } } }`})
 	for _, blank := range []string{`""`, `"　"`, `[]`, `null`} {
-		r.Fails("t_echo", `{"a":`+blank+`}`, "missing property 'a'")
+		r.Fails("t_echo", `{"a":`+blank+`}`, "a is required, and it is empty")
 	}
 	r.put(files{"echo.js": simpleTool("echo")})
 	r.Fails("t_echo", `{"a":1}`, `"a" is unknown`)
@@ -72,8 +72,6 @@ func TestBuiltInToolsTakeAScriptsValues(t *testing.T) {
 
 func TestWhatWouldBeWrongSaysWhy(t *testing.T) {
 	r := start(t, settings.Read)
-	r.throws(`new Date().toLocaleDateString('ja-JP')`, "not supported", "date-time", "run.js:1")
-	r.throws(`(1234567).toLocaleString('ja-JP')`, "not supported", `replace(/\B(?=(\d{3})+\b)/g, ',')`)
 	r.throws(`dateTime.after(0, '1M')`, "could mean months")
 	r.gives(`return [(12).toLocaleString(), dateTime.after(0, '1H1M'), ctx.currentUser.hasPermission('READ_ISSUE', 'APP')]`, `["12",3660000,true]`)
 	r.throws(`ctx.currentUser.hasPermission('READ_ISSUE', 'NOPE')`, "there is no NOPE")
@@ -87,7 +85,7 @@ func TestAScriptSeesNothingOfTheComputer(t *testing.T) {
 	r.gives(`return [typeof process, typeof XMLHttpRequest, typeof Buffer, typeof globalThis.require]`, `["undefined","undefined","undefined","undefined"]`)
 	r.throws(`require('../../settings.json')`, "outside the package")
 	r.throws(`require('native')`, "not supported")
-	r.throws(`fetch('x')`, "no network")
+	r.throws(`fetch('x')`, "/http")
 	if text := r.run(`return [ctx, ctx.currentUser, backlog.get_myself()]`).Text; strings.Contains(text, demo.APIKey) || !strings.Contains(text, demo.MyName) {
 		t.Error(text)
 	}
@@ -123,7 +121,6 @@ func TestSettings(t *testing.T) {
 	}
 	must(t, r.library.SetValues("t", map[string]string{"days": " ３０", "loud": ""}))
 	r.gives(`return ctx.settings`, `{"team":"開発","days":30}`)
-	r.throws(`ctx.settings.token`, "secret setting token is not supported")
 }
 
 const extensions = `{"entityTypeExtensions": [

@@ -22,12 +22,14 @@ import (
 // Add installs a copy of the package in a folder or zip, in place of one with
 // the same name. It refuses one that has no working tool or that takes another's
 // tool name; other load errors are in the result's Problems.
+//
+// The origins that the former version was allowed become the result's Network.Unconfirmed.
 func (l *Library) Add(ctx context.Context, folderOrZip string) (Package, error) {
 	// Adding a package to itself would move its hidden files, such as .git, away.
 	if source, err := os.Stat(folderOrZip); err == nil {
 		for _, loaded := range l.load(ctx, l.installed()) {
 			if info, err := os.Stat(loaded.Dir); err == nil && os.SameFile(source, info) {
-				loaded.addDeclarations()
+				l.addDeclarations(&loaded)
 				return loaded, nil
 			}
 		}
@@ -49,18 +51,27 @@ func (l *Library) New(ctx context.Context, name string, from *tool.Tool) (Packag
 }
 
 // Remove moves a package, with its settings and extension properties, into RemovedDir.
+// Its allowed origins and its secrets are not kept.
 func (l *Library) Remove(name string) error {
 	return stored.Locked(l.Dir(), func() error {
 		found, err := l.find(name)
 		if err != nil {
 			return err
 		}
+		// A file that cannot be read must not keep the package from being removed.
+		network, _ := stored.Read[Network](l.networkFile(found.Name))
 		kept, err := l.putAway(found)
 		if err != nil {
 			return err
 		}
+		if err := os.Remove(l.networkFile(found.Name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 		if err := os.Rename(l.dataDir(found.Name), kept+"-data"); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
+		}
+		if err := l.deleteSecrets(context.Background(), network, found.Name); err != nil {
+			return fmt.Errorf("%s was removed, but %w", found.Name, err)
 		}
 		return nil
 	})
@@ -97,7 +108,7 @@ func (l *Library) install(ctx context.Context, mayReplace bool, fill func(pack.F
 	remember(l.cacheFile(incoming.folder), described)
 	added := l.assemble(incoming, described.Modules, map[string]string{})
 	added.Replaced = replaced
-	added.addDeclarations()
+	l.addDeclarations(&added)
 	return added, nil
 }
 
@@ -110,17 +121,19 @@ func (l *Library) admit(ctx context.Context, incoming installed) (description, e
 	if err != nil {
 		return description{}, err
 	}
-	described, err := describe(ctx, l.runner, l.builtinWrites, incoming.folder, files)
+	described, err := l.describe(ctx, incoming.folder, files)
 	if err != nil {
 		return description{}, err
 	}
 	owners := map[string]string{}
-	for _, other := range l.load(ctx, slices.DeleteFunc(l.installed(), func(other installed) bool { return other.Name == incoming.Name })) {
+	others := slices.DeleteFunc(l.installed(), func(other installed) bool { return other.Name == incoming.Name })
+	for _, other := range l.load(ctx, others) {
 		for _, info := range other.Tools {
 			owners[info.Name] = other.Name + "/" + info.File
 		}
 	}
-	alone, among := l.assemble(incoming, described.Modules, map[string]string{}), l.assemble(incoming, described.Modules, owners)
+	alone := l.assemble(incoming, described.Modules, map[string]string{})
+	among := l.assemble(incoming, described.Modules, owners)
 	if len(among.Tools) == 0 || len(among.Tools) < len(alone.Tools) {
 		return description{}, errors.New(strings.Join(among.Problems, "\n"))
 	}
@@ -135,6 +148,9 @@ func (l *Library) moveIn(incoming installed, target string, mayReplace bool) (re
 	}
 	if _, err := os.Lstat(target); err == nil && string(former.folder) != target {
 		return "", fmt.Errorf("%s is in the way. Rename or remove it", target)
+	}
+	if err := l.suspendNetwork(incoming); err != nil {
+		return "", err
 	}
 	if exists {
 		if replaced, err = l.putAway(former); err != nil {

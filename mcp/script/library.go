@@ -18,7 +18,9 @@ import (
 	"backlog-mcp/mcp/script/jobs"
 	"backlog-mcp/mcp/script/pack"
 	"backlog-mcp/mcp/script/sandbox"
+	"backlog-mcp/mcp/space"
 	"backlog-mcp/mcp/tool"
+	"backlog-mcp/settings"
 )
 
 // ErrNotInstalled is in the chain of an error about a name that no package has.
@@ -27,7 +29,9 @@ var ErrNotInstalled = errors.New("no such package is installed")
 // Library is the packages of one home folder. It is safe for concurrent use,
 // also by several processes.
 type Library struct {
-	home string
+	home   string
+	store  *settings.Store
+	spaces *space.Registry
 	// builtinWrites maps each built-in tool's name to whether it writes.
 	builtinWrites map[string]bool
 	runner        sandbox.Runner
@@ -43,7 +47,14 @@ type Package struct {
 	Tools                             []ToolInfo
 	// Problems are its load errors, each with its file and, where known, line.
 	Problems []string
+	// Warnings say which clients would drop a tool that loads.
+	Warnings []string
+	// Rules are its files with a workflow rule or an HTTP handler, which never run here.
+	Rules []string
+	// Settings leaves out the Secrets.
 	Settings []Setting
+	Secrets  []Secret
+	Network  Network
 	// Replaced is set by Add: the folder that now keeps the former version.
 	Replaced string
 }
@@ -55,10 +66,13 @@ type ToolInfo struct {
 	File string
 }
 
-// Open returns the library under home, whose scripts may call the built-in tools. It touches no file.
-func Open(home string, builtins []tool.Tool) *Library {
+// Open returns the library in a store's home, whose scripts may call the built-in tools. It touches no file.
+func Open(store *settings.Store, spaces *space.Registry, builtins []tool.Tool) *Library {
+	home := store.Home()
 	library := &Library{
 		home:          home,
+		store:         store,
+		spaces:        spaces,
 		builtinWrites: map[string]bool{},
 		runner:        sandbox.Runner{TimeLimit: sandbox.TimeLimit, KindOf: errorKind},
 		jobs:          jobs.Open(filepath.Join(home, "tools-jobs")),
@@ -83,9 +97,20 @@ func (l *Library) dataDir(name string) string { return filepath.Join(l.home, "to
 func (l *Library) Packages() []Package {
 	packages := l.load(context.Background(), l.installed())
 	for i := range packages {
-		packages[i].addDeclarations()
+		l.addDeclarations(&packages[i])
 	}
 	return packages
+}
+
+// Package returns one package, as Packages does.
+func (l *Library) Package(name string) (Package, error) {
+	found, err := l.find(name)
+	if err != nil {
+		return Package{}, err
+	}
+	loaded := l.load(context.Background(), []installed{found})[0]
+	l.addDeclarations(&loaded)
+	return loaded, nil
 }
 
 // Tools implements pipeline.Source.
@@ -143,7 +168,8 @@ func (i installed) isCalled(name string) bool { return text.Fold(name) == text.F
 
 func readInstalled(dir string) installed {
 	found := installed{folder: pack.Folder(dir)}
-	if found.Manifest, found.broken = found.folder.Manifest(); found.broken != nil {
+	found.Manifest, found.broken = found.folder.Manifest()
+	if found.broken != nil {
 		found.Name = filepath.Base(dir)
 	}
 	return found
@@ -161,7 +187,10 @@ func (l *Library) installed() []installed {
 	}
 	// Of a folder and its copy, the one that bears the package's name counts.
 	misnamed := func(found installed) int {
-		return len(strings.TrimSuffix(filepath.Base(string(found.folder)), found.Name))
+		if filepath.Base(string(found.folder)) == found.Name {
+			return 0
+		}
+		return 1
 	}
 	slices.SortStableFunc(all, func(a, b installed) int { return cmp.Or(cmp.Compare(a.Name, b.Name), misnamed(a)-misnamed(b)) })
 	for i := 1; i < len(all); i++ {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"sync"
 
+	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/script/sandbox"
 	"backlog-mcp/mcp/script/schema"
 	"backlog-mcp/mcp/tool"
@@ -15,13 +15,21 @@ import (
 // load returns the packages with their tools. Of two tools with one name, the first is offered.
 func (l *Library) load(ctx context.Context, chosen []installed) []Package {
 	described := make([][]sandbox.Module, len(chosen))
-	var loading sync.WaitGroup
+	var loading safe.Group
 	for i := range chosen {
-		if found := &chosen[i]; found.broken == nil {
-			loading.Go(func() { described[i], found.broken = l.loaderOf(found.folder).modules(ctx) })
+		found := &chosen[i]
+		if found.broken != nil {
+			continue
 		}
+		loading.Go(func() error {
+			found.broken = safe.Do(func() (err error) {
+				described[i], err = l.loaderOf(found.folder).modules(ctx)
+				return err
+			})
+			return nil
+		})
 	}
-	loading.Wait()
+	_ = loading.Wait() // Each package keeps its own error.
 	packages := make([]Package, len(chosen))
 	owners := map[string]string{}
 	for i, found := range chosen {
@@ -42,6 +50,9 @@ func (l *Library) assemble(found installed, modules []sandbox.Module, owners map
 	for _, module := range modules {
 		if module.Problem != "" {
 			loaded.Problems = append(loaded.Problems, module.Problem)
+		}
+		if module.HasRule {
+			loaded.Rules = append(loaded.Rules, module.File)
 		}
 		if module.Tool == nil {
 			continue
@@ -83,8 +94,9 @@ func (l *Library) publish(found installed, name string, module sandbox.Module) t
 		Destructive: !hints.ReadOnly && (hints.Destructive == nil || *hints.Destructive),
 		Idempotent:  hints.Idempotent, OpenWorld: hints.OpenWorld, ReturnDirect: hints.ReturnDirect,
 	}
-	return tool.Custom(spec, !hints.ReadOnly, module.Tool.InputSchema, func(ctx context.Context, call *tool.Call, arguments json.RawMessage) (any, error) {
+	execute := func(ctx context.Context, call *tool.Call, arguments json.RawMessage) (any, error) {
 		run := sandbox.Run{Module: module.File, Schema: module.Tool.InputSchema, Arguments: arguments}
 		return execution{library: l, found: found, run: run, toolName: name, writes: !hints.ReadOnly}.do(ctx, call)
-	})
+	}
+	return tool.Custom(spec, !hints.ReadOnly, module.Tool.InputSchema, execute)
 }

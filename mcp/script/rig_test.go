@@ -54,7 +54,7 @@ func startWith(t testing.TB, level settings.Level, options demo.Options) *rig {
 
 // reopen stands for a new process on the same home folder.
 func (r *rig) reopen() {
-	r.library = Open(r.Home, catalog.Tools())
+	r.library = Open(r.Store, r.Spaces, catalog.Tools())
 	r.t.Cleanup(r.library.jobs.Release)
 	r.Custom = r.library
 	r.Restart()

@@ -27,7 +27,10 @@ type Setting struct {
 type settingValues = map[string]json.RawMessage
 
 // addDeclarations adds what only people need to see, so that listing tools can skip it.
-func (p *Package) addDeclarations() {
+func (l *Library) addDeclarations(p *Package) {
+	for _, info := range p.Tools {
+		p.Warnings = append(p.Warnings, schema.ClientWarnings(info.Name, info.InputSchema())...)
+	}
 	folder := pack.Folder(p.Dir)
 	if _, err := folder.Extensions(); err != nil {
 		p.Problems = append(p.Problems, err.Error())
@@ -36,13 +39,21 @@ func (p *Package) addDeclarations() {
 	if err != nil {
 		p.Problems = append(p.Problems, err.Error())
 	}
+	p.Network, err = stored.Read[Network](l.networkFile(p.Name))
+	if err != nil {
+		p.Problems = append(p.Problems, err.Error())
+	}
+	p.Secrets = l.secretsOf(p.Name, declared, p.Network)
 	for _, setting := range declared {
+		if setting.IsSecret() {
+			continue
+		}
 		if reason := setting.Unsupported(); reason != "" {
 			p.Problems = append(p.Problems, "settings.json: "+reason)
 			continue
 		}
 		shown := Setting{
-			Key: setting.Key, Title: cmp.Or(setting.Title, setting.Key), Description: setting.Description,
+			Key: setting.Key, Title: setting.Label(), Description: setting.Description,
 			Type: setting.Type, Default: textOf(setting.Default), Required: setting.Required,
 		}
 		for _, choice := range setting.Enum {
@@ -97,11 +108,18 @@ func (l *Library) SetValues(name string, texts map[string]string) error {
 			if err != nil {
 				return err
 			}
+			if setting.IsSecret() {
+				return fmt.Errorf("nothing was saved: %s is a secret, which belongs in the keychain", key)
+			}
 			if strings.TrimSpace(text) == "" {
 				delete(*values, key)
-			} else if (*values)[key], err = fitSetting(setting, text); err != nil {
+				continue
+			}
+			fitted, err := fitSetting(setting, text)
+			if err != nil {
 				return fmt.Errorf("nothing was saved: %w", err)
 			}
+			(*values)[key] = fitted
 		}
 		return nil
 	})
@@ -137,35 +155,63 @@ func fitSetting(setting pack.Setting, value any) (json.RawMessage, error) {
 // scriptSettings is what ctx.settings is made of.
 type scriptSettings struct {
 	Values settingValues `json:"values"`
+	// Secrets are the keys of the secrets that are set.
+	Secrets []string `json:"secrets"`
 	// Unsupported has the error that reading each such key throws.
 	Unsupported map[string]string `json:"unsupported"`
 }
 
 // settingsOf fails while a required setting has no value.
-func (l *Library) settingsOf(found installed) (scriptSettings, error) {
+func (l *Library) settingsOf(found installed) (scriptSettings, []Secret, error) {
 	current := scriptSettings{Values: settingValues{}, Unsupported: map[string]string{}}
 	declared, err := found.folder.Settings()
 	if err != nil || len(declared) == 0 {
-		return current, err
+		return current, nil, err
 	}
-	values, err := stored.Read[settingValues](l.valuesFile(found.Name))
+	saved, err := stored.Read[settingValues](l.valuesFile(found.Name))
 	if err != nil {
-		return current, err
+		return current, nil, err
 	}
 	for _, setting := range declared {
-		remedy := fmt.Sprintf("The user can set it under Tools in the backlog-mcp app, or with `backlog-mcp tools set %s %s=VALUE`", found.Name, setting.Key)
-		switch {
-		case setting.Unsupported() != "":
-			current.Unsupported[setting.Key] = setting.Unsupported()
-		case values[setting.Key] != nil:
-			if current.Values[setting.Key], err = fitSetting(setting, values[setting.Key]); err != nil {
-				return current, fmt.Errorf("a saved setting no longer fits the package: %w. %s", err, remedy)
-			}
-		case setting.Default != nil:
-			current.Values[setting.Key] = setting.Default
-		case setting.Required:
-			return current, fmt.Errorf("the package %s needs its setting %s. %s", found.Name, setting.Key, remedy)
+		if err := current.add(found.Name, setting, saved[setting.Key]); err != nil {
+			return current, nil, err
 		}
 	}
-	return current, nil
+	network, err := stored.Read[Network](l.networkFile(found.Name))
+	if err != nil {
+		return current, nil, err
+	}
+	secrets := l.secretsOf(found.Name, declared, network)
+	for _, secret := range secrets {
+		switch {
+		case secret.IsSet:
+			current.Secrets = append(current.Secrets, secret.Key)
+		case secret.Required:
+			return current, nil, fmt.Errorf("the package %s needs its secret setting %s. The user can enter it under Tools "+
+				"in the backlog-mcp app, and should not paste it into the conversation", found.Name, secret.Key)
+		}
+	}
+	return current, secrets, nil
+}
+
+// add gives a setting that is not secret its saved value, or else its default.
+func (s scriptSettings) add(name string, setting pack.Setting, saved json.RawMessage) error {
+	remedy := fmt.Sprintf("The user can set it under Tools in the backlog-mcp app, or with `backlog-mcp tools set %s %s=VALUE`",
+		name, setting.Key)
+	switch {
+	case setting.IsSecret():
+	case setting.Unsupported() != "":
+		s.Unsupported[setting.Key] = setting.Unsupported()
+	case saved != nil:
+		fitted, err := fitSetting(setting, saved)
+		if err != nil {
+			return fmt.Errorf("a saved setting no longer fits the package: %w. %s", err, remedy)
+		}
+		s.Values[setting.Key] = fitted
+	case setting.Default != nil:
+		s.Values[setting.Key] = setting.Default
+	case setting.Required:
+		return fmt.Errorf("the package %s needs its setting %s. %s", name, setting.Key, remedy)
+	}
+	return nil
 }

@@ -2,43 +2,65 @@ package script
 
 import (
 	"context"
-	"os"
+	"runtime"
+	"sync/atomic"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
+	"backlog-mcp/internal/safe"
+	"backlog-mcp/settings/statefile"
 )
 
-// settleTime lets an editor finish saving, which takes several steps.
-const settleTime = 100 * time.Millisecond
+const (
+	// settleTime lets an editor finish saving, which takes several steps.
+	settleTime = 100 * time.Millisecond
+	// subfolderPoll is how often the subfolders that are not watched are looked at.
+	subfolderPoll = 5 * time.Second
+)
 
 // Watch implements pipeline.Source. It also calls changed once when it is ready.
 func (l *Library) Watch(ctx context.Context, changed func()) error {
-	if err := os.MkdirAll(l.Dir(), 0o700); err != nil {
-		return err
+	// A watch keeps its folder open, and Windows cannot rename a folder while one inside it is open.
+	// So there a watch on a subfolder would keep its package from being replaced or removed.
+	mayWatchSubfolders := runtime.GOOS != "windows"
+	var hasUnwatched atomic.Bool
+	folders := func() []string {
+		watched, unwatched := l.foldersToWatch(mayWatchSubfolders)
+		hasUnwatched.Store(unwatched > 0)
+		return watched
 	}
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return err
+	watches, ctx := safe.WithContext(ctx)
+	watches.Go(func() error {
+		return statefile.WatchTree(ctx, l.Dir(), folders, settleTime, func([]string) { changed() })
+	})
+	if !mayWatchSubfolders {
+		watches.Go(func() error {
+			poll(ctx, &hasUnwatched, changed)
+			return nil
+		})
 	}
-	defer func() { _ = watcher.Close() }()
-	settled := time.NewTimer(settleTime)
-	defer settled.Stop()
+	return watches.Wait()
+}
+
+func (l *Library) foldersToWatch(withSubfolders bool) (watched []string, unwatched int) {
+	for _, found := range l.installed() {
+		folders := found.folder.Folders()
+		if !withSubfolders && len(folders) > 1 {
+			unwatched += len(folders) - 1
+			folders = folders[:1]
+		}
+		watched = append(watched, folders...)
+	}
+	return watched, unwatched
+}
+
+func poll(ctx context.Context, isNeeded *atomic.Bool, changed func()) {
 	for {
 		select {
 		case <-ctx.Done():
-			return nil
-		case <-watcher.Events:
-			settled.Reset(settleTime)
-		case <-watcher.Errors:
-			settled.Reset(settleTime)
-		case <-settled.C:
-			// A folder that has just gone cannot be watched, and needs no watching.
-			_ = watcher.Add(l.Dir())
-			for _, found := range l.installed() {
-				for _, folder := range found.folder.Folders() {
-					_ = watcher.Add(folder)
-				}
-			}
+			return
+		case <-time.After(subfolderPoll):
+		}
+		if isNeeded.Load() {
 			changed()
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -34,6 +35,7 @@ type Call struct {
 	mu      sync.Mutex
 	targets targets
 	console []string
+	origins map[string]int
 	undoState
 }
 
@@ -87,6 +89,23 @@ func (c *Call) Console() []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.console
+}
+
+// NoteOrigin counts a request to a server other than Backlog, for the log.
+func (c *Call) NoteOrigin(origin string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.origins == nil {
+		c.origins = map[string]int{}
+	}
+	c.origins[origin]++
+}
+
+// Origins returns how often NoteOrigin was given each origin.
+func (c *Call) Origins() map[string]int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return maps.Clone(c.origins)
 }
 
 // MayChange fails unless the call may write to a project, or to the space for

@@ -20,7 +20,7 @@ type Bridge struct {
 
 	call    *tool.Call
 	session *backlog.Session
-	methods map[string]method
+	methods map[string]Method
 	people  []backlog.User
 	// turnFile is the lock by which the scripts of all processes take turns to update.
 	turnFile string
@@ -30,9 +30,11 @@ type Bridge struct {
 	denial error
 }
 
-type method func(ctx context.Context, params json.RawMessage) (any, error)
+// Method answers one kind of a script's requests.
+type Method func(ctx context.Context, params json.RawMessage) (any, error)
 
-func typed[In, Out any](answer func(context.Context, In) (Out, error)) method {
+// Typed decodes a script's parameters for a function that answers it.
+func Typed[In, Out any](answer func(context.Context, In) (Out, error)) Method {
 	return func(ctx context.Context, params json.RawMessage) (any, error) {
 		var in In
 		if err := json.Unmarshal(params, &in); err != nil {
@@ -45,12 +47,31 @@ func typed[In, Out any](answer func(context.Context, In) (Out, error)) method {
 // New returns the bridge of a call.
 func New(call *tool.Call, turnFile string) *Bridge {
 	b := &Bridge{call: call, session: call.Backlog, turnFile: turnFile}
-	b.methods = map[string]method{
-		"read": typed(b.read), "write": typed(b.write), "send": typed(b.send), "mayChange": typed(b.mayChange),
-		"issue": typed(b.issue), "issues": typed(b.issues), "countIssues": typed(b.countIssues), "related": typed(b.related), "comments": typed(b.comments),
-		"article": typed(b.article), "articles": typed(b.articles),
-		"project": typed(b.project), "projects": typed(b.projects), "values": typed(b.values), "value": typed(b.value), "customFields": typed(b.customFields),
-		"myself": typed(b.myself), "language": typed(b.language), "users": typed(b.users), "members": typed(b.members), "member": typed(b.member), "zone": typed(b.zone),
+	b.methods = map[string]Method{
+		"read":         Typed(b.read),
+		"write":        Typed(b.write),
+		"send":         Typed(b.send),
+		"mayChange":    Typed(b.mayChange),
+		"issue":        Typed(b.issue),
+		"issues":       Typed(b.issues),
+		"countIssues":  Typed(b.countIssues),
+		"related":      Typed(b.related),
+		"comments":     Typed(b.comments),
+		"article":      Typed(b.article),
+		"articles":     Typed(b.articles),
+		"project":      Typed(b.project),
+		"projects":     Typed(b.projects),
+		"values":       Typed(b.values),
+		"value":        Typed(b.value),
+		"customFields": Typed(b.customFields),
+		"myself":       Typed(b.myself),
+		"language":     Typed(b.language),
+		"users":        Typed(b.users),
+		"members":      Typed(b.members),
+		"member":       Typed(b.member),
+		"zone":         Typed(b.zone),
+		"search":       Typed(b.search),
+		"resolvedAt":   Typed(b.resolvedAt),
 	}
 	return b
 }

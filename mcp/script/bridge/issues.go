@@ -3,7 +3,6 @@ package bridge
 import (
 	"context"
 	"net/url"
-	"slices"
 	"strconv"
 
 	"backlog-mcp/backlog"
@@ -88,9 +87,12 @@ func (b *Bridge) comments(ctx context.Context, in query) (found page[commentView
 	if fetched.Fetched == backlog.MaxPageSize {
 		found.Next = fetched.LastID
 	}
-	written := slices.DeleteFunc(fetched.Items, func(comment backlog.Comment) bool { return comment.Content == "" || comment.ID <= in.From })
-	found.Items = mapped(written, func(comment backlog.Comment) commentView {
-		return commentView{comment.ID, comment.Content, viewAudit(backlog.Audit{CreatedBy: comment.CreatedBy, Created: comment.Created, Updated: comment.Updated})}
-	})
+	found.Items = []commentView{}
+	for _, comment := range fetched.Items {
+		if comment.Content != "" && comment.ID > in.From {
+			audit := backlog.Audit{CreatedBy: comment.CreatedBy, Created: comment.Created, Updated: comment.Updated}
+			found.Items = append(found.Items, commentView{comment.ID, comment.Content, viewAudit(audit)})
+		}
+	}
 	return found, err
 }

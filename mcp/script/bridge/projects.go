@@ -16,10 +16,11 @@ type projectView struct {
 	Key      string `json:"key"`
 	Name     string `json:"name"`
 	Archived bool   `json:"archived"`
+	Markdown bool   `json:"markdown"`
 }
 
 func viewProject(project backlog.Project) projectView {
-	return projectView{project.ID, project.Key, project.Name, project.Archived}
+	return projectView{project.ID, project.Key, project.Name, project.Archived, project.TextFormat == "markdown"}
 }
 
 func (b *Bridge) project(ctx context.Context, in query) (_ *projectView, err error) {
@@ -152,7 +153,8 @@ func (b *Bridge) users(ctx context.Context, in query) (_ []*userView, err error)
 	}
 	users := b.people
 	// A login or an id is exact, where a name may be shared.
-	if exact := slices.IndexFunc(users, func(user backlog.User) bool { return user.ID == in.ID || in.Name != "" && user.Login == in.Name }); exact >= 0 {
+	isExact := func(user backlog.User) bool { return user.ID == in.ID || in.Name != "" && user.Login == in.Name }
+	if exact := slices.IndexFunc(users, isExact); exact >= 0 {
 		return []*userView{viewUser(users[exact])}, nil
 	}
 	return mapped(backlog.Matches(users, in.Name), viewUser), nil

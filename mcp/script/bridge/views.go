@@ -73,12 +73,15 @@ func viewAudit(audit backlog.Audit) auditView {
 }
 
 type attachmentView struct {
-	Name string `json:"name"`
-	Size int64  `json:"size"`
+	ID        int64     `json:"id"`
+	Name      string    `json:"name"`
+	Size      int64     `json:"size"`
+	CreatedBy *userView `json:"createdBy"`
+	Created   int64     `json:"created"`
 }
 
 func viewAttachment(file backlog.Attachment) attachmentView {
-	return attachmentView{file.Name, file.Size}
+	return attachmentView{file.ID, file.Name, file.Size, viewUser(file.CreatedBy), file.Created.UnixMilli()}
 }
 
 // issueView names its fields as update_issue names its arguments.
@@ -108,12 +111,25 @@ type issueView struct {
 
 func (v viewer) issue(issue backlog.Issue) issueView {
 	view := issueView{
-		ID: issue.ID, Key: issue.Key, ProjectID: issue.ProjectID, ParentID: issue.ParentID, Summary: issue.Summary, Description: issue.Description,
-		Status: viewNamed(issue.Status), Type: viewNamed(issue.Type), Assignee: viewUser(issue.Assignee),
-		Categories: mapped(issue.Categories, viewNamed), Milestones: mapped(issue.Milestones, v.version), Versions: mapped(issue.Versions, v.version),
-		StartDate: v.noon(issue.StartDate.In(v.zone)), DueDate: v.noon(issue.DueDate.In(v.zone)),
-		EstimatedHours: issue.EstimatedHours, ActualHours: issue.ActualHours,
-		Custom: mapped(issue.CustomFields, v.custom), Attachments: mapped(issue.Attachments, viewAttachment), auditView: viewAudit(issue.Audit),
+		ID:             issue.ID,
+		Key:            issue.Key,
+		ProjectID:      issue.ProjectID,
+		ParentID:       issue.ParentID,
+		Summary:        issue.Summary,
+		Description:    issue.Description,
+		Status:         viewNamed(issue.Status),
+		Type:           viewNamed(issue.Type),
+		Assignee:       viewUser(issue.Assignee),
+		Categories:     mapped(issue.Categories, viewNamed),
+		Milestones:     mapped(issue.Milestones, v.version),
+		Versions:       mapped(issue.Versions, v.version),
+		StartDate:      v.noon(issue.StartDate.In(v.zone)),
+		DueDate:        v.noon(issue.DueDate.In(v.zone)),
+		EstimatedHours: issue.EstimatedHours,
+		ActualHours:    issue.ActualHours,
+		Custom:         mapped(issue.CustomFields, v.custom),
+		Attachments:    mapped(issue.Attachments, viewAttachment),
+		auditView:      viewAudit(issue.Audit),
 	}
 	if issue.Priority.ID != 0 {
 		view.Priority = new(viewNamed(issue.Priority))

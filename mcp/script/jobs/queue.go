@@ -3,12 +3,10 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,11 +15,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
 	"github.com/gofrs/flock"
 
 	"backlog-mcp/mcp/script/stored"
+	"backlog-mcp/mcp/script/web"
 	"backlog-mcp/mcp/space"
+	"backlog-mcp/settings/statefile"
 )
 
 // The limits of a chain of async functions.
@@ -45,6 +44,8 @@ type Job struct {
 	Function string          `json:"function"`
 	Stored   json.RawMessage `json:"stored"`
 	Hops     int             `json:"hops"`
+	// Request, if set, is sent first. Function, which may then be empty, gets the response.
+	Request *web.Request `json:"request,omitempty"`
 
 	// Who scheduled it, and with what access.
 	Client string       `json:"client"`
@@ -99,31 +100,19 @@ func (q *Queue) signal() {
 
 // Watch signals other processes' jobs until ctx ends, and once when it is ready.
 func (q *Queue) Watch(ctx context.Context) error {
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = watcher.Close() }()
-	if err := errors.Join(os.MkdirAll(q.dir, 0o700), watcher.Add(q.dir)); err != nil {
-		return err
-	}
-	for q.signal(); ; {
-		select {
-		case <-ctx.Done():
-			return nil
-		case event := <-watcher.Events:
-			if _, isJob := parseTicket(filepath.Base(event.Name)); isJob && event.Has(fsnotify.Create) {
-				q.signal()
-			}
-		case <-watcher.Errors:
+	return statefile.Watch(ctx, q.dir, func(name string) {
+		if _, isJob := parseTicket(name); isJob || name == "" {
 			q.signal()
 		}
-	}
+	})
 }
 
 // Add stores a job, in place of a waiting one of the same script, space, user and key.
 func (q *Queue) Add(job Job, due time.Time, deduplicationKey string) error {
-	digest := sha256.Sum256(fmt.Appendf(nil, "%q %d %q %q %q", job.Space.URL, job.UserID, job.Package, job.Module, cmp.Or(deduplicationKey, rand.Text())))
+	if deduplicationKey == "" {
+		deduplicationKey = rand.Text()
+	}
+	digest := sha256.Sum256(fmt.Appendf(nil, "%q %d %q %q %q", job.Space.URL, job.UserID, job.Package, job.Module, deduplicationKey))
 	ticket := Ticket{Due: due, key: fmt.Sprintf("%x", digest[:16])}
 	err := stored.Locked(q.dir, func() (err error) {
 		if ticket.owner, err = q.own(); err != nil {
@@ -140,7 +129,8 @@ func (q *Queue) Add(job Job, due time.Time, deduplicationKey string) error {
 			}
 		}
 		if len(waiting) >= maxPending {
-			return fmt.Errorf("%d async functions are already waiting, which is the limit. Give ctx.invokeAsync a deduplication key", maxPending)
+			return fmt.Errorf("%d async functions are already waiting, which is the limit. "+
+				"Give ctx.invokeAsync a deduplication key", maxPending)
 		}
 		return stored.Write(q.path(ticket), job)
 	})

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,15 +26,19 @@ type Setting struct {
 	Enum        []json.RawMessage `json:"enum"`
 }
 
+// IsSecret reports whether the setting's value is kept from the script.
+func (s Setting) IsSecret() bool { return s.Format == "secret" }
+
+// Label returns what a form calls the setting.
+func (s Setting) Label() string { return cmp.Or(s.Title, s.Key) }
+
 // Unsupported says why a setting cannot be used, or returns "".
 func (s Setting) Unsupported() string {
-	switch {
-	case s.Format == "secret":
-		return fmt.Sprintf("The secret setting %s is not supported, since scripts have no network to send it to. Use a plain setting for what is not secret.", s.Key)
-	case s.Type == "object" || s.Type == "array":
-		return fmt.Sprintf("The setting %s of type %s is not supported. Use a string that holds a key or login, and look the entity up in the script.", s.Key, s.Type)
+	if s.IsSecret() || s.Type != "object" && s.Type != "array" {
+		return ""
 	}
-	return ""
+	return fmt.Sprintf("The setting %s of type %s is not supported. "+
+		"Use a string that holds a key or login, and look the entity up in the script.", s.Key, s.Type)
 }
 
 // Settings returns what settings.json declares, in its order.

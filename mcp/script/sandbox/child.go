@@ -80,8 +80,9 @@ func (c *child) run(task Task) (json.RawMessage, *ScriptError) {
 
 // describe returns a failure only for a limit, which ends this child's work.
 func (c *child) describe(task Task, file string) (Module, *ScriptError) {
-	module, engine := Module{File: file}, newEngine(c, task)
-	tool, failure := engine.describe(file)
+	engine := newEngine(c, task)
+	module, failure := engine.describe(file)
+	tool := module.Tool
 	switch {
 	case engine.stopped:
 		return module, failure
@@ -92,14 +93,15 @@ func (c *child) describe(task Task, file string) (Module, *ScriptError) {
 		return module, nil
 	}
 	if err := schema.CheckInput(tool.InputSchema); err != nil {
+		module.Tool = nil
 		module.Problem = fmt.Sprintf("%s: inputSchema: %v.", file, err)
 		return module, nil
 	}
 	if tool.OutputSchema != nil {
 		if err := schema.CheckOutput(tool.OutputSchema); err != nil {
-			tool.OutputSchema, module.Problem = nil, fmt.Sprintf("%s: outputSchema is left out: %v.", file, err)
+			tool.OutputSchema = nil
+			module.Problem = fmt.Sprintf("%s: outputSchema is left out: %v.", file, err)
 		}
 	}
-	module.Tool = tool
 	return module, nil
 }

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"cmp"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -59,19 +58,20 @@ func (e *engine) trackRejection(promise *goja.Promise, operation goja.PromiseRej
 	}
 }
 
-func (e *engine) describe(file string) (*Description, *ScriptError) {
+func (e *engine) describe(file string) (Module, *ScriptError) {
 	described, failure := e.call("describe", e.vm.ToValue(file))
 	if failure != nil {
-		return nil, failure
+		return Module{File: file}, failure
 	}
-	var tool *Description
-	if err := json.Unmarshal([]byte(described.String()), &tool); err != nil {
-		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			err = fmt.Errorf("aiTool.%s cannot be of type %s", wrong.Field, wrong.Value)
-		}
-		return nil, &ScriptError{Message: err.Error() + "."}
+	module := Module{File: file}
+	err := json.Unmarshal([]byte(described.String()), &module)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("aiTool%s cannot be of type %s", strings.TrimPrefix(wrong.Field, "tool"), wrong.Value)
 	}
-	return tool, nil
+	if err != nil {
+		return Module{File: file}, &ScriptError{Message: err.Error() + "."}
+	}
+	return module, nil
 }
 
 func (e *engine) run() (json.RawMessage, *ScriptError) {
@@ -103,7 +103,8 @@ func (e *engine) settle(value goja.Value) (goja.Value, *ScriptError) {
 	case goja.PromiseStateRejected:
 		return e.call("rethrow", promise.Result())
 	}
-	return nil, &ScriptError{Message: "The script returned a promise that never settles. Every API call here returns its result at once; for later work use ctx.invokeAsync."}
+	return nil, &ScriptError{Message: "The script returned a promise that never settles. " +
+		"Every API call here returns its result at once; for later work use ctx.invokeAsync."}
 }
 
 // call runs a function of api/main.js.
@@ -130,7 +131,7 @@ func (e *engine) requireAPI(name string) (goja.Value, error) {
 		known := zones{}
 		return e.vm.ToValue(map[string]any{
 			"task": e.taskJSON, "ask": e.ask, "print": e.child.print, "compile": e.compileScript,
-			"fold": text.Fold, "byteLength": func(text string) int { return len(text) },
+			"fold":       text.Fold,
 			"formatTime": known.formatTime, "parseTime": known.parseTime,
 		}), nil
 	}
@@ -192,31 +193,46 @@ func (e *engine) compileScript(file, source string) (goja.Value, error) {
 		source = "//" + source
 	}
 	compiled, err := e.compile(file, source)
-	var message string
-	var line int
-	if list, ok := errors.AsType[parser.ErrorList](err); ok {
-		message, line = list[0].Message, list[0].File.Position(list[0].Offset).Line
-		if strings.Contains(message, "ILLEGAL") {
-			message = cmp.Or(strayCharacter(list[0].File.Source()[list[0].Offset:]), message)
-		}
-	} else if syntax, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok && syntax.File != nil {
-		message, line = syntax.Message, syntax.File.Position(syntax.Offset).Line
-	} else {
+	message, line := explainSyntax(err)
+	if message == "" {
 		return compiled, err
 	}
 	lines := strings.Split(strings.TrimRight(source, "\n"), "\n")
 	if line > len(lines) {
-		message, line = "The file ends too early. Look for a bracket or quote that is not closed", len(lines)
+		message = "The file ends too early. Look for a bracket or quote that is not closed"
+		line = len(lines)
 	}
-	if words := strings.Fields(lines[max(line, 1)-1]); len(words) > 0 && (words[0] == "import" || words[0] == "export") {
+	words := strings.Fields(lines[max(line, 1)-1])
+	if len(words) > 0 && (words[0] == "import" || words[0] == "export") {
 		message = "import and export are not supported. Use require() and exports.aiTool"
 	}
 	thrown, err := e.vm.New(e.vm.Get("SyntaxError"), e.vm.ToValue(message+"."))
 	if err != nil {
 		return nil, err
 	}
-	_, _ = thrown.Set("fileName", file), thrown.Set("lineNumber", line)
+	_ = thrown.Set("fileName", file)
+	_ = thrown.Set("lineNumber", line)
+	// This is how a Go function throws a JavaScript value.
 	panic(thrown)
+}
+
+// explainSyntax returns no message for an error that is not about syntax.
+func explainSyntax(err error) (message string, line int) {
+	if syntax, ok := errors.AsType[*goja.CompilerSyntaxError](err); ok && syntax.File != nil {
+		return syntax.Message, syntax.File.Position(syntax.Offset).Line
+	}
+	list, ok := errors.AsType[parser.ErrorList](err)
+	if !ok {
+		return "", 0
+	}
+	first := list[0]
+	line = first.File.Position(first.Offset).Line
+	if strings.Contains(first.Message, "ILLEGAL") {
+		if stray := strayCharacter(first.File.Source()[first.Offset:]); stray != "" {
+			return stray, line
+		}
+	}
+	return first.Message, line
 }
 
 // strayCharacter names what a Japanese keyboard or a word processor left at the start of code.
@@ -240,16 +256,29 @@ func (e *engine) failure(err error) *ScriptError {
 	if !ok {
 		return &ScriptError{Message: err.Error()}
 	}
-	failure := &ScriptError{}
-	if main := e.modules["main.js"]; main != nil {
-		if explain, ok := goja.AssertFunction(main.Get("exports").ToObject(e.vm).Get("explain")); ok {
-			if explained, err := explain(goja.Undefined(), exception.Value()); err == nil {
-				_ = json.Unmarshal([]byte(explained.String()), failure)
-			}
-		}
+	failure := e.explain(exception.Value())
+	if failure.Message == "" {
+		failure.Message = "The script threw an error with no message."
 	}
-	failure.Message = text.Shorten(cmp.Or(failure.Message, "The script threw an error with no message."), maxErrorLength)
+	failure.Message = text.Shorten(failure.Message, maxErrorLength)
 	return placed(failure, exception.Stack())
+}
+
+// explain asks api/main.js to word a thrown value. The result is empty if that fails too.
+func (e *engine) explain(thrown goja.Value) *ScriptError {
+	failure := &ScriptError{}
+	main := e.modules["main.js"]
+	if main == nil {
+		return failure
+	}
+	explain, ok := goja.AssertFunction(main.Get("exports").ToObject(e.vm).Get("explain"))
+	if !ok {
+		return failure
+	}
+	if explained, err := explain(goja.Undefined(), thrown); err == nil {
+		_ = json.Unmarshal([]byte(explained.String()), failure)
+	}
+	return failure
 }
 
 // placed gives a failure the innermost line that the package's author wrote.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/worker"
 )
 
@@ -39,7 +40,7 @@ func (r Runner) Do(ctx context.Context, task Task, host Host) (Outcome, error) {
 		return talk.serve(ctx, child)
 	})
 	if task.Run != nil {
-		go program.StartSpare()
+		safe.Go(program.StartSpare)
 	}
 	return talk.outcome, err
 }

@@ -41,6 +41,8 @@ type Run struct {
 	Arguments json.RawMessage `json:"arguments,omitempty"`
 	Settings  json.RawMessage `json:"settings"`
 	SpaceURL  string          `json:"spaceURL"`
+	// Response is that of the async request which Function handles.
+	Response json.RawMessage `json:"response,omitempty"`
 	// Stored is what ctx.store kept along a chain of async functions, of which this is number Hops.
 	Stored json.RawMessage `json:"stored,omitempty"`
 	Hops   int             `json:"hops"`
@@ -70,6 +72,8 @@ type Module struct {
 	File    string       `json:"file"`
 	Tool    *Description `json:"tool,omitempty"`
 	Problem string       `json:"problem,omitempty"`
+	// HasRule is set for a file that exports a workflow rule or an HTTP handler.
+	HasRule bool `json:"hasRule,omitempty"`
 }
 
 // Outcome is what a task left behind, also when it failed.

@@ -42,7 +42,7 @@ func CheckInput(raw json.RawMessage) error {
 	}
 	for _, keyword := range []string{"anyOf", "oneOf", "allOf", "not", "enum"} {
 		if root[keyword] != nil {
-			return fmt.Errorf("clients reject %s at the top level. Check that rule in execute", keyword)
+			return fmt.Errorf("Claude Desktop and other clients of Anthropic's API reject %s at the top level. Check that rule in execute", keyword)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(root)) {

@@ -50,7 +50,11 @@ func fitObject(schema, given node, path string) (node, error) {
 		if properties[name] == nil && isClosed(schema, path == "") && !slices.Contains(required, name) {
 			return nil, fmt.Errorf("%q is unknown. Valid ones: %s", text.Shorten(join(path, name), 60), cmp.Or(strings.Join(slices.Sorted(maps.Keys(properties)), ", "), "none"))
 		}
-		if isNotGiven(property, given[name], slices.Contains(required, name)) {
+		isRequired := slices.Contains(required, name)
+		if isNotGiven(property, given[name], isRequired) {
+			if isRequired && property["default"] == nil {
+				return nil, fmt.Errorf("%s is required, and it is empty", join(path, name))
+			}
 			continue
 		}
 		value, err := fitValue(property, given[name], join(path, name))

@@ -30,7 +30,7 @@ type envelope struct {
 
 // Read returns a file's value, or the zero T if there is no such file.
 func Read[T any](path string) (value T, err error) {
-	data, err := os.ReadFile(path)
+	data, err := statefile.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return value, nil
 	}
@@ -86,11 +86,12 @@ func Update[T any](path string, change func(*T) error) error {
 func Locked(path string, work func() error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
-	unlock, err := Lock(ctx, path)
+	unlock, err := statefile.Lock(ctx, path+".lock")
 	if err != nil {
 		return err
 	}
-	return errors.Join(work(), unlock())
+	defer unlock()
+	return work()
 }
 
 // Lock waits for the lock of path, which also ends with its process.

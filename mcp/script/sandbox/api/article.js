@@ -3,12 +3,17 @@
 
 const host = require('./host');
 const { Record } = require('./transaction');
-const { Entity, ID, finish, ignoreRules, needText } = require('./entity');
+const extensions = require('./extensions');
+const { attachmentsOf } = require('./attachment');
+const { Entity, ID, PLACEHOLDER, NOTHING_LIKE_IT, SEEN_BY_ALL, finish, ignoreRules, needText } = require('./entity');
+const { kinds } = require('./references');
 const { setOf } = require('./set');
 const { User, wrapUser, checkAuthor } = require('./user');
 const { projectById, needProject } = require('./project');
+const { choicesOf } = require('./values');
 
 const known = new Map();
+const records = new WeakMap();
 
 class ArticleRecord extends Record {
   // The version of the content that the script last read.
@@ -61,34 +66,46 @@ class ArticleRecord extends Record {
 
 const parentName = (name) => name.slice(0, Math.max(name.lastIndexOf('/'), 0));
 
+function wrap(view) {
+  if (!view) return null;
+  const id = String(view.id);
+  if (!known.has(id)) known.set(id, new Article(new ArticleRecord(view.projectId, view)));
+  records.get(known.get(id)).offer(view);
+  return known.get(id);
+}
+
 class Article extends Entity {
   #record;
+  #wrapAttachment;
 
+  // Scripts pass the three values, or one object that has them. For a page that exists, wrap passes its record.
   constructor(author, project, summary) {
     super();
-    const isNew = !(author instanceof ArticleRecord);
-    if (isNew && project === undefined && author?.project) ({ author, project, summary } = author);
-    if (isNew) checkAuthor(author, 'Creating an article');
-    this.#record = isNew ? new ArticleRecord(needProject(project)[ID]) : author;
-    this.#record.entity = this;
-    if (isNew) this.summary = summary;
+    if (author instanceof ArticleRecord) {
+      this.#adopt(author);
+      return;
+    }
+    const given = project === undefined && author?.project ? author : { author, project, summary };
+    checkAuthor(given.author, 'Creating an article');
+    this.#adopt(new ArticleRecord(needProject(given.project)[ID]));
+    this.summary = given.summary;
+  }
+
+  #adopt(record) {
+    this.#record = record;
+    records.set(this, record);
+    record.entity = this;
   }
 
   static findById(id) {
     const name = needText(id, "An article's id");
-    return known.get(name)?.#record.isCurrent ? known.get(name) : Article.wrap(host.query('article', { name }));
+    const article = known.get(name);
+    return article && records.get(article).isCurrent ? article : wrap(host.query('article', { name }));
   }
 
-  static findByExtensionProperties(values) { return require('./extensions').find('Article', values); }
+  static findByExtensionProperties(values) { return extensions.find('Article', values); }
 
-  static wrap(view) {
-    if (!view) return null;
-    const id = String(view.id);
-    if (!known.has(id)) known.set(id, new Article(new ArticleRecord(view.projectId, view)));
-    known.get(id).#record.offer(view);
-    return known.get(id);
-  }
-
+  get [PLACEHOLDER]() { return this.isNew ? this.#record.placeholder : undefined; }
   get [ID]() { return Number(this.id); }
   get id() { return this.#record.sentRef(); }
   get url() { return `${host.task.run.spaceURL}/alias/wiki/${this.id}`; }
@@ -103,31 +120,50 @@ class Article extends Entity {
 
   get content() { return this.#record.content; }
   set content(text) { this.#record.change('content', text === null ? '' : needText(text, "An article's content")); }
+  get description() { return this.content; }
+  set description(text) { this.content = text; }
 
   get author() { return this.isNew ? User.current : wrapUser(this.#record.view.createdBy); }
   get updatedBy() { return wrapUser(this.#record.view.updatedBy) ?? this.author; }
   get created() { return this.#record.view.created; }
   get updated() { return this.#record.view.updated; }
-  get tags() { return setOf("An article's tags", () => this.#record.body.tags.map(({ name }) => ({ name, toJSON: () => name }))); }
-  get attachments() { return setOf('attachments', () => this.#record.body.attachments); }
-  get extensionProperties() { return require('./extensions').propertiesOf('Article', this); }
+  get extensionProperties() { return extensions.propertiesOf('Article', this); }
+
+  get tags() {
+    const choices = choicesOf('tag', this.#record.projectId);
+    return setOf("An article's tags", () => this.#record.body.tags.map((view) => choices.wrap(view)));
+  }
+
+  get attachments() {
+    this.#wrapAttachment ??= attachmentsOf({ article: this });
+    return setOf('attachments', () => this.#record.body.attachments.map(this.#wrapAttachment));
+  }
 
   get parentArticle() { return this.project.articles.find(({ summary }) => summary === parentName(this.summary)) ?? null; }
-  set parentArticle(parent) { this.summary = (parent === null ? '' : `${parent.summary}/`) + this.summary.split('/').pop(); }
-  get childArticles() { return setOf('childArticles', () => this.project.articles.filter(({ summary }) => parentName(summary) === this.summary)); }
+  set parentArticle(parent) {
+    const ownName = this.summary.split('/').pop();
+    this.summary = parent === null ? ownName : `${parent.summary}/${ownName}`;
+  }
+
+  get childArticles() {
+    return setOf('childArticles', () => this.project.articles.filter(({ summary }) => parentName(summary) === this.summary));
+  }
 
   hasTag(name) { return this.tags.some((tag) => tag.name === name); }
   toJSON() { return this.id; }
   toString() { return this.id; }
 }
 finish(Article, {
-  'comments addComment': 'Wiki pages have no comments. Add to article.content.',
+  'comments editedComments pinnedComments addComment': 'Wiki pages have no comments. Add to article.content.',
   'addTag removeTag': "Start the summary with the tags in brackets, as in '[draft] Plan'.",
   addAttachment: "Pass files to require('backlog').update_wiki.",
-  'permittedGroups permittedUsers': 'Every member of the project sees every page.',
-  'numberInProject isStarred': 'Backlog has nothing like it.',
+  'permittedGroups permittedUsers': SEEN_BY_ALL,
+  'numberInProject isStarred': NOTHING_LIKE_IT,
 });
 ignoreRules(Article);
-host.refuse(Article, 'Article.', { createDraft: 'Backlog has no drafts. Use new entities.Article(ctx.currentUser, project, summary).' });
+host.refuse(Article, 'Article.', {
+  createDraft: 'Backlog has no drafts. Use new entities.Article(ctx.currentUser, project, summary).',
+});
 
-Object.assign(exports, { Article, wrapArticle: Article.wrap });
+kinds.Article = { type: Article, byId: Article.findById, wrap };
+exports.Article = Article;

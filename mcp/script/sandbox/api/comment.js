@@ -1,7 +1,8 @@
+// A comment on an issue.
 'use strict';
 
 const { send } = require('./transaction');
-const { Entity, finish } = require('./entity');
+const { Entity, NOTHING_LIKE_IT, SEEN_BY_ALL, finish, ignoreRules } = require('./entity');
 const { User, wrapUser } = require('./user');
 
 class IssueComment extends Entity {
@@ -22,6 +23,10 @@ class IssueComment extends Entity {
   get updated() { return this.#view.updated; }
   get isNew() { return this.#view.id === undefined; }
   get deleted() { return false; }
+  // Only its author can edit a comment.
+  get updatedBy() { return this.author; }
+  get isUsingMarkdown() { return this.#issue.isUsingMarkdown; }
+  isVisibleTo(user) { return this.#issue.isVisibleTo(user); }
 
   get id() {
     if (this.isNew) send(({ done }) => done === this.#view.sent);
@@ -36,7 +41,9 @@ class IssueComment extends Entity {
 finish(IssueComment, {
   delete: "Use require('backlog').update_issue_comment.",
   'attachments addAttachment': 'Files belong to the issue: use issue.attachments.',
-  'permittedGroup permittedGroups permittedUsers isPinned reactions': 'Every member of the project sees every comment.',
+  'permittedGroup permittedGroups permittedUsers': SEEN_BY_ALL,
+  'isPinned reactions': NOTHING_LIKE_IT,
 });
+ignoreRules(IssueComment);
 
 exports.IssueComment = IssueComment;

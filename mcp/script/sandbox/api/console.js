@@ -1,4 +1,4 @@
-// The global console, and clear errors for globals that a browser or Node.js would have.
+// The global console, and what stands in for globals that a browser or Node.js would have.
 'use strict';
 
 const native = require('native');
@@ -15,31 +15,33 @@ function show(value) {
 
 const printer = (prefix) => (...values) => native.print(prefix + values.map(show).join(' '));
 
-globalThis.console = {
-  log: printer(''), info: printer(''), debug: printer(''), trace: printer(''),
-  warn: printer('warning: '), error: printer('error: '),
-};
+Object.assign(globalThis, {
+  console: {
+    log: printer(''), info: printer(''), debug: printer(''), trace: printer(''),
+    warn: printer('warning: '), error: printer('error: '),
+  },
+});
 
-// The engine has no locales, and would ignore one or take it for a radix.
-for (const [type, methods, alternative] of [
-  [Date, ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'], "Use format(time, 'yyyy/MM/dd HH:mm') of the date-time module."],
-  [Number, ['toLocaleString'], "Use toFixed, and replace(/\\B(?=(\\d{3})+\\b)/g, ',') for separators."],
-  [BigInt, ['toLocaleString'], 'Use String(value).'],
-  [Array, ['toLocaleString'], 'Use map and join.'],
-]) {
-  for (const name of methods) {
-    const plain = type.prototype[name];
-    type.prototype[name] = function withoutLocale(locale, options) {
-      if (locale !== undefined || options !== undefined) throw notSupported(`${name} with a locale or options`, alternative);
-      return plain.call(this);
-    };
-  }
+// The engine would ignore a locale, or take it for a radix.
+function addLocales(type, name, format) {
+  const plain = type.prototype[name];
+  type.prototype[name] = function withLocale(locale, options) {
+    return locale === undefined && options === undefined ? plain.call(this) : format(this, locale, options);
+  };
 }
+const formatDate = (usual) => (date, locale, options) => require('./locale').date(date.getTime(), usual, locale, options);
+const formatNumber = (number, locale, options) => require('./locale').number(number.valueOf(), locale, options);
+addLocales(Date, 'toLocaleString', formatDate('both'));
+addLocales(Date, 'toLocaleDateString', formatDate('date'));
+addLocales(Date, 'toLocaleTimeString', formatDate('time'));
+addLocales(Number, 'toLocaleString', formatNumber);
+addLocales(BigInt, 'toLocaleString', formatNumber);
+addLocales(Array, 'toLocaleString', (items, locale, options) => items.map((item) => item?.toLocaleString(locale, options)).join(','));
 
 const MISSING = {
   setTimeout: 'Use ctx.invokeAsync for later work.',
   setInterval: 'Use ctx.invokeAsync for later work.',
-  fetch: "Scripts have no network. Use require('backlog') to reach Backlog.",
+  fetch: "Use require('@jetbrains/youtrack-scripting-api/http'), or require('backlog') for Backlog.",
 };
 for (const [name, alternative] of Object.entries(MISSING)) {
   globalThis[name] = () => { throw notSupported(name, alternative); };

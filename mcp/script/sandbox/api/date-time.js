@@ -11,8 +11,12 @@ function milliseconds(time) {
   return Math.floor(number);
 }
 
-exports.format = (time, pattern, zone) => native.formatTime(milliseconds(time), pattern ?? 'yyyy-MM-dd HH:mm', zone ?? host.zone());
-exports.parse = (text, patterns, zone) => native.parseTime(String(text), [patterns ?? []].flat().map(String), zone ?? host.zone());
+exports.format = (time, pattern, zone) => {
+  return native.formatTime(milliseconds(time), pattern ?? 'yyyy-MM-dd HH:mm', zone ?? host.zone());
+};
+exports.parse = (text, patterns, zone) => {
+  return native.parseTime(String(text), [patterns ?? []].flat().map(String), zone ?? host.zone());
+};
 exports.after = (time, duration) => milliseconds(time) + Period.of(duration).valueOf();
 exports.before = (time, duration) => milliseconds(time) - Period.of(duration).valueOf();
 exports.toPeriod = (duration) => Period.of(duration);

@@ -2,32 +2,44 @@
 'use strict';
 
 const { stub } = require('./unsupported');
+const { Article } = require('./article');
+const { Attachment } = require('./attachment');
+const { IssueComment } = require('./comment');
+const { Issue } = require('./issue');
+const { Project, ProjectField } = require('./project');
+const { EntitySet } = require('./set');
+const { User } = require('./user');
+const { FieldValue } = require('./values');
+const { IssueWorkItem } = require('./work-item');
 
-// Each is loaded when a script first names it.
-const OFFERED = {
-  Issue: () => require('./issue').Issue,
-  IssueComment: () => require('./comment').IssueComment,
-  Project: () => require('./project').Project,
-  ProjectCustomField: () => require('./project').ProjectField,
-  User: () => require('./user').User,
-  Article: () => require('./article').Article,
-  Set: () => require('./set').EntitySet,
+const offered = {
+  Issue, IssueComment, IssueWorkItem, Project, User, Article,
+  IssueAttachment: Attachment,
+  ArticleAttachment: Attachment,
+  ProjectCustomField: ProjectField,
+  Set: EntitySet,
+  Field: FieldValue,
+  State: FieldValue,
+  EnumField: FieldValue,
+  OwnedField: FieldValue,
+  ProjectVersion: FieldValue,
 };
-for (const name of ['Field', 'State', 'EnumField', 'OwnedField', 'ProjectVersion']) OFFERED[name] = () => require('./values').FieldValue;
 
+const TAGS = 'Tags are categories of a project: use issue.tags and issue.addTag(name).';
+const SPRINTS = "Sprints are milestones: use issue.fields['Fix versions'].";
 const ALTERNATIVES = {
-  Tag: 'Tags are categories of a project: use issue.tags and issue.addTag(name).',
+  Tag: TAGS,
+  IssueTag: TAGS,
+  Agile: SPRINTS,
+  Sprint: SPRINTS,
   UserGroup: 'Use project.users.',
-  Agile: "Sprints are milestones: use issue.fields['Fix versions'].",
-  Sprint: "Sprints are milestones: use issue.fields['Fix versions'].",
-  SavedQuery: "Use require('backlog').get_issues.",
-  IssueWorkItem: "Backlog keeps only a total: use issue.fields['Spent time'].",
+  SavedQuery: 'Pass the query itself to search.',
 };
+const ANY_OTHER = `The entities are ${Object.keys(offered).join(', ')}; require('backlog') reaches the rest of Backlog.`;
 
-module.exports = new Proxy({}, {
+module.exports = new Proxy(offered, {
   get(target, name) {
-    if (Object.hasOwn(OFFERED, name)) return OFFERED[name]();
-    if (typeof name !== 'string' || !/^[A-Z]/.test(name)) return target[name];
-    return stub(`entities.${name}`, ALTERNATIVES[name] ?? `The entities are ${Object.keys(OFFERED).join(', ')}; require('backlog') reaches the rest of Backlog.`);
+    const isUnknownType = typeof name === 'string' && /^[A-Z]/.test(name) && !Object.hasOwn(target, name);
+    return isUnknownType ? stub(`entities.${name}`, ALTERNATIVES[name] ?? ANY_OTHER) : target[name];
   },
 });

@@ -1,13 +1,13 @@
 // Extension properties, which Backlog has no place for. They are kept on this computer.
 'use strict';
 
-const { byteLength } = require('native');
 const host = require('./host');
 const { ID } = require('./entity');
 const { EntitySet, setOf } = require('./set');
 const references = require('./references');
 
 const GLOBAL = 'AppGlobalStorage';
+// About how long a reference to an entity is on disk.
 const REFERENCE_LENGTH = 50;
 
 const store = host.once(() => {
@@ -28,20 +28,25 @@ const PLAIN_TYPES = {
 const declaredOf = (type) => store().declared[type] ?? {};
 
 function declaration(type, name) {
-  if (!Object.hasOwn(declaredOf(type), name)) throw new Error(`entity-extensions.json declares no property ${String(name)} for ${type}.`);
+  if (!Object.hasOwn(declaredOf(type), name)) {
+    throw new Error(`entity-extensions.json declares no property ${String(name)} for ${type}.`);
+  }
   const declared = declaredOf(type)[name];
-  if (!PLAIN_TYPES[declared.type] && !references.isEntityType(declared.type)) {
-    throw host.notSupported(`The extension property ${name} of type ${declared.type}`, 'Use string, integer, float, boolean, Issue, Project, User or Article.');
+  if (!PLAIN_TYPES[declared.type] && !references.kinds[declared.type]) {
+    throw host.notSupported(`The extension property ${name} of type ${declared.type}`,
+      'Use string, integer, float, boolean, Issue, Project, User or Article.');
   }
   return declared;
 }
 
 function checked(name, declared, value) {
-  if (PLAIN_TYPES[declared.type]?.(value) ?? references.typeOf(value) === declared.type) return value;
-  throw new TypeError(`The extension property ${name} takes a value of type ${declared.type}.${declared.type === 'string' ? ' Use JSON.stringify for anything else.' : ''}`);
+  const fits = PLAIN_TYPES[declared.type]?.(value) ?? references.typeOf(value) === declared.type;
+  if (fits) return value;
+  const hint = declared.type === 'string' ? ' Use JSON.stringify for anything else.' : '';
+  throw new TypeError(`The extension property ${name} takes a value of type ${declared.type}.${hint}`);
 }
 
-const idOf = (type, owner) => (type === GLOBAL ? 'global' : owner[ID]);
+const idOf = (type, owner) => (type === GLOBAL ? 'global' : references.idOf(owner));
 
 // A value that was saved under another type reads as unset.
 function read(type, owner, name) {
@@ -49,8 +54,9 @@ function read(type, owner, name) {
   if (changes.get(owner)?.values.has(name)) return changes.get(owner).values.get(name);
   const saved = owner.isNew ? undefined : store().values[type]?.[idOf(type, owner)]?.[name];
   const fits = (value) => PLAIN_TYPES[declared.type]?.(value) ?? value?.type === declared.type;
-  if (declared.multi) return (Array.isArray(saved) ? saved : []).filter(fits).map(references.decode).filter((value) => value !== null);
-  return fits(saved) ? references.decode(saved) : null;
+  if (!declared.multi) return fits(saved) ? references.decode(saved) : null;
+  const entities = (Array.isArray(saved) ? saved : []).filter(fits).map(references.decode);
+  return entities.filter((entity) => entity !== null);
 }
 
 function write(type, owner, name, value) {
@@ -81,49 +87,54 @@ function propertiesOf(type, owner) {
       else write(type, owner, name, value == null ? null : checked(name, declared, value));
       return true;
     },
-    deleteProperty(target, name) { return this.set(target, name, null); },
+    deleteProperty(target, name) { return this.set(target, name, null, undefined); },
     has: (target, name) => isDeclared(name),
     ownKeys: () => Object.keys(declaredOf(type)),
-    getOwnPropertyDescriptor: (target, name) => (isDeclared(name) ? { enumerable: true, configurable: true, writable: true, value: get(name) } : undefined),
+    getOwnPropertyDescriptor(target, name) {
+      return isDeclared(name) ? { enumerable: true, configurable: true, writable: true, value: get(name) } : undefined;
+    },
   });
+}
+
+// Tells from what is on disk, which spares a request for each entity that does not match.
+function isSavedAs(saved, wanted) {
+  const isWanted = (item) => (item?.type ? !wanted?.isNew && item.id === wanted?.[ID] : item === wanted);
+  return [saved ?? null].flat().some(isWanted);
 }
 
 function find(type, wanted) {
   const entries = Object.entries(wanted);
-  entries.forEach(([name]) => declaration(type, name));
-  // Comparing what is saved first spares a request for each entity that does not match.
-  const savedAs = (saved, value) => [saved ?? null].flat().some((item) => (item?.type ? !value?.isNew && item.id === value?.[ID] : item === value));
+  for (const [name] of entries) declaration(type, name);
   const saved = Object.entries(store().values[type] ?? {})
-    .filter(([, values]) => entries.every(([name, value]) => savedAs(values[name], value)))
+    .filter(([, values]) => entries.every(([name, value]) => isSavedAs(values[name], value)))
     .map(([id]) => references.decode({ type, id: Number(id) }));
-  const changed = [...changes].filter(([, change]) => change.type === type).map(([owner]) => owner);
+  const changed = [...changes.keys()].filter((owner) => changes.get(owner).type === type);
   const matches = (owner) => owner !== null && entries.every(([name, value]) => [read(type, owner, name)].flat().includes(value));
   const found = [...new Set([...saved, ...changed])].filter(matches);
   return setOf('The result of findByExtensionProperties', () => found);
 }
 
-function merged(encode, idOfOwner) {
-  const values = JSON.parse(JSON.stringify(store().values));
-  for (const [owner, change] of changes) {
-    const [ofType, id] = [(values[change.type] ??= {}), idOfOwner(change.type, owner)];
-    for (const [name, value] of change.values) {
-      if (value === null || value.length === 0 && Array.isArray(value)) delete ofType[id]?.[name];
-      else (ofType[id] ??= {})[name] = Array.isArray(value) ? value.map(encode) : encode(value);
+// Lists each changed property. One that is null or an empty Set is to be removed.
+function writes(encode, idOfOwner) {
+  const all = [];
+  for (const [owner, { type, values }] of changes) {
+    const id = idOfOwner(type, owner);
+    for (const [name, value] of values) {
+      const encoded = Array.isArray(value) ? value.map(encode) : encode(value);
+      all.push({ type, id, name, value: Array.isArray(value) && value.length === 0 ? null : encoded });
     }
-    if (Object.keys(ofType[id] ?? {}).length === 0) delete ofType[id];
   }
-  return values;
+  return all;
 }
 
 // The size is checked before anything is sent, when new issues have no id yet.
 host.atEnd.check = () => {
   if (changes.size === 0) return;
-  let unsent = 0;
-  const estimate = merged((value) => (typeof value === 'object' ? ' '.repeat(REFERENCE_LENGTH) : value), (type, owner) => (owner.isNew ? `new issue ${unsent++}` : idOf(type, owner)));
-  if (byteLength(JSON.stringify(estimate)) > store().maxBytes) {
-    throw new Error(`The package's extension properties would pass the limit of ${store().maxBytes >> 20} MB. Set old ones to null.`);
-  }
+  let newCount = 0;
+  const roughValue = (value) => (typeof value === 'object' && value !== null ? ' '.repeat(REFERENCE_LENGTH) : value);
+  const roughId = (type, owner) => (owner.isNew ? `new entity ${newCount++}` : idOf(type, owner));
+  host.query('checkProperties', writes(roughValue, roughId));
 };
-host.atEnd.properties = () => (changes.size > 0 ? merged(references.encode, idOf) : undefined);
+host.atEnd.properties = () => (changes.size > 0 ? writes(references.encode, idOf) : undefined);
 
 module.exports = { propertiesOf, find, globalStorage: Object.freeze({ extensionProperties: propertiesOf(GLOBAL, {}) }) };

@@ -16,12 +16,17 @@ const MINUTE = 60_000;
 // More than this is a time in another unit.
 const MAX_HOURS = 10_000;
 // YouTrack's working time, for a Period that is given in days or weeks.
-const [HOURS_IN_DAY, DAYS_IN_WEEK] = [8, 5];
+const HOURS_IN_DAY = 8;
+const DAYS_IN_WEEK = 5;
 
+// The types of field. Each has YouTrack's name for it and accept, which checks what a script assigns.
+// Some have wrap, which makes an entity of Backlog's value, and encode, which gives a tool's argument.
 const TEXT = {
+  name: 'string',
   accept: (value, field) => needText(value, field.name),
 };
 const NUMBER = {
+  name: 'float',
   accept(value, field) {
     const number = typeof value === 'string' ? Number(fold(value)) : value;
     if (!Number.isFinite(number)) throw new TypeError(`${field.name} takes a number, not '${value}'.`);
@@ -29,28 +34,40 @@ const NUMBER = {
   },
 };
 const HOURS = {
+  name: 'float',
   accept(value, field) {
     const hours = NUMBER.accept(value, field);
-    if (hours < 0 || hours > MAX_HOURS) throw new RangeError(`${field.name} takes 0 to ${MAX_HOURS} hours, and this is ${hours} hours.`);
+    if (hours < 0 || hours > MAX_HOURS) {
+      throw new RangeError(`${field.name} takes 0 to ${MAX_HOURS} hours, and this is ${hours} hours.`);
+    }
     return hours;
   },
 };
 const DATE = {
+  name: 'date',
   accept(value, field) {
     const time = typeof value === 'string' ? dateTime.parse(value) : Number(value);
-    if (!isTime(time)) throw new TypeError(`${field.name} takes epoch milliseconds, a Date or text such as '2027-01-31', not '${value}'.`);
-    return dateTime.parse(`${typeof value === 'string' ? dateTime.format(time, 'yyyy-MM-dd') : dayOf(time)} 12:00`);
+    if (!isTime(time)) {
+      throw new TypeError(`${field.name} takes epoch milliseconds, a Date or text such as '2027-01-31', not '${value}'.`);
+    }
+    const day = typeof value === 'string' ? dateTime.format(time, 'yyyy-MM-dd') : dayOf(time);
+    return dateTime.parse(`${day} 12:00`);
   },
   encode: dayOf,
 };
 const CHOICE = {
+  name: 'enum',
   wrap: (view, field) => field.choices.wrap(view),
   accept: (value, field) => field.choices.accept(value),
   encode: argumentOf,
 };
 const MEMBER = {
+  name: 'user',
   wrap: wrapUser,
-  accept: (value, { projectId }) => (value instanceof User ? value : wrapUser(host.query('member', { projectId, name: needText(value, 'A user or a name') }))),
+  accept(value, { projectId }) {
+    if (value instanceof User) return value;
+    return wrapUser(host.query('member', { projectId, name: needText(value, 'A user or a name') }));
+  },
   encode: (user) => exactName(user.fullName, user[ID]),
 };
 
@@ -59,11 +76,29 @@ const isBlank = (value) => value == null || (typeof value === 'string' && value.
 // A field of one project. key is the tools' argument for it, or a custom field's exact name.
 class Field {
   constructor(projectId, key, name, type, traits = {}) {
-    Object.assign(this, { projectId, key, name, type, empty: null }, traits);
-    if (this.kind) this.choices = choicesOf(this.kind, projectId, this.customId);
+    this.projectId = projectId;
+    this.key = key;
+    this.name = name;
+    this.type = type;
+    this.customId = traits.customId;
+    this.isMany = traits.isMany ?? false;
+    this.isRequired = traits.isRequired ?? false;
+    this.empty = traits.empty ?? null;
+    // kind names the list that the field's values come from.
+    this.kind = traits.kind;
+    this.choices = traits.kind ? choicesOf(traits.kind, projectId, traits.customId) : undefined;
   }
 
-  raw(record) { return this.customId ? record.view.custom.find(({ id }) => id === this.customId)?.value : record.view[this.key]; }
+  get typeName() {
+    const name = { status: 'state', version: 'version' }[this.kind] ?? this.type.name;
+    const hasValues = this.type === CHOICE || this.type === MEMBER;
+    return hasValues ? `${name}[${this.isMany ? '*' : '1'}]` : name;
+  }
+
+  // The value as the parent sent it.
+  raw(record) {
+    return this.customId ? record.view.custom.find(({ id }) => id === this.customId)?.value : record.view[this.key];
+  }
 
   original(record) {
     const raw = this.raw(record);
@@ -103,14 +138,30 @@ class Field {
   }
 
   isChanged(record) {
-    const [before, after] = [this.original(record), this.current(record)];
-    return this.isMany ? before.length !== after.length || before.some((value) => !after.includes(value)) : before !== after;
+    const before = this.original(record);
+    const after = this.current(record);
+    if (!this.isMany) return before !== after;
+    return before.length !== after.length || before.some((value) => !after.includes(value));
   }
 }
 
-// Another name for a field, which shows it in another form.
-function shownAs(name, field, show, take) {
-  return { name, field, show, get: (record) => show(field.isMany ? field.current(record) : field.get(record)), set: (record, value) => field.set(record, take(value, record)) };
+// Another name for a field, with another form: show turns the field's value into it, and take turns it back.
+function alias(name, typeName, field, show, take) {
+  return {
+    name, typeName, field, show,
+    get: (record) => show(field.isMany ? field.current(record) : field.get(record)),
+    set: (record, value) => field.set(record, take(value, record)),
+  };
+}
+
+// The first category. Setting it keeps the others.
+function subsystemOf(categories) {
+  function take(value, record) {
+    if (value === undefined) return value;
+    const others = categories.current(record).slice(1);
+    return isBlank(value) ? others : [value, ...others];
+  }
+  return alias('Subsystem', 'ownedField[1]', categories, (values) => values[0] ?? null, take);
 }
 
 // Hours as a Period. A number is milliseconds, as a Period is in arithmetic.
@@ -118,15 +169,17 @@ function periodOf(name, hours) {
   function toHours(value) {
     if (isBlank(value)) return value;
     if (typeof value === 'number' && value > 0 && value < MINUTE) {
-      throw new RangeError(`${name} takes a number as milliseconds, and ${value} is under a minute. For hours, use '${value}h' or ${hours.key}.`);
+      throw new RangeError(`${name} takes a number as milliseconds, and ${value} is under a minute. `
+        + `For hours, use '${value}h' or ${hours.key}.`);
     }
     return Period.of(value).toHours(HOURS_IN_DAY, DAYS_IN_WEEK);
   }
-  return { ...shownAs(name, hours, (value) => (value === null ? null : Period.ofHours(value)), toHours), toHours };
+  const show = (value) => (value === null ? null : Period.ofHours(value));
+  return { ...alias(name, 'period', hours, show, toHours), toHours };
 }
 
 function standardFields(projectId) {
-  const field = (...parts) => new Field(projectId, ...parts);
+  const field = (key, name, type, traits) => new Field(projectId, key, name, type, traits);
   const base = {
     summary: field('summary', 'summary', TEXT, { isRequired: true }),
     description: field('description', 'description', TEXT, { empty: '' }),
@@ -143,33 +196,38 @@ function standardFields(projectId) {
     estimated_hours: field('estimated_hours', 'estimated_hours', HOURS),
     actual_hours: field('actual_hours', 'actual_hours', HOURS),
   };
-  // Setting the first category keeps the others.
-  const subsystem = shownAs('Subsystem', base.category, (values) => values[0] ?? null,
-    (value, record) => (value === undefined ? value : [value, ...base.category.current(record).slice(1)].filter((item) => !isBlank(item))));
   const listed = [
-    base.status, base.assignee, base.priority, base.type, subsystem, base.category, base.milestone, base.version, base.resolution,
-    base.start_date, base.due_date, periodOf('Estimation', base.estimated_hours), periodOf('Spent time', base.actual_hours),
+    base.status, base.assignee, base.priority, base.type, subsystemOf(base.category), base.category,
+    base.milestone, base.version, base.resolution, base.start_date, base.due_date,
+    periodOf('Estimation', base.estimated_hours), periodOf('Spent time', base.actual_hours),
   ];
   return { base, listed };
 }
 
 const CUSTOM_TYPES = { text: TEXT, number: NUMBER, date: DATE, option: CHOICE, options: CHOICE };
 const JAPANESE_NAMES = {
-  状態: 'status', 種別: 'type', 優先度: 'priority', 担当者: 'assignee', カテゴリー: 'category', マイルストーン: 'milestone', 発生バージョン: 'version',
-  完了理由: 'resolution', 開始日: 'start_date', 期限日: 'due_date', 予定時間: 'estimated_hours', 実績時間: 'actual_hours',
+  状態: 'status', 種別: 'type', 優先度: 'priority', 担当者: 'assignee',
+  カテゴリー: 'category', マイルストーン: 'milestone', 発生バージョン: 'version', 完了理由: 'resolution',
+  開始日: 'start_date', 期限日: 'due_date', 予定時間: 'estimated_hours', 実績時間: 'actual_hours',
 };
 const loosely = (name) => fold(name).replaceAll('_', '');
 
-// All the fields of one project.
-class Fields {
-  #custom = interning((view) => new Field(this.projectId, exactName(view.name, view.id), view.name, CUSTOM_TYPES[view.type], {
-    customId: view.id, kind: CUSTOM_TYPES[view.type] === CHOICE ? 'option' : undefined, isMany: view.type === 'options',
-  }));
+function customField(projectId, view) {
+  const type = CUSTOM_TYPES[view.type];
+  const traits = { customId: view.id, kind: type === CHOICE ? 'option' : undefined, isMany: view.type === 'options' };
+  return new Field(projectId, exactName(view.name, view.id), view.name, type, traits);
+}
 
+// All the fields of one project. base has the standard ones by key, and listed has them as YouTrack lists them.
+class Fields {
+  #custom = interning((view) => customField(this.projectId, view));
   #standardByName = new Map();
 
   constructor(projectId) {
-    Object.assign(this, { projectId }, standardFields(projectId));
+    const { base, listed } = standardFields(projectId);
+    this.projectId = projectId;
+    this.base = base;
+    this.listed = listed;
     this.definitions = cached(() => host.query('customFields', { projectId }));
     for (const [name, key] of Object.entries(JAPANESE_NAMES)) this.#standardByName.set(name, this.base[key]);
     for (const [key, field] of Object.entries(this.base)) this.#standardByName.set(loosely(key), field);
@@ -185,70 +243,13 @@ class Fields {
       return view && this.#custom(view.id, view);
     };
     const loose = loosely(name);
-    return custom((view) => view.name === name) ?? this.#standardByName.get(loose) ?? custom((view) => loosely(view.name) === loose);
+    return custom((view) => view.name === name)
+      ?? this.#standardByName.get(loose)
+      ?? custom((view) => loosely(view.name) === loose);
   }
 }
 
 const intern = interning((projectId) => new Fields(projectId));
-exports.fieldsOf = (projectId) => intern(projectId, projectId);
+const fieldsOf = (projectId) => intern(projectId, projectId);
 
-// Returns the field that a script names, by its name or by a project's field.
-function need(record, name) {
-  const field = record.field(String(name?.name ?? name));
-  if (!field) throw new Error(`The issue has no field '${name}'. Its fields are: ${record.fieldNames().join(', ')}.`);
-  return field;
-}
-
-function holds(record, name, expected, state) {
-  const named = need(record, name);
-  const field = named.field ?? named;
-  const held = [field[state](record)].flat().filter((value) => !isBlank(value));
-  return isBlank(expected) ? held.length === 0 : held.includes(field.accept(named.toHours?.(expected) ?? expected));
-}
-
-// What both issue and issue.fields offer, each with the issue's record first.
-const QUERIES = {
-  is: (record, name, expected) => holds(record, name, expected, 'current'),
-  was: (record, name, expected) => holds(record, name, expected, 'original'),
-  becomes: (record, name, expected) => QUERIES.is(record, name, expected) && !QUERIES.was(record, name, expected),
-  isChanged(record, name) {
-    const named = need(record, name);
-    return (named.field ?? named).isChanged(record);
-  },
-  oldValue(record, name) {
-    const named = need(record, name);
-    const field = named.field ?? named;
-    if (!field.isMany) record.seen.set(field, field.raw(record));
-    const value = field.original(record);
-    if (named.show) return named.show(value);
-    return named.isMany ? new EntitySet(() => value, { name: 'An old value' }) : value;
-  },
-  required(record, name, message) {
-    if (QUERIES.is(record, name, null)) throw new Error(message ?? `${name} is required.`);
-  },
-};
-exports.QUERIES = QUERIES;
-
-// issue.fields. An unknown field reads as undefined, and cannot be set.
-exports.fieldsProxy = (record) => {
-  const isField = (name) => typeof name === 'string' && name !== 'toJSON' && name !== 'then' && record.field(name) !== undefined;
-  return new Proxy({}, {
-    get(target, name) {
-      if (Object.hasOwn(QUERIES, name)) return (...values) => QUERIES[name](record, ...values);
-      return name in target || !isField(name) ? target[name] : record.field(name).get(record);
-    },
-    set(target, name, value) {
-      try {
-        need(record, name).set(record, value);
-      } catch (error) {
-        // In a loop, the line alone does not say which issue it was.
-        if (!record.isNew && error instanceof Error) error.message = `${record.ref}: ${error.message}`;
-        throw error;
-      }
-      return true;
-    },
-    has: (target, name) => isField(name),
-    ownKeys: () => record.fieldNames(),
-    getOwnPropertyDescriptor: (target, name) => (isField(name) ? { enumerable: true, configurable: true, writable: true, value: record.field(name).get(record) } : undefined),
-  });
-};
+module.exports = { fieldsOf, isBlank };

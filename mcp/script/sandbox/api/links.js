@@ -16,15 +16,23 @@ exports.linksOf = (record, issues) => {
 
   const savedParent = cached(() => (record.view.parent ? issues.byId(record.view.parent) : null));
   const parent = () => (record.parent === undefined ? savedParent() && issues.recordOf(savedParent()) : record.parent);
+  const parents = () => (parent() ? [parent()] : []);
 
-  const savedChildren = cached(() => (record.isNew ? [] : paged('issues', { projectId: record.projectId, id: record.view.id }, recordOfView)(Infinity)));
-  const children = () => [...savedChildren().filter((child) => child.parent === undefined), ...others().filter((other) => other.parent === record)];
+  const readChildren = () => paged('issues', { projectId: record.projectId, id: record.view.id }, recordOfView)(Infinity);
+  const savedChildren = cached(() => (record.isNew ? [] : readChildren()));
+  function children() {
+    const kept = savedChildren().filter((child) => child.parent === undefined);
+    return [...kept, ...others().filter((other) => other.parent === record)];
+  }
 
   const savedRelated = cached(() => (record.isNew ? [] : host.query('related', { id: record.view.id }).map(recordOfView)));
   function related() {
-    const changes = [...record.links, ...others().filter((other) => other.links.has(record)).map((other) => [other, other.links.get(record)])];
-    const linked = new Map([...savedRelated().map((other) => [other, true]), ...changes]);
-    return [...linked.keys()].filter((other) => linked.get(other));
+    const isLinked = new Map(savedRelated().map((other) => [other, true]));
+    for (const [other, wanted] of record.links) isLinked.set(other, wanted);
+    for (const other of others()) {
+      if (other.links.has(record)) isLinked.set(other, other.links.get(record));
+    }
+    return [...isLinked.keys()].filter((other) => isLinked.get(other));
   }
   function relate(other, isLinked) {
     // A new issue holds the link, so that it goes along with its creation.
@@ -46,7 +54,7 @@ exports.linksOf = (record, issues) => {
   });
   // Other link types read as undefined, which YouTrack's scripts test for.
   return new Proxy({
-    'subtask of': set('subtask of', () => [parent()].filter(Boolean), (other) => setParent(record, other), () => setParent(record, null)),
+    'subtask of': set('subtask of', parents, (other) => setParent(record, other), () => setParent(record, null)),
     'parent for': set('parent for', children, (other) => setParent(other, record), (other) => setParent(other, null)),
     'relates to': set('relates to', related, (other) => relate(other, true), (other) => relate(other, false)),
   }, {

@@ -8,24 +8,35 @@ require('./console');
 const { stringify } = JSON;
 let context;
 
-exports.describe = (file) => {
-  const tool = require('./slips').toolIn(exportsOf(file));
-  if (tool === undefined) return 'null';
+// Fills in the type, and drops $schema: some clients refuse a tool whose $schema names an older draft.
+function objectSchema(schema) {
+  if (typeof schema !== 'object' || Array.isArray(schema)) return schema;
+  return { type: 'object', ...schema, $schema: undefined };
+}
+
+function describeTool(tool) {
   if (typeof tool?.name !== 'string' || tool.name.trim() === '') throw new Error("aiTool needs a name, such as name: 'my_tool'.");
   if (typeof tool.execute !== 'function') throw new Error('aiTool needs a function, such as execute: (ctx) => { ... }.');
   for (const [name, value] of Object.entries(tool.asyncFunctions ?? {})) {
     if (typeof value !== 'function') throw new Error(`aiTool.asyncFunctions.${name} must be a function.`);
   }
-  // Some clients refuse a tool whose $schema names an older draft.
-  const typed = (schema) => (typeof schema === 'object' && !Array.isArray(schema) ? { type: 'object', ...schema, $schema: undefined } : schema);
-  const inputSchema = typed(tool.inputSchema ?? {});
+  const inputSchema = objectSchema(tool.inputSchema ?? {});
   if (inputSchema.type === 'object') inputSchema.properties ??= {};
-  return stringify({
+  return {
     name: tool.name.trim(),
     description: tool.description,
     inputSchema,
-    outputSchema: tool.outputSchema == null ? undefined : typed(tool.outputSchema),
+    outputSchema: tool.outputSchema == null ? undefined : objectSchema(tool.outputSchema),
     annotations: tool.annotations,
+  };
+}
+
+exports.describe = (file) => {
+  const exported = exportsOf(file);
+  const tool = require('./slips').toolIn(exported);
+  return stringify({
+    tool: tool === undefined ? undefined : describeTool(tool),
+    hasRule: exported?.rule != null || exported?.httpHandler != null,
   });
 };
 
@@ -49,7 +60,9 @@ function plain(key, value) {
 // The result is worked out first: if that fails, nothing is written.
 exports.finish = (value, maxLength) => {
   const result = stringify(value, plain) ?? 'null';
-  if (result.length > maxLength) throw new Error(`The result has ${result.length} characters, and the limit is ${maxLength}. Return less.`);
+  if (result.length > maxLength) {
+    throw new Error(`The result has ${result.length} characters, and the limit is ${maxLength}. Return less.`);
+  }
   context.commit();
   return result;
 };
@@ -63,8 +76,8 @@ exports.explain = (thrown) => {
   const isPlain = thrown.name === 'Error' || thrown.name === 'GoError';
   return stringify({
     message: isPlain ? String(thrown.message) : `${thrown.name}: ${thrown.message}`,
-    file: thrown.fileName,
-    line: thrown.lineNumber,
+    file: thrown['fileName'],
+    line: thrown['lineNumber'],
     cause: host.causes.get(thrown),
   });
 };

@@ -5,7 +5,7 @@ const native = require('native');
 const host = require('./host');
 
 const YOUTRACK = '@jetbrains/youtrack-scripting-api';
-const OFFERED = ['entities', 'workflow', 'date-time'];
+const OFFERED = ['entities', 'search', 'http', 'workflow', 'date-time'];
 const loaded = new Map();
 
 function resolve(from, name) {
@@ -57,14 +57,16 @@ function requireAPI(name) {
     if (found) return found;
   }
   throw host.notSupported(`require('${name}')`,
-    `There are no Node.js or npm modules here. Use './a-file-of-the-package', 'backlog', or ${YOUTRACK}/ with ${OFFERED.join(', ')}.`);
+    'There are no Node.js or npm modules here. '
+    + `Use './a-file-of-the-package', 'backlog', or ${YOUTRACK}/ with ${OFFERED.join(', ')}.`);
 }
 
 function requireFrom(from) {
   return (name) => {
     if (!/^\.\.?([\\/]|$)/.test(name)) return requireAPI(String(name));
     const path = resolve(from, name);
-    const files = /\.(c?js|json)$/i.test(path) ? [path] : [`${path}.js`, `${path}.json`, `${path || '.'}/index.js`];
+    const hasExtension = /\.(c?js|json)$/i.test(path);
+    const files = hasExtension ? [path] : [`${path}.js`, `${path}.json`, `${path || '.'}/index.js`];
     const module = load(files);
     if (!module) throw new Error(`Cannot require '${name}': the package has no ${files[0]}.`);
     return module.exports;

@@ -20,10 +20,16 @@ class Period {
   // Takes a Period, milliseconds, or text such as '1w2d3h4m'.
   static of(duration) {
     if (duration instanceof Period) return duration;
-    if (Number.isFinite(duration)) return new Period({ h: Math.trunc(duration / HOUR), m: Math.trunc(duration % HOUR / MINUTE), s: duration % MINUTE / 1000 });
+    if (Number.isFinite(duration)) {
+      return new Period({ h: Math.trunc(duration / HOUR), m: Math.trunc(duration % HOUR / MINUTE), s: duration % MINUTE / 1000 });
+    }
     const text = typeof duration === 'string' ? fold(duration) : '';
-    if (!/^(\d+(\.\d+)?[wdhms])+$/.test(text)) throw new TypeError(`'${duration}' is not a duration. Use milliseconds, or text such as '1w2d3h4m'.`);
-    if (/^[^hH]*M/.test(duration.normalize('NFKC'))) throw new TypeError(`'${duration}' could mean months, which have no fixed length. Use m for minutes, or days such as '30d'.`);
+    if (!/^(\d+(\.\d+)?[wdhms])+$/.test(text)) {
+      throw new TypeError(`'${duration}' is not a duration. Use milliseconds, or text such as '1w2d3h4m'.`);
+    }
+    if (/^[^hH]*M/.test(duration.normalize('NFKC'))) {
+      throw new TypeError(`'${duration}' could mean months, which have no fixed length. Use m for minutes, or days such as '30d'.`);
+    }
     const parts = {};
     for (const [, count, unit] of text.matchAll(/([\d.]+)(\w)/g)) parts[unit] = (parts[unit] ?? 0) + Number(count);
     return new Period(parts);

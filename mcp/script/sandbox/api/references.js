@@ -1,23 +1,22 @@
-// Entities as they are kept on disk, by ctx.store and by extension properties.
+// The kinds of entity that can be referred to, and how a reference is kept on disk.
+// Each kind's file enters itself here, so that a project can give issues without requiring issue.js.
 'use strict';
 
-const { ID } = require('./entity');
+const { ID, PLACEHOLDER } = require('./entity');
 
-const TYPES = {
-  Issue: { type: () => require('./issue').Issue, find: (id) => require('./issue').issueById(id) },
-  Project: { type: () => require('./project').Project, find: (id) => require('./project').projectById(id) },
-  User: { type: () => require('./user').User, find: (id) => require('./user').userById(id) },
-  Article: { type: () => require('./article').Article, find: (id) => require('./article').Article.findById(id) },
-};
+/** @type {Record<string, { type: Function, byId: Function, wrap?: Function, need?: Function }>} */
+const kinds = Object.create(null);
 
 const isPlain = (value) => value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
-const typeOf = (value) => Object.keys(TYPES).find((name) => value instanceof TYPES[name].type());
+const typeOf = (value) => Object.keys(kinds).find((name) => value instanceof kinds[name].type);
+const idOf = (entity) => entity[PLACEHOLDER] ?? entity[ID];
 
 module.exports = {
+  kinds,
   typeOf,
-  isEntityType: (name) => Object.hasOwn(TYPES, name),
+  idOf,
   isStorable: (value) => isPlain(value) || typeOf(value) !== undefined,
-  encode: (value) => (isPlain(value) ? value : { type: typeOf(value), id: value[ID] }),
+  encode: (value) => (isPlain(value) ? value : { type: typeOf(value), id: idOf(value) }),
   // An entity that has gone, or that is now hidden, is null.
-  decode: (value) => (value?.type ? TYPES[value.type].find(value.id) : value),
+  decode: (value) => (value?.type ? kinds[value.type].byId(value.id) : value),
 };

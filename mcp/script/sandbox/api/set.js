@@ -5,18 +5,20 @@ const host = require('./host');
 const { Entity, finish } = require('./entity');
 
 // Returns a function that reads until it has so many items, and returns all so far.
-exports.paged = (method, params, wrap) => {
+function paged(method, params, wrap) {
   const items = [];
-  let [next, done] = [0, false];
+  let next = 0;
+  let done = false;
   return (wanted) => {
     while (!done && items.length < wanted) {
       const page = host.query(method, { ...params, from: next });
       items.push(...page.items.map(wrap));
-      [next, done] = [page.next, page.next === 0];
+      next = page.next;
+      done = next === 0;
     }
     return items;
   };
-};
+}
 
 class EntitySet extends Entity {
   #source;
@@ -32,14 +34,18 @@ class EntitySet extends Entity {
 
   // A loop walks the set as it was at its start, whatever the loop changes.
   #snapshot() {
-    const [source, unsent] = [this.#source(), this.#options.unsent?.() ?? []];
-    if (Array.isArray(source)) return () => (unsent.length > 0 ? [...source, ...unsent] : source);
-    return (wanted) => (source(wanted).length >= wanted || unsent.length === 0 ? source(wanted) : [...source(wanted), ...unsent]);
+    const source = this.#source();
+    const unsent = this.#unsent();
+    return (wanted) => {
+      const saved = Array.isArray(source) ? source : source(wanted);
+      return saved.length >= wanted || unsent.length === 0 ? saved : [...saved, ...unsent];
+    };
   }
 
+  #unsent() { return this.#options.unsent?.() ?? []; }
   #upTo(wanted) { return this.#snapshot()(wanted); }
 
-  get size() { return this.#options.count ? this.#options.count() + this.#options.unsent().length : this.#upTo(Infinity).length; }
+  get size() { return this.#options.count ? this.#options.count() + this.#unsent().length : this.#upTo(Infinity).length; }
   isEmpty() { return this.#upTo(1).length === 0; }
   isNotEmpty() { return !this.isEmpty(); }
   first() { return this.get(0); }
@@ -64,14 +70,22 @@ class EntitySet extends Entity {
     return undefined;
   }
 
-  forEach(visit) { this.find((item, index) => void visit(item, index)); }
+  forEach(visit) {
+    let index = 0;
+    for (const item of this) visit(item, index++);
+  }
+
   some(test) { return this.find(test) !== undefined; }
   every(test) { return !this.some((item, index) => !test(item, index)); }
   map(change) { return this.toJSON().map(change); }
   filter(test) { return this.toJSON().filter(test); }
-  slice(start, end) { return this.#upTo(start < 0 || !(end >= 0) ? Infinity : end).slice(start, end); }
   toJSON() { return [...this.#upTo(Infinity)]; }
   toString() { return this.toJSON().join(', '); }
+
+  slice(start, end) {
+    const needsAll = start < 0 || !(end >= 0);
+    return this.#upTo(needsAll ? Infinity : end).slice(start, end);
+  }
 
   has(item) {
     const wanted = this.#options.accept?.(item) ?? item;
@@ -101,5 +115,6 @@ finish(EntitySet, {
   'added removed isChanged': 'A tool does not react to a change; use issue.oldValue(field) for its own changes.',
 });
 
-exports.EntitySet = EntitySet;
-exports.setOf = (name, load) => new EntitySet(load, { name });
+const setOf = (name, load) => new EntitySet(load, { name });
+
+module.exports = { EntitySet, setOf, paged };

@@ -4,9 +4,8 @@
 const host = require('./host');
 
 const ALTERNATIVES = new Map([
-  ['http', "Scripts have no network. Use require('backlog') to reach Backlog."],
-  ['search', "YouTrack's query language does not apply to Backlog. Use require('backlog').get_issues({ project, status, keyword, ... })."],
   ['notifications', "Pass notify to require('backlog').add_issue_comment."],
+  ['cache', 'Use a Map.'],
   ['strings', "Use JavaScript's own string functions."],
   ['license', 'There is no licence to check; remove the check.'],
 ]);
@@ -14,8 +13,9 @@ const ALTERNATIVES = new Map([
 // Returns a value that can be taken apart, and throws once it is called or used.
 function stub(path, alternative) {
   const fail = () => { throw host.notSupported(path, alternative); };
+  const isMember = (name) => typeof name === 'string' && !['toJSON', 'toString', 'valueOf'].includes(name);
   return new Proxy(function unsupported() {}, {
-    get: (target, name) => (typeof name === 'string' && !['toJSON', 'toString', 'valueOf'].includes(name) ? stub(`${path}.${name}`, alternative) : fail),
+    get: (target, name) => (isMember(name) ? stub(`${path}.${String(name)}`, alternative) : fail),
     apply: fail,
     construct: fail,
     set: fail,

@@ -1,7 +1,11 @@
+// A user of the space.
 'use strict';
 
 const host = require('./host');
+const extensions = require('./extensions');
 const { Entity, ID, finish, interning, needText } = require('./entity');
+const { kinds } = require('./references');
+const { setOf } = require('./set');
 
 const ADMINISTRATOR = 1;
 const MEMBER = 2;
@@ -11,8 +15,9 @@ const current = host.once(() => wrapUser(host.query('myself')));
 const language = host.once(() => host.query('language'));
 
 function only(views, text) {
-  if (views.length > 1) throw new Error(`'${text}' fits ${views.length} users. Use a login: ${views.map((view) => wrapUser(view).login).join(', ')}.`);
-  return wrapUser(views[0]);
+  if (views.length <= 1) return wrapUser(views[0]);
+  const logins = views.map((view) => wrapUser(view).login);
+  throw new Error(`'${text}' fits ${views.length} users. Use a login: ${logins.join(', ')}.`);
 }
 
 class User extends Entity {
@@ -24,10 +29,16 @@ class User extends Entity {
     this.#view = view;
   }
 
+  static fieldType = 'User.fieldType';
   static get current() { return current(); }
   static findByLogin(login) { return only(host.query('users', { name: needText(login, 'A login') }), login); }
   static findUniqueByEmail(email) { return User.findByLogin(email); }
-  static findByExtensionProperties(values) { return require('./extensions').find('User', values); }
+  static findByExtensionProperties(values) { return extensions.find('User', values); }
+
+  static findByEmail(email) {
+    const users = host.query('users', { name: needText(email, 'An e-mail address') }).map(wrapUser);
+    return setOf('The result of findByEmail', () => users);
+  }
 
   get [ID]() { return this.#view.id; }
   // Backlog leaves the login out of some replies.
@@ -39,26 +50,29 @@ class User extends Entity {
   get avatarUrl() { return null; }
   get language() { return this === current() ? language() : null; }
   get timeZoneId() { return host.zone(); }
-  get extensionProperties() { return require('./extensions').propertiesOf('User', this); }
+  get extensionProperties() { return extensions.propertiesOf('User', this); }
 
   // An estimate from membership and role. Backlog itself has the last word on each request.
   hasPermission(key, project) {
     const { role } = this.#view;
-    if (project && !require('./project').needProject(project).users.has(this)) return false;
+    if (project && !kinds.Project.need(project).users.has(this)) return false;
     if (role === ADMINISTRATOR || /^(READ|VIEW)_/.test(key)) return true;
     if (/^CREATE_(ISSUE|COMMENT|ATTACHMENT_ISSUE)$/.test(key)) return role === MEMBER || REPORTERS.includes(role);
     return role === MEMBER && /ISSUE|COMMENT|ARTICLE|WORK_ITEM/.test(key);
   }
 
+  canLinkIssue(issue) { return this.hasPermission('UPDATE_ISSUE', issue.project); }
   toJSON() { return this.login; }
   toString() { return this.login; }
 }
 finish(User, {
-  'groups isInGroup hasRole': 'Use user.hasPermission(key, project) or project.users.',
-  'notify sendMail sendJabber': "Mention the user in a comment, or use issue.addComment({ text, notify: user }).",
-  'watchIssue unwatchIssue voteIssue unvoteIssue': "Use the watching tools of require('backlog').",
+  'groups teams isInGroup hasRole type': 'Use user.hasPermission(key, project) or project.users.',
+  'notify notifyOnCase sendMail sendJabber': 'Mention the user in a comment, or use issue.addComment({ text, notify: user }).',
+  'watchIssue unwatchIssue isWatchingIssue watchArticle unwatchArticle': "Use the watching tools of require('backlog').",
+  'voteIssue unvoteIssue canVoteIssue canUnvoteIssue isVotedForIssue': 'Backlog has no votes.',
   'getTag getSharedTag tags': 'Tags are categories of a project: use issue.addTag(name).',
-  'isBanned isOnline registered ringId attributes firstDayOfWeeks pinnedSavedQueries': 'Backlog gives a login, a name and an e-mail address.',
+  'isBanned isOnline isSystem isEmailVerified registered ringId attributes firstDayOfWeeks pinnedSavedQueries':
+    'Backlog gives a login, a name and an e-mail address.',
 });
 
 const intern = interning((view) => ({ view, user: new User(view) }));
@@ -73,7 +87,9 @@ function wrapUser(view) {
 
 // Backlog always names the key's owner as the author.
 function checkAuthor(author, what) {
-  if (author != null && author !== current()) throw host.notSupported(`${what} as another user`, 'Pass ctx.currentUser, and name the person in the text.');
+  if (author == null || author === current()) return;
+  throw host.notSupported(`${what} as another user`, 'Pass ctx.currentUser, and name the person in the text.');
 }
 
-module.exports = { User, wrapUser, checkAuthor, userById: (id) => wrapUser(host.query('users', { id })[0]) };
+kinds.User = { type: User, byId: (id) => wrapUser(host.query('users', { id })[0]) };
+module.exports = { User, wrapUser, checkAuthor };

@@ -3,7 +3,7 @@
 
 const host = require('./host');
 const { cached } = require('./transaction');
-const { Entity, finish, interning, needText, exactName } = require('./entity');
+const { Entity, NOTHING_LIKE_IT, SEEN_BY_ALL, finish, interning, needText, exactName } = require('./entity');
 
 const RESOLVED_STATUSES = [3, 4];
 const FREE_TEXT = 'other:';
@@ -19,6 +19,16 @@ class FieldValue extends Entity {
     this.#view = view;
   }
 
+  // A rule's requirements name these, and have to load.
+  static fieldType = 'Field.fieldType';
+  static dateType = 'date';
+  static dateTimeType = 'dateTime';
+  static floatType = 'float';
+  static integerType = 'int';
+  static periodType = 'period';
+  static stringType = 'string';
+  static textType = 'text';
+
   get name() { return this.#view.name; }
   get presentation() { return this.#view.name; }
   get description() { return this.#view.description ?? null; }
@@ -26,13 +36,21 @@ class FieldValue extends Entity {
   get isArchived() { return this.#view.archived ?? false; }
   get startDate() { return this.#view.startDate ?? null; }
   get releaseDate() { return this.#view.releaseDate ?? null; }
-  get [ARGUMENT]() { return this.#kind === 'option' && this.#view.id === 0 ? `${FREE_TEXT} ${this.name}` : exactName(this.name, this.#view.id); }
   toJSON() { return this.name; }
   toString() { return this.name; }
+
+  // How a built-in tool takes this value. The free text beside a field's options has no id.
+  get [ARGUMENT]() {
+    const isFreeText = this.#kind === 'option' && this.#view.id === 0;
+    return isFreeText ? `${FREE_TEXT} ${this.name}` : exactName(this.name, this.#view.id);
+  }
 }
 finish(FieldValue, {
-  'isReleased released': 'Backlog has isArchived and releaseDate.',
-  'ordinal colorIndex backgroundColor foregroundColor owner': 'Use name, or the order of project.findFieldByName(name).values.',
+  'isReleased released assembleDate': 'Backlog has isArchived and releaseDate.',
+  ordinal: 'Use the order of project.findFieldByName(name).values.',
+  'colorIndex backgroundColor foregroundColor owner': NOTHING_LIKE_IT,
+  'shareGroup updateShareGroup canBeUsedForIssue canBeUsedForArticle permittedTagUsers permittedTagUserGroups': SEEN_BY_ALL,
+  'permittedReadUsers permittedReadUserGroups permittedUpdateUsers permittedUpdateUserGroups': SEEN_BY_ALL,
 });
 
 const intern = interning((kind, view) => new FieldValue(kind, view));
@@ -45,13 +63,18 @@ class Choices {
     this.all = cached(() => this.views().map((view) => this.wrap(view)));
   }
 
-  wrap(view) { return view ? intern(JSON.stringify([this.query.kind, this.query.id, view]), this.query.kind, view) : null; }
+  wrap(view) {
+    const { kind, id } = this.query;
+    return view ? intern(JSON.stringify([kind, id, view]), kind, view) : null;
+  }
 
   // Takes a value or its name. A value of another project goes by its name.
   accept(value) {
     if (value instanceof FieldValue && (this.all().includes(value) || value[ARGUMENT].startsWith(FREE_TEXT))) return value;
     const name = needText(value?.name ?? value, "A field's value or its name");
-    if (this.query.kind === 'option' && name.startsWith(FREE_TEXT)) return this.wrap({ id: 0, name: name.slice(FREE_TEXT.length).trim() });
+    if (this.query.kind === 'option' && name.startsWith(FREE_TEXT)) {
+      return this.wrap({ id: 0, name: name.slice(FREE_TEXT.length).trim() });
+    }
     return this.wrap(host.query('value', { ...this.query, name }));
   }
 

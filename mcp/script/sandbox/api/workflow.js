@@ -10,4 +10,6 @@ exports.check = (condition, message) => {
 exports.message = (text) => native.print(String(text));
 
 // There are no translations, so this only fills in {0}, {1} and so on.
-exports.i18n = (text, ...values) => String(text).replace(/\{(\d+)\}/g, (mark, index) => (index < values.length ? String(values[index]) : mark));
+exports.i18n = (text, ...values) => {
+  return String(text).replace(/\{(\d+)\}/g, (mark, index) => (index < values.length ? String(values[index]) : mark));
+};
