@@ -2,10 +2,12 @@ package script
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/script/web"
 	"backlog-mcp/settings"
 )
 
@@ -58,4 +60,27 @@ func TestStaleIssuesExampleTellsNamesakesApart(t *testing.T) {
 	r.addExample("stale-issues")
 	contains(t, r.OK("stale_issues_remind", `{"project":"SHOP","days":1}`), "SHOP-")
 	contains(t, mustJSON(t, app.shown()), `"name":"notify","new":"`+demo.TwinName+`"`)
+}
+
+func TestMilestoneDigestExample(t *testing.T) {
+	r := start(t, settings.Write)
+	r.addExample("milestone-digest")
+	r.OK("update_issue", `{"issues":"APP-7","summary":"<!channel> Cart","clear":["assignee"]}`)
+	const sprint = `{"project":"app","milestone":"sprint 12"}`
+	contains(t, r.OK("digest_preview", sprint), "Sprint 12: 3 of 12 issues resolved", "Overdue (3)\n- APP-7 <!channel> Cart\n", "Nobody assigned (1)")
+	contains(t, r.OK("digest_preview", `{"project":"SHOP","milestone":"第1次リリース","language":"ja"}`),
+		"5件中2件が解決済み", "期限切れ（1件）\n- SHOP-1 軽減税率")
+	r.Fails("digest_post", sprint, "No webhook is set")
+
+	chat := startService(t)
+	must(t, r.library.SetSecret(t.Context(), "milestone-digest", "webhook", chat.URL+hookPath))
+	r.Fails("digest_post", sprint, "may not reach "+chat.URL)
+	must(t, r.library.Allow("milestone-digest", web.Origin(chat.URL)))
+	for service, wanted := range map[string]string{
+		"Slack": `&lt;!channel&gt; Cart`, "Teams": `"AdaptiveCard"`, "Google Chat": `＜!channel>`, "Discord": `"allowed_mentions"`,
+	} {
+		must(t, r.library.SetValues("milestone-digest", map[string]string{"service": service, "language": "ja"}))
+		r.OK("digest_post", sprint)
+		contains(t, strings.Join(chat.take(), ""), "POST "+hookPath+" application/json {", "12件中3件が解決済み", wanted)
+	}
 }

@@ -25,7 +25,8 @@ func declarations(builtin []tool.Tool) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text = append(text, "\n/** Each built-in tool, with its result parsed. One that writes first sends all waiting changes. */\ndeclare module 'backlog' {\n"...)
+	text = append(text, "\n/** Each built-in tool, with its result parsed. One that writes first sends all waiting changes. */\n"...)
+	text = append(text, "declare module 'backlog' {\n"...)
 	for _, offered := range builtin {
 		var arguments property
 		if err := json.Unmarshal(offered.InputSchema(), &arguments); err != nil {
@@ -52,8 +53,10 @@ func (p property) typeScript(indent string) string {
 	case "object":
 		var members strings.Builder
 		for _, name := range slices.Sorted(maps.Keys(p.Properties)) {
-			member, inner := p.Properties[name], indent+"  "
-			fmt.Fprintf(&members, "%s%s%s%s: %s;\n", docComment(member.Description, inner), inner, name, optionalMark(slices.Contains(p.Required, name)), member.typeScript(inner))
+			member := p.Properties[name]
+			inner := indent + "  "
+			members.WriteString(docComment(member.Description, inner))
+			fmt.Fprintf(&members, "%s%s%s: %s;\n", inner, name, optionalMark(slices.Contains(p.Required, name)), member.typeScript(inner))
 		}
 		return "{\n" + members.String() + indent + "}"
 	}

@@ -74,4 +74,6 @@ const PLACEHOLDER = Symbol('placeholder');
 const NOTHING_LIKE_IT = 'Backlog has nothing like it.';
 const SEEN_BY_ALL = 'Every member of a project sees everything in it: use project.users.';
 
-module.exports = { Entity, ID, PLACEHOLDER, NOTHING_LIKE_IT, SEEN_BY_ALL, finish, ignoreRules, interning, listOf, needText, exactName };
+module.exports = {
+  Entity, ID, PLACEHOLDER, NOTHING_LIKE_IT, SEEN_BY_ALL, finish, ignoreRules, interning, listOf, needText, exactName,
+};

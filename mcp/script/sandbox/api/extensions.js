@@ -79,15 +79,16 @@ function multiple(type, owner, name) {
 function propertiesOf(type, owner) {
   const isDeclared = (name) => Object.hasOwn(declaredOf(type), name);
   const get = (name) => (declaration(type, name).multi ? multiple(type, owner, name) : read(type, owner, name));
+  function set(name, value) {
+    const declared = declaration(type, name);
+    if (declared.multi) write(type, owner, name, [...new Set(value ?? [])].map((item) => checked(name, declared, item)));
+    else write(type, owner, name, value == null ? null : checked(name, declared, value));
+    return true;
+  }
   return new Proxy({}, {
     get: (target, name) => (isDeclared(name) ? get(name) : target[name]),
-    set(target, name, value) {
-      const declared = declaration(type, name);
-      if (declared.multi) write(type, owner, name, [...new Set(value ?? [])].map((item) => checked(name, declared, item)));
-      else write(type, owner, name, value == null ? null : checked(name, declared, value));
-      return true;
-    },
-    deleteProperty(target, name) { return this.set(target, name, null, undefined); },
+    set: (target, name, value) => set(name, value),
+    deleteProperty: (target, name) => set(name, null),
     has: (target, name) => isDeclared(name),
     ownKeys: () => Object.keys(declaredOf(type)),
     getOwnPropertyDescriptor(target, name) {

@@ -105,7 +105,10 @@ class Response {
 }
 host.refuse(Response.prototype, 'response.', { 'responseAsStream bodyAsStream': 'Use response.body, which is text.' });
 
-const headerOf = (name, value) => (typeof name === 'object' && name !== null ? { name: name.name, value: name.value } : { name, value });
+// Takes a name and a value, or one object that has both.
+function headerOf(name, value) {
+  return typeof name === 'object' && name !== null ? { name: name.name, value: name.value } : { name, value };
+}
 
 class Connection {
   #timeout;

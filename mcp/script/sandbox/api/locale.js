@@ -148,7 +148,8 @@ function timePattern(locale, options, isMorning) {
 }
 
 // usual says which parts the method shows unless the options choose: 'date', 'time' or 'both'.
-exports.date = (time, usual, localeName, given = {}) => {
+exports.date = (time, usual, localeName, givenOptions) => {
+  const given = givenOptions ?? {};
   const locale = localeOf(localeName, DATE_ALTERNATIVE);
   checkOptions(given, DATE_OPTIONS, DATE_ALTERNATIVE);
   if (Number.isNaN(time)) return 'Invalid Date';

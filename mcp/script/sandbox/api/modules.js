@@ -18,15 +18,15 @@ function resolve(from, name) {
   return parts.join('/');
 }
 
-function evaluate(module, source) {
-  if (!/\.json$/i.test(module.id)) {
-    native.compile(module.id, source).call(module.exports, module.exports, requireFrom(module.id), module);
+function evaluate(loading, source) {
+  if (!/\.json$/i.test(loading.id)) {
+    native.compile(loading.id, source).call(loading.exports, loading.exports, requireFrom(loading.id), loading);
     return;
   }
   try {
-    module.exports = JSON.parse(source);
+    loading.exports = JSON.parse(source);
   } catch (error) {
-    throw new SyntaxError(`${module.id} is not valid JSON: ${error.message}`);
+    throw new SyntaxError(`${loading.id} is not valid JSON: ${error.message}`, { cause: error });
   }
 }
 

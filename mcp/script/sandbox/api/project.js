@@ -102,7 +102,10 @@ class Project extends Entity {
     return [...pending].filter(isOurs).map(({ entity }) => entity);
   }
 
-  get issues() { return new EntitySet(this.#issues, { name: 'issues', count: this.#issueCount, unsent: () => this.#unsent('issue') }); }
+  get issues() {
+    return new EntitySet(this.#issues, { name: 'issues', count: this.#issueCount, unsent: () => this.#unsent('issue') });
+  }
+
   get articles() { return new EntitySet(this.#articles, { name: 'articles', unsent: () => this.#unsent('article') }); }
   get users() { return setOf('users', this.#users); }
   get team() { return this.#team; }
