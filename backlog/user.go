@@ -18,6 +18,8 @@ type User struct {
 	Name  string `json:"name"`
 	Role  int    `json:"roleType"`
 	Email string `json:"mailAddress"`
+	// Language is empty for someone who follows the space's.
+	Language string `json:"lang"`
 }
 
 // AdministratorRole is the Role of those who administer the space.

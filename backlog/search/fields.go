@@ -19,6 +19,9 @@ var fieldWords = [][]string{
 	{"attachments", "attachment", "添付", "添付ファイル"}, {"shared_files", "共有ファイル"}, {"project", "プロジェクト"},
 }
 
+// FieldWords returns a list for each standard field: its name, and then the other words for it.
+func FieldWords() [][]string { return fieldWords }
+
 // FieldName returns the standard field that name is another word for. Any other
 // name stays as it is, and so does one that a custom field has.
 func (q *Query) FieldName(ctx context.Context, name string) string {
