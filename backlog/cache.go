@@ -4,9 +4,12 @@ import (
 	"context"
 	"maps"
 	"net/http"
+	"reflect"
 	"strings"
 	"sync"
 	"time"
+
+	"backlog-mcp/internal/safe"
 )
 
 const (
@@ -18,14 +21,21 @@ const (
 // cache holds look-ups by path. Calls that need the same one share its request.
 type cache struct {
 	mu      sync.Mutex
-	entries map[string]*cacheEntry
+	entries map[cacheKey]*cacheEntry
+}
+
+type cacheKey struct {
+	path string
+	// decodedAs keeps two readings of one path apart.
+	decodedAs reflect.Type
 }
 
 type cacheEntry struct {
-	started time.Time
-	ready   chan struct{}
-	value   any
-	err     error
+	started    time.Time
+	ready      chan struct{}
+	value      any
+	unreadable []string
+	err        error
 }
 
 // cached returns the reply to a GET, unscreened. With fresh, a reply that is
@@ -35,52 +45,68 @@ func cached[T any](ctx context.Context, s *Session, path string, fresh bool) (no
 	if fresh {
 		notBefore = s.started
 	}
-	entry, isNew := s.client.cache.entry(path, notBefore)
+	entry, isNew := s.client.cache.entry(cacheKey{path, reflect.TypeFor[T]()}, notBefore)
 	if isNew {
-		go func() {
-			// Other calls may be waiting too, so this one's end must not end it.
-			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookupTimeout)
-			defer cancel()
-			got, err := s.send(ctx, &request{method: http.MethodGet, path: path, maxBytes: MaxReplyBytes})
-			if err == nil {
-				entry.value, err = decode[T](got)
-			}
-			if entry.err = err; err != nil {
-				s.client.cache.forget(func(_ string, held *cacheEntry) bool { return held == entry })
-			}
-			close(entry.ready)
-		}()
+		go fill[T](ctx, s, path, entry)
 	}
 	select {
 	case <-entry.ready:
-		value, _ := entry.value.(T)
-		return value, entry.err
 	case <-ctx.Done():
 		return none, contextError(ctx.Err())
 	}
+	if entry.err != nil {
+		return none, entry.err
+	}
+	return entry.value.(T), s.noteUnreadable(entry.unreadable)
 }
 
-func (c *cache) entry(path string, notBefore time.Time) (entry *cacheEntry, isNew bool) {
+func fill[T any](ctx context.Context, s *Session, path string, entry *cacheEntry) {
+	defer close(entry.ready)
+	// Other calls may be waiting too, so this one's end must not end the request.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookupTimeout)
+	defer cancel()
+	entry.err = safe.Do(func() error {
+		got, err := s.send(ctx, &request{method: http.MethodGet, path: path, maxBytes: MaxReplyBytes})
+		if err != nil {
+			return err
+		}
+		entry.value, entry.unreadable, err = decodeLeniently[T](got)
+		return err
+	})
+	if entry.err != nil {
+		s.client.cache.forget(func(_ cacheKey, held *cacheEntry) bool { return held == entry })
+	}
+}
+
+// predates reports whether a look-up would be answered with a reply from before a moment.
+func (c *cache) predates(key cacheKey, moment time.Time) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if entry := c.entries[path]; entry != nil && !entry.started.Before(notBefore) {
+	entry := c.entries[key]
+	return entry != nil && entry.started.Before(moment)
+}
+
+func (c *cache) entry(key cacheKey, notBefore time.Time) (entry *cacheEntry, isNew bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if entry := c.entries[key]; entry != nil && !entry.started.Before(notBefore) {
 		return entry, false
 	}
 	if c.entries == nil || len(c.entries) >= maxCacheEntries {
-		c.entries = map[string]*cacheEntry{}
+		c.entries = map[cacheKey]*cacheEntry{}
 	}
-	c.entries[path] = &cacheEntry{started: time.Now(), ready: make(chan struct{})}
-	return c.entries[path], true
+	c.entries[key] = &cacheEntry{started: time.Now(), ready: make(chan struct{})}
+	return c.entries[key], true
 }
 
 // forgetAfter drops the look-ups that a write to path can outdate.
 func (c *cache) forgetAfter(path string) {
 	if strings.HasPrefix(path, "/projects") && !strings.Contains(path, "/pullRequests") {
-		c.forget(func(held string, _ *cacheEntry) bool { return strings.HasPrefix(held, "/projects") })
+		c.forget(func(held cacheKey, _ *cacheEntry) bool { return strings.HasPrefix(held.path, "/projects") })
 	}
 }
 
-func (c *cache) forget(matches func(string, *cacheEntry) bool) {
+func (c *cache) forget(matches func(cacheKey, *cacheEntry) bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	maps.DeleteFunc(c.entries, matches)

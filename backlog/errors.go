@@ -117,7 +117,7 @@ func (c *Client) transportError(err error) error {
 		err = failure.Err
 	}
 	return &Error{Kind: Network, cause: err, Message: fmt.Sprintf(
-		"Cannot reach %s: %s. Check the network, the proxy setting and the certificates; `backlog-mcp doctor` tests them.", c.url, describeTransport(err))}
+		"Cannot reach %s: %s. Check the network, the proxy setting and the certificates.", c.url, describeTransport(err))}
 }
 
 // describeTransport drops what Go quotes of a malformed reply, which may echo the request.
@@ -166,7 +166,7 @@ func statusError(req *request, status int, body []byte, key string) *Error {
 	case slices.Contains([]int{codeLicence, codeLicenceExpired, codeAccessDenied, codeUnauthorized, codeMFA}, code) || status == http.StatusForbidden:
 		return Errorf(Forbidden, "Backlog does not allow this for the user's role, plan or address%s. An administrator of the space can help.", said)
 	case status == http.StatusUnauthorized:
-		return Errorf(BadKey, "Backlog refused the API key. The user can enter a new one in the backlog-mcp app or with `backlog-mcp login`.")
+		return Errorf(BadKey, "Backlog refused the API key. The user can enter a new one in the backlog-mcp app.")
 	case status == http.StatusNotFound && req.method == http.MethodGet:
 		return missing(NotFound, req.path)
 	case status == http.StatusNotFound || code == codeNoResource:

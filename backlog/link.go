@@ -202,7 +202,7 @@ func (s *Session) IssueRef(typed string) (string, error) {
 	if id := text.Tidy(typed); IsID(id) {
 		return id, nil
 	}
-	return "", Errorf(BadInput, "%q is not an issue. Pass a key such as APP-12, a numeric id, or a URL such as %s/view/APP-12; get_issues searches by keyword.", text.Shorten(typed, 40), s.URL())
+	return "", Errorf(BadInput, "%q is not an issue. Pass a key such as APP-12, a numeric id, or a URL such as %s/view/APP-12.", text.Shorten(typed, 40), s.URL())
 }
 
 // Link parses the URL of a page of the wanted kind in the session's space.

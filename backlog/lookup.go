@@ -3,6 +3,9 @@ package backlog
 import (
 	"context"
 	"net/http"
+	"reflect"
+
+	"backlog-mcp/internal/safe"
 )
 
 // Lookup is a briefly cached list of things that go by name.
@@ -30,8 +33,13 @@ func (l Lookup[T]) All(ctx context.Context) ([]T, error) {
 	return shown(ctx, l.session, items)
 }
 
+// MayBeStale reports whether All would answer with a reply that is older than this call.
+func (l Lookup[T]) MayBeStale() bool {
+	return l.session.client.cache.predates(cacheKey{l.path, reflect.TypeFor[[]T]()}, l.session.started)
+}
+
 // Prefetch starts fetching the list, so that it travels with other requests.
-func (l Lookup[T]) Prefetch(ctx context.Context) { go func() { _, _ = l.All(ctx) }() }
+func (l Lookup[T]) Prefetch(ctx context.Context) { safe.Go(func() { _, _ = l.All(ctx) }) }
 
 // Find returns the one item that text names. A miss refreshes the cache once.
 func (l Lookup[T]) Find(ctx context.Context, text string) (none T, err error) {

@@ -3,7 +3,6 @@ package backlog
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -17,13 +16,11 @@ import (
 
 const (
 	// MaxReplyBytes caps a JSON reply. It holds 100 issues with the longest Japanese descriptions.
-	MaxReplyBytes = 32 << 20
-	// maxReplyRecords bounds memory, since an empty record decodes to a whole struct.
-	maxReplyRecords = 250_000
-	maxErrorBytes   = 64 << 10
-	attempts        = 3
-	firstBackoff    = 200 * time.Millisecond
-	silenceTimeout  = 15 * time.Second
+	MaxReplyBytes  = 32 << 20
+	maxErrorBytes  = 64 << 10
+	attempts       = 3
+	firstBackoff   = 200 * time.Millisecond
+	silenceTimeout = 15 * time.Second
 )
 
 type request struct {
@@ -189,22 +186,6 @@ func uncertain(err error, mayHaveHappened bool) error {
 	}
 	failure.MayHaveHappened = true
 	return failure
-}
-
-func decode[T any](got reply) (value T, err error) {
-	if tooManyRecords(got.body) {
-		return value, Errorf(BadReply, "Backlog's reply is over the limit of %d records. Ask for less at once, or open it in Backlog.", maxReplyRecords)
-	}
-	if bytes.Equal(got.body, []byte("null")) || json.Unmarshal(got.body, &value) != nil {
-		return value, Errorf(BadReply, "The reply is not the JSON that Backlog sends. Check the space's address, and whether a proxy or sign-in page is in the way.")
-	}
-	return value, nil
-}
-
-// tooManyRecords counts objects and the nulls in arrays, erring high, without parsing.
-func tooManyRecords(body []byte) bool {
-	count := func(token string) int { return bytes.Count(body, []byte(token)) }
-	return len(body) > 3*maxReplyRecords && count("{")+count("null")-count(":null") > maxReplyRecords
 }
 
 // Path builds an API path, escaping each argument so that it stays one segment.

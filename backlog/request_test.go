@@ -42,7 +42,7 @@ func TestFailuresAreToldApartAndNeverHoldTheKey(t *testing.T) {
 		says     string
 		requests int
 	}{
-		"bad key":         {demo.Fault{Status: 401}, backlog.BadKey, "login", 1},
+		"bad key":         {demo.Fault{Status: 401}, backlog.BadKey, "a new one", 1},
 		"forbidden":       {demo.Fault{Status: 403}, backlog.Forbidden, "role", 1},
 		"lapsed plan":     {demo.Fault{Status: 401, Body: `{"errors":[{"message":"Licence expired","code":3}]}`}, backlog.Forbidden, "Licence expired", 1},
 		"blocked address": {demo.Fault{Status: 401, Body: `{"errors":[{"message":"Access denied","code":4}]}`}, backlog.Forbidden, "Access denied", 1},

@@ -68,7 +68,10 @@ func (c *screen) namesHiddenIssue(field string, values ...string) bool {
 }
 
 func decodeScreened[T any](ctx context.Context, s *Session, path string, got reply) (none T, err error) {
-	value, err := decode[T](got)
+	value, unreadable, err := decodeLeniently[T](got)
+	if err == nil {
+		err = s.noteUnreadable(unreadable)
+	}
 	entity, needsScreen := any(&value).(screened)
 	if err != nil || !needsScreen {
 		return value, err

@@ -11,6 +11,9 @@ type Guard struct {
 	ShowsAll bool
 	// Shows reports whether a project may be seen. Nil, without ShowsAll, shows none.
 	Shows func(Project) bool
+	// SkipsUnreadable leaves out a field of an unexpected type, which otherwise fails its reply.
+	// It is for calls that only read: a write must not build on a value that is missing.
+	SkipsUnreadable bool
 	// MaySend is asked just before each request leaves, after any wait. Nil allows all.
 	MaySend func() error
 	// MayWrite is asked just before each request that is not a GET, with the
@@ -36,6 +39,8 @@ type Session struct {
 type ledger struct {
 	mu    sync.Mutex
 	usage Usage
+	// unreadable are the fields that replies lost.
+	unreadable []string
 	// owners maps the path of each item seen in this call to its project.
 	owners map[string]int64
 }

@@ -3,6 +3,8 @@ package backlog
 import (
 	"context"
 	"time"
+
+	"backlog-mcp/internal/safe"
 )
 
 // Space is a Backlog installation.
@@ -40,4 +42,4 @@ func (s *Session) Zone(ctx context.Context) (*time.Location, error) {
 }
 
 // PrefetchZone starts fetching the zone, so that it travels with other requests.
-func (s *Session) PrefetchZone(ctx context.Context) { go func() { _, _ = s.Zone(ctx) }() }
+func (s *Session) PrefetchZone(ctx context.Context) { safe.Go(func() { _, _ = s.Zone(ctx) }) }

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	protocol "github.com/mark3labs/mcp-go/mcp"
@@ -42,10 +43,20 @@ func Listen(port int) (net.Listener, error) {
 		return nil, fmt.Errorf("port %d is not between 1 and 65535", port)
 	}
 	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", fmt.Sprintf("127.0.0.1:%d", port))
+	if isPortTaken(err) {
+		err = ErrPortBusy
+	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot listen on port %d: %w", port, ErrPortBusy)
+		return nil, fmt.Errorf("cannot listen on port %d: %w", port, err)
 	}
 	return listener, nil
+}
+
+func isPortTaken(err error) bool {
+	// Windows has numbers of its own for these two causes.
+	const windowsForbidden, windowsInUse = 10013, 10048
+	code, _ := errors.AsType[syscall.Errno](err)
+	return slices.Contains([]syscall.Errno{syscall.EADDRINUSE, syscall.EACCES, windowsForbidden, windowsInUse}, code)
 }
 
 // ServeHTTP serves the endpoint on listener until ctx ends, which also ends its calls.

@@ -51,6 +51,7 @@ func New(host *host.Host, version string) *Server {
 	hooks := &server.Hooks{}
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *protocol.InitializeRequest, result *protocol.InitializeResult) {
 		result.Capabilities.Resources = nil
+		result.Instructions = s.instructions()
 		result.Instructions = instructions(host.Spaces)
 		s.noteClient(ctx, request.Params.ClientInfo.Name)
 	})
@@ -58,6 +59,7 @@ func New(host *host.Host, version string) *Server {
 	// list, and the others are not told of them, which would cost tokens.
 	hooks.AddAfterDiscover(func(_ context.Context, _ any, _ *protocol.DiscoverRequest, result *protocol.DiscoverResult) {
 		result.Capabilities.Resources = nil
+		result.Instructions = s.instructions()
 		result.Instructions = instructions(host.Spaces)
 	})
 	// The list depends on the settings and the connection, so the pipeline
@@ -76,6 +78,18 @@ func New(host *host.Host, version string) *Server {
 	s.route(host.Pipeline.Builtin()...)
 	s.addPrompts()
 	return s
+}
+
+// instructions are worded for each client that connects, since the spaces change while a server runs.
+func (s *Server) instructions() string {
+	state, _ := s.host.Spaces.State()
+	switch {
+	case len(state.Spaces) == 1 && state.Spaces[0].Demo:
+		return "This is a demo space with sample data, not the user's Backlog. " + catalog.Instructions
+	case len(state.Offered()) > 1:
+		return catalog.Instructions + ` Several spaces are connected: pass "space" unless an argument is a URL.`
+	}
+	return catalog.Instructions
 }
 
 func (s *Server) route(tools ...tool.Tool) {

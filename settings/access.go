@@ -1,6 +1,8 @@
 package settings
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,6 +48,14 @@ type Access struct {
 	Level Level `json:"level"`
 	// Projects goes by id, because a project's key can be renamed.
 	Projects map[int64]Level `json:"projects,omitempty"`
+}
+
+// UnmarshalJSON refuses unknown keys, since a mistyped one could leave a project unhidden.
+func (a *Access) UnmarshalJSON(data []byte) error {
+	type plain Access
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode((*plain)(a))
 }
 
 // For returns a project's level. Id 0 stands for no project.

@@ -4,6 +4,7 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,9 +21,11 @@ const formatVersion = 1
 
 // Settings is the content of settings.json.
 type Settings struct {
-	Version int     `json:"version"`
-	On      bool    `json:"on"`
-	Spaces  []Space `json:"spaces,omitempty"`
+	Version int `json:"version"`
+	// MinReaderVersion is set by a later format: the oldest one whose programs may still use the file.
+	MinReaderVersion int     `json:"min_reader_version,omitempty"`
+	On               bool    `json:"on"`
+	Spaces           []Space `json:"spaces,omitempty"`
 	// ReadOnly holds every space at read-only for now, and leaves the chosen levels as they are.
 	ReadOnly bool `json:"read_only,omitempty"`
 	// UseDemo serves the demo space while no real one is stored.
@@ -52,9 +55,20 @@ type Space struct {
 
 // UnmarshalJSON makes a space read-only unless the file says otherwise.
 func (s *Space) UnmarshalJSON(data []byte) error {
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal(data, &members); err != nil {
+		return err
+	}
+	// Unknown keys are ignored, but not these slips, which would leave a project unhidden.
+	for name, value := range members {
+		holdsLevels := json.Unmarshal(value, new(Access)) == nil && bytes.ContainsRune(value, ':')
+		if name == "level" || name == "projects" || holdsLevels && !strings.EqualFold(name, "access") {
+			return fmt.Errorf(`a space's levels belong under "access", not under %q`, name)
+		}
+	}
 	type plain Space
 	*s = Space{Access: Access{Level: Read}}
-	return decodeStrictly(data, (*plain)(s))
+	return json.Unmarshal(data, (*plain)(s))
 }
 
 // Space returns the stored space with this URL, or nil.
@@ -70,39 +84,39 @@ func defaults() Settings {
 	return Settings{Version: formatVersion, On: true, DemoAccess: Access{Level: Read}, Port: DefaultPort}
 }
 
-func parse(saved []byte) (Settings, error) {
+// standardize returns a saved file as plain JSON. People who edit it leave comments and trailing commas.
+func standardize(saved []byte) ([]byte, error) {
 	data, err := DecodeText(saved)
 	if err != nil {
-		return Settings{}, err
+		return nil, err
 	}
-	// People who edit the file leave comments and trailing commas.
-	if data, err = hujson.Standardize(append(data, '\n')); err != nil {
-		return Settings{}, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	data, err = hujson.Standardize(append(data, '\n'))
+	if err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
+	return data, nil
+}
+
+// parse ignores the keys that it does not know, so that a later release can add some while this one still runs.
+func parse(data []byte) (Settings, error) {
 	var header struct {
-		Version int `json:"version"`
+		Version          int `json:"version"`
+		MinReaderVersion int `json:"min_reader_version"`
 	}
 	if err := json.Unmarshal(data, &header); err != nil {
 		return Settings{}, err
 	}
-	if header.Version > formatVersion {
+	if cmp.Or(header.MinReaderVersion, header.Version) > formatVersion {
 		return Settings{}, ErrNewer
 	}
 	if header.Version < 1 {
 		return Settings{}, errors.New(`it has no "version"`)
 	}
 	settings := defaults()
-	if err := decodeStrictly(data, &settings); err != nil {
+	if err := json.Unmarshal(data, &settings); err != nil {
 		return Settings{}, err
 	}
 	return settings, settings.validate()
-}
-
-// decodeStrictly refuses unknown keys: a mistyped one could leave a project unhidden.
-func decodeStrictly(data []byte, target any) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	return decoder.Decode(target)
 }
 
 func (s *Settings) validate() error {

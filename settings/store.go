@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -66,21 +67,30 @@ func (s *Store) Path() string { return filepath.Join(s.home, fileName) }
 
 // Load reads the file as it is now. With no file it returns the defaults.
 func (s *Store) Load() (Settings, error) {
+	settings, _, err := s.load()
+	return settings, err
+}
+
+// load also returns the file as plain JSON.
+func (s *Store) load() (settings Settings, saved []byte, err error) {
 	data, err := statefile.Read(s.Path())
 	if errors.Is(err, fs.ErrNotExist) {
-		return defaults(), nil
+		return defaults(), []byte("{}"), nil
 	}
 	if err != nil {
-		return Settings{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
+		return Settings{}, nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
 	}
-	settings, err := parse(data)
-	if errors.Is(err, ErrNewer) {
-		return Settings{}, fmt.Errorf("%w: %s: %w", ErrUnreadable, s.Path(), err)
+	saved, err = standardize(data)
+	if err == nil {
+		settings, err = parse(saved)
 	}
-	if err != nil {
-		return Settings{}, fmt.Errorf("%w: %s: %w. Mend it, or move it away to start afresh", ErrUnreadable, s.Path(), err)
+	switch {
+	case errors.Is(err, ErrNewer):
+		return Settings{}, nil, fmt.Errorf("%w: %s: %w", ErrUnreadable, s.Path(), err)
+	case err != nil:
+		return Settings{}, nil, fmt.Errorf("%w: %s: %w. Mend it, or move it away to start afresh", ErrUnreadable, s.Path(), err)
 	}
-	return settings, nil
+	return settings, saved, nil
 }
 
 // Update changes the current settings under a lock and replaces the file.
@@ -90,7 +100,11 @@ func (s *Store) Update(change func(*Settings) error) error {
 		return err
 	}
 	defer unlock()
-	settings, err := s.Load()
+	settings, saved, err := s.load()
+	if err != nil {
+		return err
+	}
+	known, err := json.Marshal(settings)
 	if err != nil {
 		return err
 	}
@@ -100,11 +114,19 @@ func (s *Store) Update(change func(*Settings) error) error {
 	if err := settings.validate(); err != nil {
 		return err
 	}
-	data, err := json.MarshalIndent(settings, "", "  ")
+	updated, err := json.Marshal(settings)
 	if err != nil {
 		return err
 	}
-	if err := statefile.Replace(s.Path(), append(data, '\n')); err != nil {
+	updated, err = keepNewerKeys(saved, known, updated)
+	if err != nil {
+		return err
+	}
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, updated, "", "  "); err != nil {
+		return err
+	}
+	if err := statefile.Replace(s.Path(), append(indented.Bytes(), '\n')); err != nil {
 		return fmt.Errorf("the settings were not saved: %w", err)
 	}
 	return nil

@@ -85,12 +85,16 @@ func TestDefaultsAreOnAndReadOnly(t *testing.T) {
 
 func TestUnusableFileIsRefusedAndLeftAlone(t *testing.T) {
 	for content, cause := range map[string]string{
-		"":                                       "unexpected EOF",
-		"{\n\"version\":1,\n\"on\":tru":          "line 3",
-		`{"version":2,"novel":1}`:                "newer",
-		`{"on":true}`:                            "version",
-		`{"version":1,"port":0}`:                 "port",
-		"{\"version\":1,\"proxy\":\"\x83\x76\"}": "UTF-8",
+		"":                                     "unexpected EOF",
+		"{\n\"version\":1,\n\"on\":tru":        "line 3",
+		`{"version":2,"novel":1}`:              "newer",
+		`{"version":3,"min_reader_version":2}`: "newer",
+		`{"version":1,"spaces":[{"url":"u","acess":{"level":"hidden"}}]}`: "acess",
+		`{"version":1,"spaces":[{"url":"u","projects":{"1":"hidden"}}]}`:  "projects",
+		`{"version":1,"demo_access":{"novel":1}}`:                         "novel",
+		`{"on":true}`:                                                                    "version",
+		`{"version":1,"port":0}`:                                                         "port",
+		"{\"version\":1,\"proxy\":\"\x83\x76\"}":                                         "UTF-8",
 		`{"version":1,"spaces":[{"url":"u"},{"url":"u"}]}`:                               "twice",
 		`{"version":1,"spaces":[{"url":"u","access":{"level":"all"}}]}`:                  "access level",
 		`{"version":1,"spaces":[{"url":"u","access":{"projets":{"1":"hidden"}}}]}`:       "projets",
@@ -148,5 +152,24 @@ func TestWatchSeesAnotherStoresUpdate(t *testing.T) {
 	})
 	if err != nil || !seenOff {
 		t.Errorf("seen %v, %v", seenOff, err)
+	}
+}
+
+func TestKeysOfALaterReleaseAreKeptAndIgnored(t *testing.T) {
+	store := storeWith(t, `{"version":2,"min_reader_version":1,"Port":9000,"use_demo":false,"language":"ja","novel":{"a":[1,2]}, // new
+		"spaces":[{"url":"gone","tint":"red"},{"url":"kept","tint":"blue","access":{"projects":{"1":"hidden"}}}]}`)
+	err := store.Update(func(current *settings.Settings) error {
+		current.Port, current.UseDemo, current.Language, current.Spaces = 9001, true, "", current.Spaces[1:]
+		current.Spaces[0].Access.Projects = nil
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved, _ := os.ReadFile(store.Path())
+	const want = `{"version":2,"min_reader_version":1,"on":true,"spaces":[{"url":"kept","access":{"level":"read"},"tint":"blue"}],` +
+		`"use_demo":true,"demo_access":{"level":"read"},"port":9001,"novel":{"a":[1,2]}}`
+	if got := strings.Join(strings.Fields(string(saved)), ""); got != want {
+		t.Errorf("got %s", got)
 	}
 }

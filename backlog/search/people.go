@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/internal/safe"
 )
 
 // People returns the members of the named projects, each once. With no names
@@ -28,7 +29,7 @@ func People(ctx context.Context, session *backlog.Session, projectNames []string
 // ProjectsAndPeople finds the named projects, and the named people among their members.
 func ProjectsAndPeople(ctx context.Context, session *backlog.Session, projectNames, names []string) (projects []backlog.Project, people []backlog.User, err error) {
 	if len(names) > 0 {
-		go func() { _, _ = session.Myself(ctx) }()
+		safe.Go(func() { _, _ = session.Myself(ctx) })
 	}
 	if len(projectNames) > 0 {
 		if projects, err = Projects(ctx, session, projectNames); err != nil {

@@ -36,6 +36,20 @@ func Go(work func()) {
 	}()
 }
 
+// Start runs work in a goroutine, and returns the function that waits for its result.
+func Start[T any](work func() (T, error)) (await func() (T, error)) {
+	var value T
+	var group Group
+	group.Go(func() (err error) {
+		value, err = work()
+		return err
+	})
+	return func() (T, error) {
+		err := group.Wait()
+		return value, err
+	}
+}
+
 // Group is an errgroup.Group in which a panic is an error. Its zero value is ready to use.
 type Group struct {
 	group  errgroup.Group

@@ -4,10 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
+
+	"backlog-mcp/settings/statefile"
 )
 
 const (
@@ -49,11 +50,7 @@ func (l *Log) updateSightings(update func([]sighting) []sighting) error {
 			return err
 		}
 		// Not synced: this runs during the handshake, and losing it costs little.
-		path := filepath.Join(l.dir, clientsFile)
-		if err := os.WriteFile(path+".new", data, 0o600); err != nil {
-			return err
-		}
-		return os.Rename(path+".new", path)
+		return statefile.ReplaceUnsynced(filepath.Join(l.dir, clientsFile), data)
 	})
 }
 
@@ -69,7 +66,7 @@ func (l *Log) LastSeen() (map[string]time.Time, error) {
 
 // sightings returns the newest first. A damaged file counts as empty, since clients fill it again.
 func (l *Log) sightings() ([]sighting, error) {
-	data, err := os.ReadFile(filepath.Join(l.dir, clientsFile))
+	data, err := statefile.Read(filepath.Join(l.dir, clientsFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

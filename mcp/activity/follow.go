@@ -3,11 +3,11 @@ package activity
 import (
 	"bytes"
 	"context"
-	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
+	"backlog-mcp/internal/safe"
+	"backlog-mcp/settings/statefile"
 )
 
 const (
@@ -26,24 +26,35 @@ func (l *Log) Follow(ctx context.Context, deliver func(batch []Entry)) error {
 // it returns nil. An entry with a known ID updates that call. The first batch
 // may be empty; a later empty one means that LastSeen has changed.
 func (l *Log) FollowLast(ctx context.Context, limit int, deliver func(batch []Entry)) error {
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return l.readError(err)
+	changes := make(chan []statefile.Event)
+	group, ctx := safe.WithContext(ctx)
+	group.Go(func() error {
+		return statefile.WatchTree(ctx, l.dir, func() []string { return nil }, gatherDelay, func(events []statefile.Event) {
+			select {
+			case changes <- events:
+			case <-ctx.Done():
+			}
+		})
+	})
+	group.Go(func() error {
+		f := follower{log: l}
+		return f.run(ctx, limit, changes, deliver)
+	})
+	return l.readError(group.Wait())
+}
+
+func (f *follower) run(ctx context.Context, limit int, changes <-chan []statefile.Event, deliver func(batch []Entry)) error {
+	// The first event says that the watch is ready, so that no line after the history is missed.
+	f.wait(ctx, changes)
+	history, err := f.start(limit)
+	if err != nil || ctx.Err() != nil {
+		return err
 	}
-	defer watcher.Close()
-	f := follower{log: l, watcher: watcher}
-	batch, err := f.start(limit)
-	if err != nil {
-		return l.readError(err)
-	}
-	deliver(batch)
-	for {
-		clientSeen := f.wait(ctx)
-		if ctx.Err() != nil {
-			return nil //nolint:nilerr // being told to stop is the normal end
-		}
-		if batch, err = f.next(); err != nil {
-			return l.readError(err)
+	deliver(history)
+	for clientSeen := f.wait(ctx, changes); ctx.Err() == nil; clientSeen = f.wait(ctx, changes) {
+		batch, err := f.next()
+		if err != nil {
+			return err
 		}
 		if len(batch) > 0 {
 			deliver(batch)
@@ -52,31 +63,20 @@ func (l *Log) FollowLast(ctx context.Context, limit int, deliver func(batch []En
 			deliver(nil)
 		}
 	}
+	return nil
 }
 
 type follower struct {
 	log     *Log
-	watcher *fsnotify.Watcher
 	offsets map[string]int64 // by file: where its first undelivered line starts
 	running map[string]line
-}
-
-// watch lists the files, after making sure of the watch: the user may have deleted the folder.
-func (f *follower) watch() ([]segment, error) {
-	if err := os.MkdirAll(f.log.dir, 0o700); err != nil {
-		return nil, err
-	}
-	if err := f.watcher.Add(f.log.dir); err != nil {
-		return nil, err
-	}
-	return f.log.segments()
 }
 
 func (f *follower) start(limit int) (history []Entry, err error) {
 	// The lock keeps the listed sizes from ending inside a line that is being written.
 	var segments []segment
 	list := func() (err error) {
-		segments, err = f.watch()
+		segments, err = f.log.segments()
 		return err
 	}
 	if f.log.locked(list) != nil { // a read-only log can still be followed
@@ -93,30 +93,23 @@ func (f *follower) start(limit int) (history []Entry, err error) {
 }
 
 // wait returns once there may be news, and reports whether the clients' file was among it.
-func (f *follower) wait(ctx context.Context) (clientSeen bool) {
-	var check, gathered <-chan time.Time
+func (f *follower) wait(ctx context.Context, changes <-chan []statefile.Event) (clientSeen bool) {
+	var check <-chan time.Time
 	if len(f.running) > 0 {
 		check = time.After(deathCheck)
 	}
-	for {
-		select {
-		case <-ctx.Done():
-			return false
-		case <-check:
-			return clientSeen
-		case <-gathered:
-			return clientSeen
-		case <-f.watcher.Errors: // lost events: the files' sizes tell what is new
-		case event := <-f.watcher.Events:
-			clientSeen = clientSeen || filepath.Base(event.Name) == clientsFile
-			if event.Has(fsnotify.Remove) {
-				delete(f.offsets, event.Name)
+	select {
+	case <-ctx.Done():
+	case <-check:
+	case events := <-changes:
+		for _, event := range events {
+			clientSeen = clientSeen || event.Name == clientsFile
+			if event.Removed {
+				delete(f.offsets, filepath.Join(f.log.dir, event.Name))
 			}
 		}
-		if gathered == nil {
-			gathered = time.After(gatherDelay)
-		}
 	}
+	return clientSeen
 }
 
 // next returns the lines written since the last time, then the calls whose process has died.
@@ -128,7 +121,7 @@ func (f *follower) next() ([]Entry, error) {
 			dead = append(dead, entry)
 		}
 	}
-	segments, err := f.watch()
+	segments, err := f.log.segments()
 	if err != nil {
 		return nil, err
 	}

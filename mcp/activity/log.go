@@ -4,18 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
+	"backlog-mcp/settings/statefile"
 )
 
 const (
 	lockTimeout = 10 * time.Second
-	lockRetry   = 200 * time.Microsecond
 )
 
 // Log is the activity log of one home folder. It is safe for concurrent use,
@@ -61,37 +59,23 @@ func (l *Log) Append(entry Entry) error {
 // locked runs write while no other goroutine or process writes to the folder.
 func (l *Log) locked(write func() error) error {
 	// The wait for other goroutines counts too, or a queue of them would each wait in turn.
-	deadline := time.Now().Add(lockTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
+	defer cancel()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 
-	lock := flock.New(filepath.Join(l.dir, "lock"))
-	err := acquire(lock, deadline)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(l.dir, 0o700); err == nil {
-			err = acquire(lock, deadline)
-		}
+	unlock, err := statefile.Lock(ctx, filepath.Join(l.dir, "lock"))
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = errors.New("another backlog-mcp process holds it and seems to be suspended")
 	}
 	if err == nil {
-		err = errors.Join(write(), lock.Unlock())
+		defer unlock()
+		err = write()
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the activity log in %s: %w", l.dir, err)
 	}
 	return nil
-}
-
-func acquire(lock *flock.Flock, deadline time.Time) error {
-	if held, err := lock.TryLock(); held || err != nil {
-		return err
-	}
-	ctx, cancel := context.WithDeadline(context.Background(), deadline)
-	defer cancel()
-	_, err := lock.TryLockContext(ctx, lockRetry)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return errors.New("another backlog-mcp process holds it and seems to be suspended")
-	}
-	return err
 }
 
 // appendLine writes data as a line of its own at the end of a file of the given size.

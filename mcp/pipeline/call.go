@@ -64,6 +64,7 @@ func (c *call) admit(state space.State, raw json.RawMessage) (tool.Bound, error)
 		return tool.Bound{}, err
 	}
 	guard := c.Space.Guard()
+	guard.SkipsUnreadable = !c.tool.Writes
 	guard.MaySend = func() error {
 		_, err := c.CurrentSpace()
 		return err

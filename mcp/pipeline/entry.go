@@ -30,6 +30,12 @@ func (c *call) entry() activity.Entry {
 // finish fits the tool's answer to the budget and logs the outcome.
 func (c *call) finish(value any, err error) result.Result {
 	answer := result.Render(value, err)
+	answer.RemoveInvisible()
+	if c.Backlog != nil && err == nil {
+		if unread := c.Backlog.Unreadable(); unread != "" {
+			answer.AddRemark("data_warning", unread)
+		}
+	}
 	answer.ID, answer.Console = c.ID, c.Console()
 	answer.Structured = answer.Structured && c.tool.Structured
 

@@ -119,7 +119,31 @@ func (c *call) run(ctx context.Context, raw json.RawMessage) (any, error) {
 		// A tool that answers with what it has must not be logged as a success.
 		return nil, ctx.Err()
 	}
+	if withheld := c.checkStillShown(); withheld != nil {
+		return nil, withheld
+	}
 	return value, err
+}
+
+// checkStillShown fails if the user hid a project while the call ran, since the answer may quote it.
+// A built-in write checks each of its own projects, and must still say what it did.
+func (c *call) checkStillShown() error {
+	if c.tool.Writes && c.tool.Package == "" {
+		return nil
+	}
+	state, err := c.pipeline.config.Spaces.State()
+	if err != nil {
+		return err
+	}
+	now, err := c.spaceIn(state, c.Space.URL)
+	if err != nil || !now.HidesMoreThan(c.Space) {
+		return err
+	}
+	advice := "Call again."
+	if c.tool.Writes {
+		advice = "Changes that it made stay; check them before calling again."
+	}
+	return refusal.New(refusal.Hidden, "The user changed the access settings during the call, so its result is not shown. "+advice)
 }
 
 // stateIfOn reads the settings afresh, so that a change in the tray reaches every running server.

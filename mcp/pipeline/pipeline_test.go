@@ -181,3 +181,20 @@ func TestAMistypedToolToLeaveOutIsAnError(t *testing.T) {
 		t.Errorf("a custom tool may come later: %v", err)
 	}
 }
+
+func TestAProjectHiddenDuringACallIsNotShown(t *testing.T) {
+	for level, shown := range map[settings.Level]bool{settings.Hidden: false, settings.Write: true} {
+		calls := pipelineWith(t, true, func(*settings.Settings) {})
+		slow := tool.Read(tool.Spec{Name: "slow"}, func(ctx context.Context, call *tool.Call, _ struct{}) (string, error) {
+			issue, err := call.Backlog.Issue(ctx, demo.SecretIssue)
+			return issue.Summary, errors.Join(err, calls.store.Update(func(current *settings.Settings) error {
+				current.DemoAccess.Projects = map[int64]settings.Level{demo.SecretProjectID: level}
+				return nil
+			}))
+		})
+		answer := calls.Run(t.Context(), pipeline.Caller{}, slow, nil)
+		if strings.Contains(answer.Text, demo.SecretMarker) != shown || answer.IsError == shown {
+			t.Errorf("%s: %s", level, answer.Text)
+		}
+	}
+}

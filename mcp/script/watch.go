@@ -30,7 +30,7 @@ func (l *Library) Watch(ctx context.Context, changed func()) error {
 	}
 	watches, ctx := safe.WithContext(ctx)
 	watches.Go(func() error {
-		return statefile.WatchTree(ctx, l.Dir(), folders, settleTime, func([]string) { changed() })
+		return statefile.WatchTree(ctx, l.Dir(), folders, settleTime, func([]statefile.Event) { changed() })
 	})
 	if !mayWatchSubfolders {
 		watches.Go(func() error {

@@ -2,6 +2,7 @@ package space
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -43,6 +44,15 @@ func (s Served) Guard() backlog.Guard {
 		return backlog.Guard{ShowsAll: true}
 	}
 	return backlog.Guard{Shows: func(project backlog.Project) bool { return s.Level(project) > settings.Hidden }}
+}
+
+// HidesMoreThan reports whether the user has hidden something that an earlier state of the space showed.
+func (s Served) HidesMoreThan(earlier Served) bool {
+	// Id 0 stands for every project that has no level of its own.
+	ids := slices.Concat([]int64{0}, slices.Collect(maps.Keys(s.Access.Projects)), slices.Collect(maps.Keys(earlier.Access.Projects)))
+	return slices.ContainsFunc(ids, func(id int64) bool {
+		return s.Access.For(id) == settings.Hidden && earlier.Access.For(id) > settings.Hidden
+	})
 }
 
 // Narrow returns the space with no more access than limit has.
@@ -130,7 +140,7 @@ func (s State) Space(url string) (Served, error) {
 			return space, nil
 		}
 	}
-	return Served{}, refusal.New(refusal.NoSpace, url+" is not connected here. The user can add it in the backlog-mcp app, or with `backlog-mcp login`.")
+	return Served{}, refusal.New(refusal.NoSpace, url+" is not connected here. The user can add it in the backlog-mcp app.")
 }
 
 // Offered returns the spaces that are not hidden altogether.

@@ -22,7 +22,7 @@ type samplePaging struct {
 }
 
 type sampleInput struct {
-	Issue   string        `json:"issue" arg:"required,ref"`
+	Issue   string        `json:"issue" arg:"required,ref" alias:"key"`
 	Text    string        `json:"text"`
 	Project []string      `json:"project"`
 	Sort    string        `json:"sort" enum:"due_date,created"`
@@ -35,7 +35,7 @@ type sampleInput struct {
 func decodeSample(raw string) (input sampleInput, err error) {
 	given, err := ParseArguments(json.RawMessage(raw))
 	if err == nil {
-		err = new(argumentDecoder).object(objectOf(reflect.TypeFor[sampleInput]()), given, reflect.ValueOf(&input).Elem(), "")
+		_, err = decode(objectOf(reflect.TypeFor[sampleInput]()), given, &input)
 	}
 	return input, err
 }
@@ -72,7 +72,7 @@ func TestOnlyKeysAreSplitAtCommas(t *testing.T) {
 		"APP,SHOP": {"APP", "SHOP"}, "app-3， APP-4、APP-5": {"app-3", "APP-4", "APP-5"},
 		"Acme, Inc": {"Acme, Inc"}, "APP-3, the other": {"APP-3, the other"}, ",": {","},
 	} {
-		if got := (property{ref: true}).asList(typed); !cmp.Equal(got, want) {
+		if got := (property{ref: true}).itemsOf(typed); !cmp.Equal(got, want) {
 			t.Errorf("%q: got %q", typed, got)
 		}
 	}
@@ -131,4 +131,57 @@ func FuzzArgumentsDecodeToAFixedPoint(f *testing.F) {
 			t.Fatalf("%v\n%s", err, diff)
 		}
 	})
+}
+
+func TestPlaceholdersAreNotValues(t *testing.T) {
+	for _, placeholders := range []string{
+		`"text":"null","project":["null","undefined"],"sort":"null","hours":"null","open":"undefined","limit":" null ","fields":"null"`,
+		`"text":["null"],"project":[""],"fields":[{"name":"","value":""}],"limit":0`,
+		`"fields":[{"name":"null","value":[]}],"key":""`,
+	} {
+		got, err := decodeSample(`{"issue":"A-1",` + placeholders + `}`)
+		if diff := cmp.Diff(sampleInput{Issue: "A-1"}, got, cmp.AllowUnexported(sampleInput{})); err != nil || diff != "" {
+			t.Errorf("%s: %v\n%s", placeholders, err, diff)
+		}
+	}
+	if _, err := decodeSample(`{"issue":"null"}`); err == nil || !strings.Contains(err.Error(), "counts as not given") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestFlagsLiteralsAndAliases(t *testing.T) {
+	type input struct {
+		Yes   Flag   `json:"yes"`
+		No    Flag   `json:"no"`
+		Unset Flag   `json:"unset"`
+		Code  string `json:"code" arg:"literal"`
+		Hours string `json:"hours" alias:"time"`
+	}
+	given, _ := ParseArguments([]byte(`{"yes":true,"no":"NO","unset":"","code":"null","time":1.5}`))
+	var got input
+	_, err := decode(objectOf(reflect.TypeFor[input]()), given, &got)
+	if want := (input{Yes, No, "", "null", "1.5"}); err != nil || got != want {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestEveryBadArgumentIsNamedAtOnce(t *testing.T) {
+	_, err := decodeSample(`{"issue":"A-1","key":"A-2","sort":"size","fields":[{"value":"a"},{"name":"fine"},{"nam":"b"},"c"]}`)
+	for _, part := range []string{"only one", "sort cannot", "fields[0].name", "fields[2].nam", "fields[3] must"} {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("%q is not in: %v", part, err)
+		}
+	}
+}
+
+func TestTheSpaceArgumentComesFirstAndTheRestKeepTheirOrder(t *testing.T) {
+	const space = `"space":{"type":"string","enum":["a","b"]}`
+	for schema, want := range map[string]string{
+		`{"type":"object","properties":{"z":{},"space":{},"a":{}}}`: `{"type":"object","properties":{` + space + `,"z":{},"a":{}}}`,
+		`{"type":"object"}`: `{"type":"object","properties":{` + space + `}}`,
+	} {
+		if got := withSpaceArgument([]byte(schema), []string{"a", "b"}); string(got) != want {
+			t.Errorf("got %s", got)
+		}
+	}
 }

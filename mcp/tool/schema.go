@@ -1,11 +1,14 @@
 package tool
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/tailscale/hujson"
 
 	"backlog-mcp/mcp/result"
 )
@@ -18,11 +21,13 @@ type OneOrMany []string
 type object []property
 
 type property struct {
-	name, doc     string
-	enum          []string
-	required, ref bool
-	index         []int
-	goType        reflect.Type
+	name, doc string
+	// alias is another name, which is accepted and not listed.
+	alias                  string
+	enum                   []string
+	required, ref, literal bool
+	index                  []int
+	goType                 reflect.Type
 	// items is set for a list of objects.
 	items object
 }
@@ -36,8 +41,14 @@ func objectOf(input reflect.Type) object {
 		}
 		flags := strings.Split(field.Tag.Get("arg"), ",")
 		declared := property{
-			name: name, doc: field.Tag.Get("doc"), index: field.Index, goType: field.Type,
-			required: slices.Contains(flags, "required"), ref: slices.Contains(flags, "ref"),
+			name:     name,
+			alias:    field.Tag.Get("alias"),
+			doc:      field.Tag.Get("doc"),
+			required: slices.Contains(flags, "required"),
+			ref:      slices.Contains(flags, "ref"),
+			literal:  slices.Contains(flags, "literal"),
+			index:    field.Index,
+			goType:   field.Type,
 		}
 		if enum := field.Tag.Get("enum"); enum != "" {
 			declared.enum = strings.Split(enum, ",")
@@ -51,7 +62,13 @@ func objectOf(input reflect.Type) object {
 }
 
 func (o object) has(name string) bool {
-	return slices.ContainsFunc(o, func(declared property) bool { return declared.name == name })
+	return slices.ContainsFunc(o, func(declared property) bool {
+		return declared.name == name || declared.alias == name && name != ""
+	})
+}
+
+func (o object) isNameAndValue() bool {
+	return len(o) == 2 && o[0].name == "name" && o[1].name == "value"
 }
 
 // schemaNode is the flat subset of JSON Schema that every client takes.
@@ -109,17 +126,28 @@ func (p property) node(goType reflect.Type) schemaNode {
 	return schemaNode{Type: "integer"}
 }
 
-// withSpaceArgument adds the argument that picks one of several spaces. Every
-// tool repeats it, so it has no description.
+// withSpaceArgument puts the argument that picks one of several spaces before the others, which keep their order.
+// Every tool repeats it, so it has no description.
 func withSpaceArgument(schema json.RawMessage, hosts []string) json.RawMessage {
-	var root, properties map[string]json.RawMessage
-	if json.Unmarshal(schema, &root) != nil {
+	root, err := hujson.Parse(bytes.Clone(schema))
+	if err != nil {
 		return schema
 	}
-	if json.Unmarshal(root["properties"], &properties) != nil || properties == nil {
-		properties = map[string]json.RawMessage{}
+	if root.Find("/properties") == nil {
+		_ = root.Patch([]byte(`[{"op":"add","path":"/properties","value":{}}]`))
 	}
-	properties[spaceArgument] = result.MustEncode(schemaNode{Type: "string", Enum: hosts})
-	root["properties"] = result.MustEncode(properties)
-	return result.MustEncode(root)
+	// A custom tool's own argument of that name gives way.
+	_ = root.Patch([]byte(`[{"op":"remove","path":"/properties/` + spaceArgument + `"}]`))
+	found := root.Find("/properties")
+	if found == nil {
+		return schema
+	}
+	properties, isObject := found.Value.(*hujson.Object)
+	choice, err := hujson.Parse(result.MustEncode(schemaNode{Type: "string", Enum: hosts}))
+	if !isObject || err != nil {
+		return schema
+	}
+	name := hujson.Value{Value: hujson.String(spaceArgument)}
+	properties.Members = slices.Insert(properties.Members, 0, hujson.ObjectMember{Name: name, Value: choice})
+	return root.Pack()
 }

@@ -64,6 +64,8 @@ func (t Tool) WithSpaceArgument(hosts []string) Tool {
 //	doc:"..."          its description
 //	enum:"a,b"         the values it takes, in any case or width
 //	arg:"required,ref" ref marks a key, id or URL: a URL picks the space, and the log shows it
+//	arg:"literal"      the texts null and undefined are values here; elsewhere they count as not given
+//	alias:"other"      another name that is accepted, but not listed
 func Read[In, Out any](spec Spec, run func(context.Context, *Call, In) (Out, error)) Tool {
 	spec.Idempotent = true
 	return typed(spec, false, func(input In) Bound {
@@ -95,12 +97,12 @@ func typed[In any](spec Spec, writes bool, with func(In) Bound) Tool {
 		schema: sync.OnceValue(func() json.RawMessage { return shape().schema() }),
 		bind: func(given Arguments) (Bound, error) {
 			var input In
-			decoder := argumentDecoder{canClear: shape().has("clear")}
-			if err := decoder.object(shape(), given, reflect.ValueOf(&input).Elem(), ""); err != nil {
+			refs, err := decode(shape(), given, &input)
+			if err != nil {
 				return Bound{}, err
 			}
 			bound := with(input)
-			bound.Refs = decoder.refs
+			bound.Refs = refs
 			return bound, nil
 		},
 	}

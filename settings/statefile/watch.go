@@ -12,22 +12,28 @@ import (
 // Watch calls changed with the name of each file that changes in a folder, until ctx ends. It creates the folder.
 // The name is "" when anything may have changed: once when the watch is ready, and after lost events.
 func Watch(ctx context.Context, folder string, changed func(name string)) error {
-	return WatchTree(ctx, folder, func() []string { return nil }, 0, func(names []string) {
-		for _, name := range names {
-			changed(name)
+	return WatchTree(ctx, folder, func() []string { return nil }, 0, func(events []Event) {
+		for _, event := range events {
+			changed(event.Name)
 		}
 	})
 }
 
+// Event is a change of the file with a name.
+type Event struct {
+	Name    string
+	Removed bool
+}
+
 // WatchTree is Watch for a folder and those that subfolders returns, which is asked again after each change.
-// It gathers the names that change within a delay into one call.
-func WatchTree(ctx context.Context, folder string, subfolders func() []string, delay time.Duration, changed func(names []string)) error {
+// It gathers the events within a delay into one call.
+func WatchTree(ctx context.Context, folder string, subfolders func() []string, delay time.Duration, changed func([]Event)) error {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return err
 	}
 	defer watcher.Close()
-	for names := []string{""}; ctx.Err() == nil; names = gather(ctx, watcher, folder, delay) {
+	for events := []Event{{}}; ctx.Err() == nil; events = gather(ctx, watcher, folder, delay) {
 		// The user may have deleted the folder, which ends its watch.
 		if err := os.MkdirAll(folder, ownerOnlyFolder); err != nil {
 			return err
@@ -38,28 +44,28 @@ func WatchTree(ctx context.Context, folder string, subfolders func() []string, d
 		for _, subfolder := range subfolders() {
 			_ = watcher.Add(subfolder) // One that has just gone needs no watching.
 		}
-		changed(names)
+		changed(events)
 	}
 	return nil
 }
 
-// gather waits for a change, and returns its name with those that follow within the delay.
-func gather(ctx context.Context, watcher *fsnotify.Watcher, folder string, delay time.Duration) (names []string) {
+// gather waits for a change, and returns it with those that follow within the delay.
+func gather(ctx context.Context, watcher *fsnotify.Watcher, folder string, delay time.Duration) (events []Event) {
 	var gathered <-chan time.Time
 	for {
-		name := ""
+		var latest Event
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-gathered:
-			return names
+			return events
 		case <-watcher.Errors:
 		case event := <-watcher.Events:
 			if event.Name != filepath.Clean(folder) {
-				name = filepath.Base(event.Name)
+				latest = Event{Name: filepath.Base(event.Name), Removed: event.Has(fsnotify.Remove)}
 			}
 		}
-		names = append(names, name)
+		events = append(events, latest)
 		if gathered == nil {
 			gathered = time.After(delay)
 		}

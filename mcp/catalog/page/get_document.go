@@ -6,6 +6,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/catalog/internal/resolve"
 	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/result"
@@ -49,7 +50,7 @@ var getDocument = tool.Read(tool.Spec{
 	if err != nil {
 		return answer, err
 	}
-	awaitComments := resolve.StartNow(func() ([]backlog.DocumentComment, error) { return call.Backlog.DocumentComments(ctx, id) })
+	awaitComments := safe.Start(func() ([]backlog.DocumentComment, error) { return call.Backlog.DocumentComments(ctx, id) })
 	document, project, err := resolve.Document(ctx, call.Backlog, id)
 	if err != nil {
 		return answer, err

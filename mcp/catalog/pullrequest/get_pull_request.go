@@ -8,6 +8,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/catalog/internal/resolve"
 	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/result"
@@ -45,7 +46,7 @@ var getPullRequest = tool.Read(tool.Spec{
 		return call.Backlog.PullRequestComments(ctx, typed, backlog.After(0))
 	}
 	if in.Cursor == "" {
-		firstComments = resolve.StartNow(firstComments)
+		firstComments = safe.Start(firstComments)
 	}
 	pull, ref, err := resolve.PullRequest(ctx, call.Backlog, typed.String())
 	if err != nil {

@@ -3,7 +3,6 @@ package resolve
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/tool"
@@ -19,13 +18,6 @@ func Gather[Place, Row any](ctx context.Context, places []Place, list func(conte
 	}
 	lists, err := backlog.Each(ctx, places, list)
 	return slices.Concat(lists...), err
-}
-
-// StartNow lets a request travel with those that follow, and returns the function that awaits it.
-func StartNow[T any](fetch func() (T, error)) func() (T, error) {
-	await := sync.OnceValues(fetch)
-	go func() { _, _ = await() }()
-	return await
 }
 
 // KeyUnlessNamed returns the key for a row, which needs none in a list of one named project.
