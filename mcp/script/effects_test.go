@@ -33,13 +33,13 @@ func TestFormat1OfTheNetworkFileOpens(t *testing.T) {
 	r.put(files{"settings.json": secretsJSON})
 	writeFiles(t, filepath.Join(r.Home, "tools-data", "t"), files{"network.json": `{"version":1,"data":{
 		"allowed":["https://a.test","https://b.test"],"unconfirmed":["https://c.test"],"refused":["https://d.test"],
-		"secret_origins":{"token":"https://b.test"},"in_keychain":["token"]}}`})
+		"secret_origins":{"token":"https://b.test"},"in_keychain":["token"],"keychain_id":"ID"}}`})
 	found := r.installed("t")
 	network, token := found.Network, found.Secrets[0]
 	if len(network.Allowed) != 2 || len(network.Unconfirmed) != 1 || len(network.Refused) != 1 {
 		t.Errorf("%+v", network)
 	}
-	if !token.IsSet || token.Origin != web.Origin("https://b.test") {
+	if !token.IsSet || token.account != "tool t token ID" || token.Origin != web.Origin("https://b.test") {
 		t.Errorf("%+v", token)
 	}
 }

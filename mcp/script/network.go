@@ -28,6 +28,8 @@ type Network struct {
 	SecretOrigins map[string]web.Origin `json:"secret_origins,omitempty"`
 	// InKeychain are the keys of the secrets that the keychain holds. Asking it could bring up a password prompt.
 	InKeychain []string `json:"in_keychain,omitempty"`
+	// KeychainID keeps these secrets apart from those of a namesake in another home folder, which shares the keychain.
+	KeychainID string `json:"keychain_id,omitempty"`
 }
 
 // originOf returns the origin that a secret goes to unless it is itself an address, or "" for none.

@@ -34,7 +34,7 @@ func (r *requests) open(ctx context.Context) error {
 	if r.client != nil {
 		return nil
 	}
-	secrets, err := r.library.secretValues(ctx, r.name, r.secrets)
+	secrets, err := r.library.secretValues(ctx, r.secrets)
 	if err != nil {
 		return err
 	}

@@ -286,8 +286,9 @@ func TestReplacingAPackageKeepsOnlyWhatIsConfirmed(t *testing.T) {
 	must(t, r.library.Allow("t", web.Origin(s.URL)))
 	r.gives(s.connect()+send, `200`)
 
+	account := r.installed("t").Secrets[0].account
 	must(t, r.library.Remove("t"))
-	if _, err := r.Store.Secret(t.Context(), secretAccount("t", "token")); err == nil {
+	if _, err := r.Store.Secret(t.Context(), account); err == nil {
 		t.Error("the secret outlived its package")
 	}
 	added, err = r.library.Add(t.Context(), newer)

@@ -2,6 +2,7 @@ package script
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -27,6 +28,8 @@ type Secret struct {
 	FromVariable bool
 	// Origin is where it may be sent: the chosen one, or else the only allowed one. Empty is nowhere.
 	Origin web.Origin
+
+	account string
 }
 
 // SecretsFor returns the keys of the secrets that would go to an origin once it is allowed.
@@ -51,7 +54,9 @@ func secretVariable(name, key string) string {
 	}, name+"_"+key)
 }
 
-func secretAccount(name, key string) string { return "tool " + name + " " + key }
+func (n Network) account(name, key string) string {
+	return "tool " + name + " " + key + " " + n.KeychainID
+}
 
 // tidySecret drops what copying and pasting leaves around a value.
 func tidySecret(value string) string {
@@ -67,7 +72,7 @@ func (l *Library) secretsOf(name string, declared []pack.Setting, network Networ
 		}
 		secret := Secret{
 			Key: setting.Key, Title: setting.Label(), Description: setting.Description, Required: setting.Required,
-			Variable: secretVariable(name, setting.Key), Origin: network.originOf(setting.Key),
+			Variable: secretVariable(name, setting.Key), Origin: network.originOf(setting.Key), account: network.account(name, setting.Key),
 		}
 		fromVariable := tidySecret(l.store.Getenv(secret.Variable))
 		secret.FromVariable = fromVariable != ""
@@ -81,7 +86,7 @@ func (l *Library) secretsOf(name string, declared []pack.Setting, network Networ
 }
 
 // secretValues reads the secrets that are set, for the parent to put into requests.
-func (l *Library) secretValues(ctx context.Context, name string, secrets []Secret) (map[string]web.Secret, error) {
+func (l *Library) secretValues(ctx context.Context, secrets []Secret) (map[string]web.Secret, error) {
 	values := map[string]web.Secret{}
 	for _, secret := range secrets {
 		if !secret.IsSet {
@@ -90,7 +95,7 @@ func (l *Library) secretValues(ctx context.Context, name string, secrets []Secre
 		value := tidySecret(l.store.Getenv(secret.Variable))
 		if !secret.FromVariable {
 			var err error
-			value, err = l.store.Secret(ctx, secretAccount(name, secret.Key))
+			value, err = l.store.Secret(ctx, secret.account)
 			if errors.Is(err, keychain.ErrNotFound) {
 				continue
 			}
@@ -133,16 +138,15 @@ func (l *Library) SetSecret(ctx context.Context, name, key, value string) error 
 		return fmt.Errorf("the secret %s was not saved: it is over the limit of %d bytes", key, maxSecretBytes)
 	case strings.ContainsFunc(value, unicode.IsControl):
 		return fmt.Errorf("the secret %s was not saved: it must be one line", key)
-	case value == "":
-		err = l.store.DeleteSecret(ctx, secretAccount(found.Name, key))
-	default:
-		err = l.store.SetSecret(ctx, secretAccount(found.Name, key), value)
-	}
-	if err != nil {
-		return fmt.Errorf("the secret %s was not saved: %w. Unlock it, or set %s, which needs no keychain",
-			key, err, secretVariable(found.Name, key))
 	}
 	return stored.Update(l.networkFile(found.Name), func(network *Network) error {
+		if network.KeychainID == "" {
+			network.KeychainID = rand.Text()
+		}
+		if err := l.saveInKeychain(ctx, network.account(found.Name, key), value); err != nil {
+			return fmt.Errorf("the secret %s was not saved: %w. Unlock it, or set %s, which needs no keychain",
+				key, err, secretVariable(found.Name, key))
+		}
 		network.InKeychain = without(network.InKeychain, key)
 		if value == "" {
 			delete(network.SecretOrigins, key)
@@ -154,6 +158,13 @@ func (l *Library) SetSecret(ctx context.Context, name, key, value string) error 
 		}
 		return nil
 	})
+}
+
+func (l *Library) saveInKeychain(ctx context.Context, account, value string) error {
+	if value == "" {
+		return l.store.DeleteSecret(ctx, account)
+	}
+	return l.store.SetSecret(ctx, account, value)
 }
 
 // ChooseSecretOrigin says which of a package's allowed origins gets a secret.
@@ -174,7 +185,7 @@ func (l *Library) ChooseSecretOrigin(name, key string, origin web.Origin) error 
 // deleteSecrets empties the keychain of a package's secrets.
 func (l *Library) deleteSecrets(ctx context.Context, network Network, name string) error {
 	for _, key := range network.InKeychain {
-		if err := l.store.DeleteSecret(ctx, secretAccount(name, key)); err != nil {
+		if err := l.store.DeleteSecret(ctx, network.account(name, key)); err != nil {
 			return fmt.Errorf("its secret %s is still in the keychain: %w", key, err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -24,31 +25,43 @@ type token struct {
 
 const letters = "yYMdEHhmsSaZXz"
 
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isLetter(r rune) bool { return r <= unicode.MaxASCII && unicode.IsLetter(r) }
+
+func (t token) isYear() bool { return t.letter == 'y' || t.letter == 'Y' }
 
 func tokenize(pattern string) (tokens []token, err error) {
 	quoted := false
 	for rest := pattern; rest != ""; {
-		c, size := rest[0], 1
+		first := rest[0]
+		size := 1
 		switch {
 		case strings.HasPrefix(rest, "''"):
-			tokens, size = append(tokens, token{literal: "'"}), 2
-		case c == '\'':
+			size = 2
+			tokens = append(tokens, token{literal: "'"})
+		case first == '\'':
 			quoted = !quoted
-		case quoted || !isLetter(c):
-			if size = strings.IndexFunc(rest, func(r rune) bool { return r == '\'' || !quoted && r < 128 && isLetter(byte(r)) }); size < 0 {
-				size = len(rest)
-			}
+		case quoted || !isLetter(rune(first)):
+			size = literalLength(rest, quoted)
 			tokens = append(tokens, token{literal: rest[:size]})
-		case strings.IndexByte(letters, c) < 0:
-			return nil, fmt.Errorf("the letter %c in the date pattern %q is not supported. Use those of %s, and put other text in single quotes", c, pattern, letters)
+		case strings.IndexByte(letters, first) < 0:
+			return nil, fmt.Errorf("the letter %c in the date pattern %q is not supported. "+
+				"Use those of %s, and put other text in single quotes", first, pattern, letters)
 		default:
-			size = len(rest) - len(strings.TrimLeft(rest, string(c)))
-			tokens = append(tokens, token{letter: c, count: size})
+			size = len(rest) - len(strings.TrimLeft(rest, string(first)))
+			tokens = append(tokens, token{letter: first, count: size})
 		}
 		rest = rest[size:]
 	}
 	return tokens, nil
+}
+
+// literalLength is how far literal text goes: to a quote or, outside quotes, to a letter.
+func literalLength(rest string, quoted bool) int {
+	end := strings.IndexFunc(rest, func(r rune) bool { return r == '\'' || !quoted && isLetter(r) })
+	if end < 0 {
+		return len(rest)
+	}
+	return end
 }
 
 // layout returns the token in Go's notation, unless it is a plain number.
@@ -72,7 +85,7 @@ func (t token) layout() string {
 		return "-07:00"
 	case t.letter == 'X':
 		return []string{"Z07", "Z0700", "Z07:00"}[min(t.count, 3)-1]
-	case t.letter|0x20 == 'y' && t.count == 2:
+	case t.isYear() && t.count == 2:
 		return "06"
 	}
 	return ""
@@ -127,7 +140,8 @@ func Parse(typed string, patterns []string, now time.Time) (time.Time, error) {
 	return time.Time{}, fmt.Errorf("%q is not a date of the form %s", text.Shorten(typed, 60), strings.Join(given, " or "))
 }
 
-// parse hands Go the values alone, since its layouts cannot quote literal text.
+// parse cuts the values out with a regular expression and gives only those to time.Parse,
+// whose layouts have no way to quote literal text.
 func parse(text string, tokens []token, zone *time.Location) (time.Time, bool) {
 	expression := "(?i)^"
 	for i, t := range tokens {
@@ -142,7 +156,9 @@ func parse(text string, tokens []token, zone *time.Location) (time.Time, bool) {
 		return time.Time{}, false
 	}
 	// A pattern without a year counts from 1970, as in Java.
-	layouts, parts, fraction := []string{"2006"}, []string{"1970"}, 0.0
+	layouts := []string{"2006"}
+	parts := []string{"1970"}
+	fraction := 0.0
 	for _, t := range tokens {
 		if t.letter == 0 {
 			continue
@@ -152,11 +168,13 @@ func parse(text string, tokens []token, zone *time.Location) (time.Time, bool) {
 			fraction, _ = strconv.ParseFloat("0."+values[0], 64)
 			continue
 		}
-		layouts, parts = append(layouts, t.layoutFor(values[0])), append(parts, strings.ToUpper(values[0]))
+		layouts = append(layouts, t.layoutFor(values[0]))
+		parts = append(parts, strings.ToUpper(values[0]))
 	}
 	moment, err := time.ParseInLocation(strings.Join(layouts, "|"), strings.Join(parts, "|"), zone)
 	// Go takes a zone's name that it does not know for UTC.
-	if name, offset := moment.Zone(); offset == 0 && moment.Location() != zone && name != "" && name != "UTC" && name != "GMT" {
+	name, offset := moment.Zone()
+	if offset == 0 && moment.Location() != zone && name != "" && name != "UTC" && name != "GMT" {
 		return time.Time{}, false
 	}
 	return moment.Add(time.Duration(fraction * float64(time.Second)).Round(time.Microsecond)), err == nil
@@ -172,7 +190,7 @@ func (t token) expression(abutsNext bool) string {
 		return `(\d\d)`
 	case t.layout() != "":
 		return `([a-z]+)`
-	case t.letter|0x20 == 'y':
+	case t.isYear():
 		return `(\d{4})`
 	case t.letter == 'S':
 		return `(\d{1,9})`

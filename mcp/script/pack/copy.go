@@ -26,7 +26,8 @@ const (
 var (
 	errNoManifest = errors.New("it has no " + ManifestFile + ". Choose the folder or zip that holds the manifest and the scripts")
 	errTooMany    = fmt.Errorf("it has more than %d files. Leave out what the tools do not need", maxEntries)
-	errTooLarge   = fmt.Errorf("it is over the limit of %d MB, packed or unpacked. Leave out what the tools do not need", maxPackageBytes>>20)
+	errTooLarge   = fmt.Errorf("it is over the limit of %d MB, packed or unpacked. Leave out what the tools do not need",
+		maxPackageBytes>>20)
 )
 
 // entry is a file to copy, named by a clean slash path.
@@ -191,7 +192,8 @@ func (f Folder) write(entries []entry) error {
 		if err != nil {
 			return fmt.Errorf("%q: %w", name, withoutPath(err))
 		}
-		if room -= size; room < 0 {
+		room -= size
+		if room < 0 {
 			return errTooLarge
 		}
 	}

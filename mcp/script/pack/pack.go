@@ -61,8 +61,10 @@ func CheckName(name string) error {
 	if name == "" {
 		return errors.New(`the package has no "name". Give it one such as "my-tools"`)
 	}
-	if strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.~") != "" || len(name) > maxNameLength ||
-		strings.Trim(name, ".") != name || name[0] == '-' || !filepath.IsLocal(name) {
+	hasOtherCharacters := strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.~") != ""
+	// Such a folder would be hidden, look like a flag, or be a device on Windows.
+	isBadFolder := strings.Trim(name, ".") != name || name[0] == '-' || !filepath.IsLocal(name)
+	if hasOtherCharacters || isBadFolder || len(name) > maxNameLength {
 		return fmt.Errorf(`%q cannot be a package's name. Use up to %d lowercase letters, digits, - and _, as in "my-tools"`,
 			text.Shorten(name, 80), maxNameLength)
 	}
@@ -82,7 +84,8 @@ func (f Folder) Modules() ([]string, error) {
 		}
 	}
 	if len(modules) > maxModules {
-		return nil, fmt.Errorf("the package has %d scripts at its top level, and the limit is %d. Move libraries to a subfolder", len(modules), maxModules)
+		return nil, fmt.Errorf("the package has %d scripts at its top level, and the limit is %d. Move libraries to a subfolder",
+			len(modules), maxModules)
 	}
 	return modules, nil
 }

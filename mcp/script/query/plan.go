@@ -255,11 +255,12 @@ func (p *plan) add(ctx context.Context, c condition) error {
 }
 
 func (p *plan) addCheck(c condition, holds check) {
-	asksForComments := func(each value) bool { return attributeCalled(each.text) == commentsAttribute }
+	isComments := func(each value) bool { return attributeCalled(each.text) == commentsAttribute }
+	asksForComments := c.field == hasAttribute && slices.ContainsFunc(slices.Concat(c.included, c.excluded), isComments)
 	switch {
 	case c.field == statusAttribute, c.field == resolvedAttribute:
 		p.statusChecks = append(p.statusChecks, holds)
-	case c.field == commentsAttribute, c.field == hasAttribute && slices.ContainsFunc(slices.Concat(c.included, c.excluded), asksForComments):
+	case c.field == commentsAttribute, asksForComments:
 		p.commentChecks = append(p.commentChecks, holds)
 	default:
 		p.checks = append(p.checks, holds)

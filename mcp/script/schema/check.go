@@ -26,8 +26,9 @@ const (
 	maxFaultsShown = 5
 	patternTimeout = 2 * time.Second
 
-	objectKeywords = `type title description default examples deprecated readOnly writeOnly definitions properties required additionalProperties
-		patternProperties unevaluatedProperties propertyNames minProperties maxProperties dependencies dependentRequired dependentSchemas if then else`
+	objectKeywords = `type title description default examples deprecated readOnly writeOnly definitions
+		properties required additionalProperties patternProperties unevaluatedProperties propertyNames
+		minProperties maxProperties dependencies dependentRequired dependentSchemas if then else`
 )
 
 // node is a schema, or a JSON object that is checked against one.
@@ -42,7 +43,8 @@ func CheckInput(raw json.RawMessage) error {
 	}
 	for _, keyword := range []string{"anyOf", "oneOf", "allOf", "not", "enum"} {
 		if root[keyword] != nil {
-			return fmt.Errorf("Claude Desktop and other clients of Anthropic's API reject %s at the top level. Check that rule in execute", keyword)
+			return fmt.Errorf("Claude Desktop and other clients of Anthropic's API reject %s at the top level. "+
+				"Check that rule in execute", keyword)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(root)) {
@@ -162,7 +164,8 @@ func faults(err error) string {
 	var lines []string
 	for pending := []*jsonschema.ValidationError{failure}; len(pending) > 0; pending = pending[1:] {
 		cause := pending[0]
-		if pending = append(pending, cause.Causes...); len(cause.Causes) == 0 {
+		pending = append(pending, cause.Causes...)
+		if len(cause.Causes) == 0 {
 			line := strings.Join(cause.InstanceLocation, ".") + ": " + text.Shorten(cause.ErrorKind.LocalizedString(printer), 400)
 			lines = append(lines, strings.TrimPrefix(line, ": "))
 		}

@@ -22,7 +22,8 @@ func ClientWarnings(name string, inputSchema json.RawMessage) []string {
 		if len(name) > kiroNameLength {
 			clients = "Cursor and Kiro drop"
 		}
-		warnings = append(warnings, fmt.Sprintf("%s the tool %s, whose name has %d characters, and Gemini CLI and Cline may rename it. Use at most %d.",
+		warnings = append(warnings, fmt.Sprintf("%s the tool %s, whose name has %d characters, "+
+			"and Gemini CLI and Cline may rename it. Use at most %d.",
 			clients, name, len(name), cursorNameLength))
 	}
 	root, err := parseObject(inputSchema)
@@ -37,12 +38,14 @@ func schemaWarnings(schema node, path string) []string {
 	var warnings []string
 	for _, keyword := range []string{"anyOf", "oneOf", "allOf", "$ref"} {
 		if schema[keyword] != nil {
-			warnings = append(warnings, fmt.Sprintf("Gemini CLI and other clients with a Gemini model may drop the tool for the %s in the argument %s. %s",
+			warnings = append(warnings, fmt.Sprintf("Gemini CLI and other clients with a Gemini model may drop the tool "+
+				"for the %s in the argument %s. %s",
 				keyword, path, remedy))
 		}
 	}
 	if len(typesOf(schema)) > 1 {
-		warnings = append(warnings, fmt.Sprintf("Cursor and clients with a Gemini model may drop the tool for the list of types in the argument %s. %s",
+		warnings = append(warnings, fmt.Sprintf("Cursor and clients with a Gemini model may drop the tool "+
+			"for the list of types in the argument %s. %s",
 			path, remedy))
 	}
 	if items, hasItems := schema["items"].(node); hasItems {
