@@ -57,7 +57,7 @@ func newParts(sh *shell.Shell, st *state.State, host *host.Host) parts {
 	}
 	activity := &activitypage.Page{Shell: sh, Calls: st.Calls, Pipeline: host.Pipeline}
 	clients := &clientspage.Page{Clients: st.Clients, Editor: editor, Login: login}
-	tools := toolspage.New(sh, st.Settings, editor, host.Pipeline, host.Scripts)
+	tools := toolspage.New(sh, st.Settings, st.Calls, editor, host)
 	settings := &settingspage.Page{
 		Shell: sh, Settings: st.Settings, Preferences: st.Preferences, Keys: st.Keys, Host: host,
 		Spaces: spaces, Levels: levels, Login: login,

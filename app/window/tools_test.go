@@ -3,10 +3,13 @@
 package window
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -14,6 +17,7 @@ import (
 	"fyne.io/fyne/v2/storage"
 	"fyne.io/fyne/v2/test"
 
+	"backlog-mcp/app/state"
 	"backlog-mcp/app/ui"
 	"backlog-mcp/app/words"
 	"backlog-mcp/mcp/catalog"
@@ -126,4 +130,38 @@ func TestTheWheelOverATextBoxScrollsTheForm(t *testing.T) {
 	if after := position(); after.Y != before.Y-30 {
 		t.Errorf("the box moved from %v to %v", before, after)
 	}
+}
+
+func TestARefusedServerIsOfferedAndAllowed(t *testing.T) {
+	var requests atomic.Int32
+	service := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
+	defer service.Close()
+	r := demoRig(t, settings.Read)
+	r.write(".backlog-mcp/tools/team/manifest.json", `{"name": "team"}`)
+	r.write(".backlog-mcp/tools/team/settings.json", `{"properties": {"token": {"type": "string", "format": "secret", "title": "Chat token"}}}`)
+	r.write(".backlog-mcp/tools/team/ping.js", `const http = require('@jetbrains/youtrack-scripting-api/http');
+		exports.aiTool = {name: 'ping', description: 'Pings.', annotations: {readOnlyHint: true},
+		execute: () => new http.Connection('`+service.URL+`').getSync('/').code};`)
+	ping := func() { r.host.Pipeline.Call(r.ctx, state.WindowCaller(), "team_ping", []byte(`{}`)) }
+	r.press("Tools", "Custom")
+	r.see("It can reach nothing but Backlog.")
+	ping()
+	r.see("It tried to reach " + service.URL)
+	r.press("Allow…")
+	r.see("not encrypted")
+	r.see("These secrets go there: Chat token")
+	r.press("Allow")
+	r.see("It is sent only to " + service.URL)
+	ping()
+	r.pressAfter(service.URL, "Remove")
+	r.see("It can reach nothing but Backlog.")
+	ping()
+	if requests.Load() != 1 {
+		t.Errorf("the service got %d requests", requests.Load())
+	}
+
+	r.press("Allow a server…")
+	r.fillIn("", "not an address")
+	r.press("Next")
+	r.see("Enter an address such as")
 }

@@ -57,7 +57,10 @@ func (p *Page) added(added script.Package, err error) {
 	}
 	p.shell.Open(place.CustomTools)
 	title := i18n.T("Added %s.", added.Title)
-	kept := ui.When(added.Replaced != "", ui.Note(i18n.T("The version that it replaces is kept in %s", added.Replaced)))
+	lostServers := i18n.T("Its code is new, so allow its servers again if you still trust it. They are listed on its card.")
+	kept := ui.When(added.Replaced != "", ui.Column(8,
+		ui.When(len(added.Network.Unconfirmed) > 0, ui.Notice(ui.Warn, "", lostServers)),
+		ui.Note(i18n.T("The version that it replaces is kept in %s", added.Replaced))))
 	if kept != nil && len(p.editor.Holders(added.Name)) > 0 {
 		p.shell.Inform(title, kept)
 		return

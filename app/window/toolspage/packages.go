@@ -32,7 +32,11 @@ func (p *Page) scanPackages() {
 }
 
 func (p *Page) customTools(s *state.Scope) ui.Object {
-	state.OnChange(s, func() int { return p.settings.Readings }, func(int) { p.scanPackages() })
+	type causes struct {
+		readings int
+		refusal  string
+	}
+	state.OnChange(s, func() causes { return causes{p.settings.Readings, p.lastRefusedRequest()} }, func(causes) { p.scanPackages() })
 	sources := append([]*fyne.MenuItem{
 		fyne.NewMenuItem(i18n.T("From a folder…"), func() { p.shell.PickFolder(p.addPackage) }),
 		fyne.NewMenuItem(i18n.T("From a zip file…"), func() { p.shell.PickFile(i18n.T("Choose a zip file"), ".zip", p.addPackage) }),
@@ -45,6 +49,17 @@ func (p *Page) customTools(s *state.Scope) ui.Object {
 		ui.NewButton(i18n.T("Open folder"), func() { p.shell.OpenFolder(p.library.Dir()) }).Quiet())
 	intro := i18n.T("Your team's own tools, written in JavaScript. They follow the same access levels, and an edit takes effect when you save it.")
 	return ui.Column(12, ui.Note(intro), actions, shell.Nested(s, func() int { return p.loaded }, p.packageCards))
+}
+
+// lastRefusedRequest is the id of the newest call that tried a server that is not allowed, or "".
+func (p *Page) lastRefusedRequest() string {
+	const lookBack = 20
+	for _, call := range p.calls.Newest(lookBack) {
+		if call.Reason == "origin" {
+			return call.ID
+		}
+	}
+	return ""
 }
 
 func (p *Page) packageCards(loaded int, s *state.Scope) ui.Object {
@@ -73,14 +88,20 @@ func (p *Page) packageCard(s *state.Scope, installed script.Package) ui.Object {
 			fyne.NewMenuItem(i18n.T("Open folder"), func() { p.shell.OpenFolder(installed.Dir) }),
 			fyne.NewMenuItem(i18n.T("Remove…"), func() { p.removePackage(name) })))
 	problems := ui.Notice(ui.Bad, i18n.T("Not everything could be loaded"), strings.Join(installed.Problems, "\n"))
+	rules := i18n.T("It has workflow rules (%s). They do not run here; only its tools do.", words.List(installed.Rules))
 	rows := []ui.Object{ui.Column(8,
 		head,
 		ui.When(installed.Description != "", ui.Note(installed.Description)),
-		ui.When(len(installed.Problems) > 0, problems))}
+		ui.When(len(installed.Problems) > 0, problems),
+		ui.When(len(installed.Rules) > 0, ui.Notice(ui.Neutral, "", rules)),
+		ui.When(len(installed.Warnings) > 0, ui.Disclosure(i18n.T("Warnings for its author"), ui.Note(strings.Join(installed.Warnings, "\n")))))}
 	for _, info := range installed.Tools {
 		rows = append(rows, p.toolRow(s, info.Tool))
 	}
-	return ui.Table(append(rows, p.holdersRow(s, installed))...)
+	for _, secret := range installed.Secrets {
+		rows = append(rows, p.secretRow(installed, secret))
+	}
+	return ui.Table(append(rows, p.originsRow(installed), p.holdersRow(s, installed))...)
 }
 
 func (p *Page) holdersRow(s *state.Scope, installed script.Package) ui.Object {

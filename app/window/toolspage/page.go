@@ -13,6 +13,7 @@ import (
 	"backlog-mcp/app/ui"
 	"backlog-mcp/app/window/clientedit"
 	"backlog-mcp/app/window/shell"
+	"backlog-mcp/mcp/host"
 	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/mcp/script"
 	"backlog-mcp/mcp/tool"
@@ -23,6 +24,7 @@ import (
 type Page struct {
 	shell    *shell.Shell
 	settings *state.Settings
+	calls    *state.Calls
 	editor   *clientedit.Editor
 	pipeline *pipeline.Pipeline
 	library  *script.Library
@@ -34,8 +36,8 @@ type Page struct {
 }
 
 // New returns the page.
-func New(sh *shell.Shell, current *state.Settings, editor *clientedit.Editor, pipeline *pipeline.Pipeline, library *script.Library) *Page {
-	return &Page{shell: sh, settings: current, editor: editor, pipeline: pipeline, library: library}
+func New(sh *shell.Shell, current *state.Settings, calls *state.Calls, editor *clientedit.Editor, host *host.Host) *Page {
+	return &Page{shell: sh, settings: current, calls: calls, editor: editor, pipeline: host.Pipeline, library: host.Scripts}
 }
 
 // Build implements shell.Page.
