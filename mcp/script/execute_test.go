@@ -70,6 +70,13 @@ func TestBuiltInToolsTakeAScriptsValues(t *testing.T) {
 	}
 }
 
+func TestTheTextNullIsNotAValue(t *testing.T) {
+	r := start(t, settings.Read)
+	r.put(files{"echo.js": `exports.aiTool = { name: 'echo', annotations: { readOnlyHint: true }, execute: (ctx) => ctx.arguments,
+		inputSchema: { properties: { a: { type: 'string' }, n: { type: 'integer' }, kind: { enum: ['null', 'text'] } } } }`})
+	sameJSON(t, r.OK("t_echo", `{"a":"null","n":"undefined","kind":"null"}`), `{"kind":"null"}`)
+}
+
 func TestWhatWouldBeWrongSaysWhy(t *testing.T) {
 	r := start(t, settings.Read)
 	r.throws(`dateTime.after(0, '1M')`, "could mean months")

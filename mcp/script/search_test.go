@@ -132,6 +132,10 @@ func TestSearchReadsPagesOnlyAsTheyAreNeeded(t *testing.T) {
 	if pages := pagesRead(); pages != 1 {
 		t.Errorf("read %d pages for the size and the first issue", pages)
 	}
+	r.gives(withSearch+`return search('BULK', '').map((i) => i.id).length`, `450`)
+	if pages := pagesRead(); pages != 5 {
+		t.Errorf("read %d pages for 450 issues", pages)
+	}
 	r.gives(withSearch+`const all = [...search('BULK', '')], count = (test) => all.filter(test).length;
 		return [new Set(all).size, search('BULK', '#Unresolved').size - count((i) => !i.isResolved),
 			search('BULK', 'has: -Assignee Priority: -High').size - count((i) => !i.Assignee && !i.is('Priority', 'High'))]`, `[450,0,0]`)

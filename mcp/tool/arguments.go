@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
-	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/lenient"
 )
 
 const (
@@ -32,14 +31,14 @@ func ParseArguments(raw json.RawMessage) (Arguments, error) {
 	if len(bytes.TrimSpace(raw)) == 0 {
 		return Arguments{}, nil
 	}
-	value, err := parseJSON(raw)
+	value, err := lenient.ParseJSON(raw)
 	if err != nil {
 		return nil, BadInput("The arguments are not valid JSON: %v.", err)
 	}
-	if isPlaceholder(value) {
+	if lenient.IsPlaceholder(value) {
 		return Arguments{}, nil
 	}
-	given, ok := unquoted(value).(map[string]any)
+	given, ok := lenient.Unquoted(value).(map[string]any)
 	if !ok {
 		return nil, BadInput(`The arguments must be a JSON object, such as {"issue":"APP-1"}.`)
 	}
@@ -52,52 +51,8 @@ func ParseArguments(raw json.RawMessage) (Arguments, error) {
 func (a Arguments) TakeSpace() string {
 	named := a[spaceArgument]
 	delete(a, spaceArgument)
-	if isPlaceholder(named) {
+	if lenient.IsPlaceholder(named) {
 		return ""
 	}
 	return fmt.Sprint(named)
-}
-
-func parseJSON(raw []byte) (value any, err error) {
-	// A Decoder alone would accept text after the value.
-	if err := json.Unmarshal(raw, new(json.RawMessage)); err != nil {
-		return nil, err
-	}
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.UseNumber()
-	err = decoder.Decode(&value)
-	return value, err
-}
-
-// unquoted opens a list or object that a model sent inside a string.
-func unquoted(value any) any {
-	quoted, _ := value.(string)
-	quoted = strings.TrimSpace(quoted)
-	if !strings.HasPrefix(quoted, "[") && !strings.HasPrefix(quoted, "{") {
-		return value
-	}
-	parsed, err := parseJSON([]byte(quoted))
-	if err != nil {
-		return value
-	}
-	return parsed
-}
-
-// isPlaceholder reports whether a value is what a model or client sends for an argument that it has nothing for.
-func isPlaceholder(value any) bool {
-	switch value := value.(type) {
-	case string:
-		return value == "" || isNullWord(value)
-	case []any:
-		return !slices.ContainsFunc(value, func(item any) bool { return !isPlaceholder(item) })
-	case map[string]any:
-		return len(value) == 0
-	}
-	return value == nil
-}
-
-// isNullWord keeps to lower case, so that "NULL" can still be searched for.
-func isNullWord(word string) bool {
-	word = strings.TrimSpace(word)
-	return word == "null" || word == "undefined"
 }

@@ -14,6 +14,7 @@ import (
 	"backlog-mcp/backlog/search"
 	"backlog-mcp/backlog/text"
 	"backlog-mcp/internal/slice"
+	"backlog-mcp/mcp/lenient"
 )
 
 const (
@@ -69,7 +70,7 @@ func (d *decoder) object(shape object, given map[string]any, target reflect.Valu
 		if !declared.required || !field.IsZero() || len(d.faults) > faultsBefore {
 			continue
 		}
-		if word, _ := value.(string); isNullWord(word) {
+		if word, _ := value.(string); lenient.IsNullWord(word) {
 			d.failWith(backlog.ArgumentMissing, "The argument %s is required, and the text %q counts as not given.", path, word)
 		} else {
 			d.failWith(backlog.ArgumentMissing, "The argument %s is required.", path)
@@ -111,7 +112,7 @@ func (p property) isUnset(value any) bool {
 	if word, isText := value.(string); isText && p.literal {
 		return word == ""
 	}
-	return isPlaceholder(value)
+	return lenient.IsPlaceholder(value)
 }
 
 func (d *decoder) value(declared property, value any, target reflect.Value, path string) {
@@ -122,7 +123,7 @@ func (d *decoder) value(declared property, value any, target reflect.Value, path
 	case reflect.Slice:
 		d.list(declared, value, target, path)
 	case reflect.Struct:
-		members, ok := unquoted(value).(map[string]any)
+		members, ok := lenient.Unquoted(value).(map[string]any)
 		if !ok {
 			d.fail("%s must be an object like this schema: %s", path, declared.items.schema())
 			return
@@ -140,7 +141,7 @@ func (d *decoder) list(declared property, value any, target reflect.Value, path 
 		return
 	}
 	for i, item := range items {
-		if isPlaceholder(item) || isUnfilledObject(item) {
+		if lenient.IsPlaceholder(item) || isUnfilledObject(item) {
 			continue
 		}
 		element := reflect.New(target.Type().Elem()).Elem()
@@ -154,9 +155,9 @@ func isUnfilledObject(item any) bool {
 	members, isObject := item.(map[string]any)
 	for _, member := range members {
 		items, isList := member.([]any)
-		isFilled := func(item any) bool { return !isPlaceholder(item) && !isUnfilledObject(item) }
+		isFilled := func(item any) bool { return !lenient.IsPlaceholder(item) && !isUnfilledObject(item) }
 		isZero := member == false || member == json.Number("0") || isList && !slices.ContainsFunc(items, isFilled)
-		if !isZero && !isPlaceholder(member) {
+		if !isZero && !lenient.IsPlaceholder(member) {
 			return false
 		}
 	}
@@ -167,7 +168,7 @@ func isUnfilledObject(item any) bool {
 // mean nothing else: keys between commas, and {"NAME":VALUE} for pairs of name and value.
 func (p property) itemsOf(value any) []any {
 	typed, isText := value.(string)
-	switch opened := unquoted(value).(type) {
+	switch opened := lenient.Unquoted(value).(type) {
 	case []any:
 		// One text, such as a custom field's "[1]", may itself look like a list.
 		isNoString := func(item any) bool { return reflect.TypeOf(item) != reflect.TypeFor[string]() }
@@ -207,18 +208,13 @@ func splitKeys(typed string) (keys []any) {
 
 func (d *decoder) scalar(declared property, value any, target reflect.Value, path string) {
 	if declared.ref {
-		value = unquoted(value)
+		value = lenient.Unquoted(value)
 	}
-	if list, ok := value.([]any); ok && len(list) == 1 {
-		value = list[0]
-	}
-	switch value.(type) {
-	case string, json.Number, bool:
-	default:
+	typed, isScalar := lenient.Scalar(value)
+	if !isScalar {
 		d.fail("%s takes one %s.", path, declared.node(target.Type()).Type)
 		return
 	}
-	typed := fmt.Sprint(value)
 	switch {
 	case target.Kind() == reflect.Bool || target.Type() == reflect.TypeFor[Flag]():
 		d.flag(typed, target, path)
@@ -230,16 +226,18 @@ func (d *decoder) scalar(declared property, value any, target reflect.Value, pat
 }
 
 func (d *decoder) flag(typed string, target reflect.Value, path string) {
-	flag, ok := parseFlag(typed)
+	truth, ok := lenient.Bool(typed)
 	switch isBool := target.Kind() == reflect.Bool; {
 	case !ok && isBool:
 		d.fail("%s must be true or false.", path)
 	case !ok:
 		d.fail("%s must be yes or no.", path)
 	case isBool:
-		target.SetBool(flag == Yes)
+		target.SetBool(truth)
+	case truth:
+		target.SetString(string(Yes))
 	default:
-		target.SetString(string(flag))
+		target.SetString(string(No))
 	}
 }
 
@@ -259,13 +257,11 @@ func (d *decoder) text(declared property, typed string, target reflect.Value, pa
 }
 
 func (d *decoder) number(typed string, target reflect.Value, path string) {
-	// Past this, a float64 no longer holds every whole number.
-	const largest = 1 << 53
-	number, err := strconv.ParseFloat(text.Tidy(typed), 64)
+	number, isNumber := lenient.Number(typed)
 	switch {
 	case d.canClear && search.IsNone(typed):
 		d.fail("%s must be a number, not %q. To empty a field, name it in clear.", path, text.Shorten(typed, 40))
-	case err != nil || math.IsNaN(number) || math.Abs(number) >= largest:
+	case !isNumber:
 		d.fail("%s must be a number, not %q.", path, text.Shorten(typed, 40))
 	case target.CanFloat():
 		target.SetFloat(number)

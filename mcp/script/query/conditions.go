@@ -18,7 +18,9 @@ const none = "none"
 // putInFilter gives the filter as much of a condition's included values as it can take, and reports whether that was all.
 func (p *plan) putInFilter(ctx context.Context, c condition) (isWhole bool, err error) {
 	if names := namesIn(&p.filter, c.field); names != nil {
-		if len(*names) > 0 || slices.ContainsFunc(c.included, func(each value) bool { return isUnresolved(each.text) }) {
+		// The filter takes "none" too, but would read every page at once to count.
+		needsCheck := func(each value) bool { return isUnresolved(each.text) || isNone(c, each) }
+		if len(*names) > 0 || slices.ContainsFunc(c.included, needsCheck) {
 			return false, nil
 		}
 		*names, err = plainNames(c, c.included)

@@ -9,8 +9,12 @@ import (
 	"backlog-mcp/backlog/search"
 )
 
-// smallPage keeps a script that wants only the first match from reading a hundred issues' comments.
-const smallPage = 20
+const (
+	// smallPage keeps a script that wants only the first match from reading a hundred issues' comments.
+	smallPage = 20
+	// maxRequestsInPage bounds how far a search reads ahead of its script.
+	maxRequestsInPage = 5
+)
 
 // Page is a part of a search's matches. It can be empty although more follow.
 type Page struct {
@@ -31,12 +35,8 @@ func Search(ctx context.Context, session *backlog.Session, projects []string, qu
 	if err != nil {
 		return Page{}, err
 	}
-	size := backlog.MaxPageSize
-	if len(p.commentChecks) > 0 {
-		size = smallPage
-	}
 	var page Page
-	outcome, err := resolved.List(ctx, from, size, 0, func(issue backlog.Issue) bool {
+	outcome, err := resolved.List(ctx, from, p.pageSize(from), 0, func(issue backlog.Issue) bool {
 		page.Issues = append(page.Issues, issue)
 		return true
 	})
@@ -58,6 +58,19 @@ func Search(ctx context.Context, session *backlog.Session, projects []string, qu
 		page.Total = &outcome.Total
 	}
 	return page, err
+}
+
+// pageSize grows as a script reads on, because each page also costs a count.
+func (p *plan) pageSize(from search.Position) int {
+	switch {
+	case len(p.commentChecks) > 0:
+		return smallPage
+	case from.Offset == 0:
+		return backlog.MaxPageSize
+	}
+	requests := min(int(from.Offset)/backlog.MaxPageSize+1, maxRequestsInPage)
+	// The first request also fetches the last page's last issue, to find its place.
+	return requests*backlog.MaxPageSize - 1
 }
 
 func passing(ctx context.Context, session *backlog.Session, issues []backlog.Issue, checks []check) ([]backlog.Issue, error) {

@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/lenient"
 )
 
 // Fit returns an object as its schema declares it, or says what is wrong with
@@ -48,7 +46,8 @@ func fitObject(schema, given node, path string) (node, error) {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		property, _ := properties[name].(node)
 		if properties[name] == nil && isClosed(schema, path == "") && !slices.Contains(required, name) {
-			return nil, fmt.Errorf("%q is unknown. Valid ones: %s", text.Shorten(join(path, name), 60), cmp.Or(strings.Join(slices.Sorted(maps.Keys(properties)), ", "), "none"))
+			valid := strings.Join(slices.Sorted(maps.Keys(properties)), ", ")
+			return nil, fmt.Errorf("%q is unknown. Valid ones: %s", text.Shorten(join(path, name), 60), cmp.Or(valid, "none"))
 		}
 		isRequired := slices.Contains(required, name)
 		if isNotGiven(property, given[name], isRequired) {
@@ -78,18 +77,20 @@ func fitObject(schema, given node, path string) (node, error) {
 func isClosed(schema node, isRoot bool) bool {
 	properties, _ := schema["properties"].(node)
 	opens := func(keyword string) bool { return schema[keyword] != nil && schema[keyword] != false }
-	return (isRoot || len(properties) > 0) && !slices.ContainsFunc([]string{"additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "$ref", "if"}, opens)
+	isOpen := slices.ContainsFunc([]string{"additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "$ref", "if"}, opens)
+	return (isRoot || len(properties) > 0) && !isOpen
 }
 
-// isNotGiven spots the blanks that models send for "not given". null counts unless the schema allows it.
+// isNotGiven spots the blanks that models send for "not given", unless the schema names them as values.
 func isNotGiven(schema node, value any, required bool) bool {
-	list, isList := value.([]any)
-	members, isObject := value.(node)
 	typed, isText := value.(string)
 	switch {
 	case value == nil:
 		return !slices.Contains(typesOf(schema), "null")
-	case value == "" || isList && len(list) == 0 || isObject && len(members) == 0:
+	case lenient.IsNullWord(typed) && slices.Contains(stringsOf(schema["enum"]), typed):
+		return false
+	case lenient.IsPlaceholder(value):
+		// The members of a free-form object are data, and stay as they are.
 		return schema != nil || required
 	}
 	return required && isText && text.Tidy(typed) == ""
@@ -149,29 +150,21 @@ func hasType(types []string, value any) bool {
 
 func convert(value any, want string) (any, bool) {
 	if want == "array" || want == "object" {
-		if text, ok := value.(string); ok {
-			if parsed, err := jsonschema.UnmarshalJSON(strings.NewReader(text)); err == nil && hasType([]string{want}, parsed) {
-				return parsed, true
-			}
+		if opened := lenient.Unquoted(value); hasType([]string{want}, opened) {
+			return opened, true
 		}
 		return []any{value}, want == "array"
 	}
-	if list, ok := value.([]any); ok && len(list) == 1 {
-		value = list[0]
-	}
-	if !hasType([]string{"string", "number", "boolean"}, value) {
-		return nil, false
-	}
-	typed := fmt.Sprint(value)
-	switch want {
-	case "string":
+	typed, isScalar := lenient.Scalar(value)
+	switch {
+	case !isScalar:
+	case want == "string":
 		return typed, true
-	case "boolean":
-		truth, err := strconv.ParseBool(text.Fold(typed))
-		return truth, err == nil
-	case "number", "integer":
-		number, err := strconv.ParseFloat(text.Tidy(typed), 64)
-		return json.Number(strconv.FormatFloat(number, 'f', -1, 64)), err == nil && math.Abs(number) < 1<<53
+	case want == "boolean":
+		return lenient.Bool(typed)
+	case want == "number", want == "integer":
+		number, isNumber := lenient.Number(typed)
+		return json.Number(strconv.FormatFloat(number, 'f', -1, 64)), isNumber
 	}
 	return nil, false
 }
