@@ -1,8 +1,8 @@
 package backlog
 
 import (
+	"bytes"
 	"context"
-	"mime"
 	"net/http"
 	"net/url"
 	"reflect"
@@ -44,12 +44,12 @@ type File struct {
 
 // Download fetches a file of at most maxBytes from a path that Path built.
 func (s *Session) Download(ctx context.Context, path string, maxBytes int64) (File, error) {
-	got, err := s.do(ctx, &request{method: http.MethodGet, path: path, maxBytes: maxBytes})
+	var data bytes.Buffer
+	name, err := s.DownloadTo(ctx, &data, path, maxBytes)
 	if err != nil {
 		return File{}, err
 	}
-	_, parameters, _ := mime.ParseMediaType(got.header.Get("Content-Disposition"))
-	return File{Name: parameters["filename"], Data: got.body}, nil
+	return File{Name: name, Data: data.Bytes()}, nil
 }
 
 // getItem is get for one record.

@@ -30,6 +30,8 @@ type request struct {
 	body        []byte
 	contentType string
 	maxBytes    int64
+	// sink, if set, takes the reply's body in place of memory.
+	sink Sink
 	// owner is the project that a write changes, as authorize found it.
 	owner Project
 }
@@ -115,6 +117,9 @@ func (s *Session) attempt(ctx context.Context, req *request, key string) (reply,
 		failure := statusError(req, response.StatusCode, body, key)
 		return reply{}, uncertain(failure, writes && failure.Kind == ServerFault)
 	}
+	if req.sink != nil {
+		return reply{header: response.Header}, s.client.copyBody(req.sink, response, req.maxBytes)
+	}
 	body, err := s.client.readBody(response, req.maxBytes)
 	return reply{response.Header, body}, uncertain(err, writes)
 }
@@ -170,9 +175,13 @@ func (c *Client) readBody(response *http.Response, limit int64) ([]byte, error) 
 		return nil, c.transportError(err)
 	}
 	if max(response.ContentLength, int64(len(body))) > limit {
-		return nil, Errorf(BadReply, "Backlog's reply is over the limit of %d MB. Ask for less at once, or open it in Backlog.", limit>>20)
+		return nil, replyTooLarge(limit)
 	}
 	return body, nil
+}
+
+func replyTooLarge(limit int64) error {
+	return Errorf(BadReply, "Backlog's reply is over the limit of %d MB. Ask for less at once, or open it in Backlog.", limit>>20)
 }
 
 // uncertain marks the failure of a write that may have reached Backlog.

@@ -50,7 +50,7 @@ func (r *reading) readZip(data []byte) error {
 		}
 		lines = append(lines, line)
 	}
-	r.holdsFiles = true
+	r.HoldsFiles = true
 	r.addLines(Lines, "", lines)
 	return nil
 }

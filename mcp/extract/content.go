@@ -46,6 +46,8 @@ type Content struct {
 	Sections []Section
 	// HasEntries is set if the text names files that Request.Entry can open.
 	HasEntries bool
+	// HoldsFiles is set for an archive or a mail, whose entries Request.Inside can add.
+	HoldsFiles bool
 	// Notes are sentences about what is left out or uncertain.
 	Notes []string
 	// Unread says why there is no content, as in "is protected by a password".
@@ -81,7 +83,7 @@ type Section struct {
 	// MIMEType is a picture's.
 	MIMEType string
 
-	// These are a sheet's.
+	// These are a sheet's. Rows also counts the lines of SheetObjects.
 	Hidden        bool
 	HiddenColumns string
 	Rows          int
@@ -93,7 +95,12 @@ type Sheet struct {
 	Hidden bool
 	// Rows holds only the rows with something in them, in order.
 	Rows []Row
+	// Merges are the merged cells. Only the first cell of each has the value.
+	Merges []Merge `json:",omitempty"`
 }
+
+// Merge is a block of cells that shows as one.
+type Merge struct{ Row, Column, LastRow, LastColumn int }
 
 // Row is a row of a sheet. Number counts from 1, as a spreadsheet shows it.
 type Row struct {

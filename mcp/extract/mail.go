@@ -58,7 +58,7 @@ func (m *mailText) lines() []string {
 }
 
 func (m *mailText) finish() {
-	m.holdsFiles = true
+	m.HoldsFiles = true
 	m.addLines(Lines, "", m.lines())
 }
 

@@ -50,8 +50,6 @@ type reading struct {
 	bodies  [][]byte
 	sheets  []Sheet
 	entries entryList
-	// holdsFiles is set for an archive or a mail, whose entries are files in their own right.
-	holdsFiles bool
 	// depth counts the files that this one is inside.
 	depth    int
 	deadline time.Time
@@ -80,7 +78,7 @@ func (r *reading) read(data []byte) (*reading, error) {
 		return r.readEntry()
 	}
 	r.HasEntries = len(r.entries.all) > 0
-	if r.job.Inside && r.holdsFiles {
+	if r.job.Inside && r.HoldsFiles {
 		r.readInside()
 	}
 	return r, nil
@@ -152,7 +150,7 @@ func (r *reading) addLines(kind SectionKind, label string, lines []string) {
 		body = append(body, line...)
 		body = append(body, '\n')
 	}
-	r.add(Section{Kind: kind, Label: label}, body)
+	r.add(Section{Kind: kind, Label: label, Rows: len(lines)}, body)
 }
 
 // note adds a sentence once.

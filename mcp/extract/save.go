@@ -3,8 +3,10 @@ package extract
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -21,11 +23,32 @@ const (
 	maxExtensionBytes = 16
 )
 
-// Save writes data into an owner-only folder under a safe form of name, and
+// Save writes a file into an owner-only folder under a safe form of name, and
 // returns its path. It overwrites nothing, and keeps one copy of the same file.
-func Save(folder, name string, data []byte) (string, error) {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
+func Save(folder, name string, content *io.SectionReader) (string, error) {
+	fromStart := func() io.Reader { return io.NewSectionReader(content, 0, content.Size()) }
+	file, existing, err := create(folder, name, func(path string) bool { return holds(path, fromStart(), content.Size()) })
+	if file == nil {
+		return existing, err
+	}
+	_, copyErr := io.Copy(file, fromStart())
+	if err := errors.Join(copyErr, file.Close()); err != nil {
+		_ = os.Remove(file.Name())
 		return "", err
+	}
+	return file.Name(), nil
+}
+
+// Create makes a new owner-only file, named as Save would name it.
+func Create(folder, name string) (*os.File, error) {
+	file, _, err := create(folder, name, func(string) bool { return false })
+	return file, err
+}
+
+// create numbers the name until it is free, or is that of an existing file that will do.
+func create(folder, name string, willDo func(path string) bool) (file *os.File, existing string, err error) {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, "", err
 	}
 	stem, extension := safeName(name)
 	for copyNumber := 1; ; copyNumber++ {
@@ -33,33 +56,30 @@ func Save(folder, name string, data []byte) (string, error) {
 		if copyNumber > 1 {
 			target = filepath.Join(folder, fmt.Sprintf("%s-%d%s", stem, copyNumber, extension))
 		}
-		if err := create(target, data); !errors.Is(err, fs.ErrExist) {
-			return target, err
+		file, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if !errors.Is(err, fs.ErrExist) {
+			return file, "", err
 		}
-		if holds(target, data) {
-			return target, nil
+		if willDo(target) {
+			return nil, target, nil
 		}
 	}
 }
 
-func create(target string, data []byte) error {
-	file, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = cmp.Or(err, file.Close()); err != nil {
-		_ = os.Remove(target)
-	}
-	return err
-}
-
-func holds(target string, data []byte) bool {
-	if info, err := os.Lstat(target); err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(data)) {
+func holds(target string, content io.Reader, size int64) bool {
+	info, err := os.Lstat(target)
+	if err != nil || !info.Mode().IsRegular() || info.Size() != size {
 		return false
 	}
-	held, err := os.ReadFile(target)
-	return err == nil && bytes.Equal(held, data)
+	held, err := os.Open(target)
+	if err != nil {
+		return false
+	}
+	defer held.Close()
+	ours, theirs := sha256.New(), sha256.New()
+	_, ourErr := io.Copy(ours, content)
+	_, theirErr := io.Copy(theirs, held)
+	return ourErr == nil && theirErr == nil && bytes.Equal(ours.Sum(nil), theirs.Sum(nil))
 }
 
 // safeName keeps letters, digits and . _ - alone, since a model will paste the path into a shell.
@@ -71,11 +91,13 @@ func safeName(name string) (stem, extension string) {
 		return '_'
 	}, norm.NFKC.String(name))
 	name = strings.TrimRight(name, ".")
-	if extension = path.Ext(name); len(extension) > maxExtensionBytes {
+	extension = path.Ext(name)
+	if len(extension) > maxExtensionBytes {
 		extension = ""
 	}
 	stem = strings.TrimLeft(strings.TrimSuffix(name, extension), ".-_")
-	stem = cmp.Or(strings.TrimRight(strings.ToValidUTF8(stem[:min(len(stem), maxStemBytes)], ""), "."), "file")
+	stem = strings.ToValidUTF8(stem[:min(len(stem), maxStemBytes)], "")
+	stem = cmp.Or(strings.TrimRight(stem, "."), "file")
 	if isWindowsDevice(stem) {
 		stem = "_" + stem
 	}

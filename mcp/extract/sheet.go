@@ -125,6 +125,7 @@ func (w *sheetWriter) addObject(row, column int, text string) {
 
 // addMerge tells of a cell that stands for several rows, as a category beside its items does.
 func (w *sheetWriter) addMerge(row, column, lastRow, lastColumn int) {
+	w.sheet.Merges = append(w.sheet.Merges, Merge{Row: row, Column: column, LastRow: lastRow, LastColumn: lastColumn})
 	if lastRow > row {
 		w.addObject(row, column, "[merged to "+cellName(lastRow, lastColumn)+"]")
 	}

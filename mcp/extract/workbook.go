@@ -164,6 +164,12 @@ func (b *workbook) readSheet(sheet *part) error {
 		}
 		return true, b.addRow(row)
 	})
+	for merge := range root.child("mergeCells").each("mergeCell") {
+		first, last, _ := strings.Cut(merge.attribute("ref"), ":")
+		row, column := cellPlace(first)
+		lastRow, lastColumn := cellPlace(last)
+		b.addMerge(row, column, lastRow, lastColumn)
+	}
 	if err == nil && !b.job.AsCells {
 		b.readObjects(sheet, root)
 	}

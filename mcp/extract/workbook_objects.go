@@ -15,12 +15,6 @@ func (b *workbook) readObjects(sheet *part, root *node) {
 			b.hideColumns(columns.number("min"), columns.number("max"))
 		}
 	}
-	for merge := range root.child("mergeCells").each("mergeCell") {
-		first, last, _ := strings.Cut(merge.attribute("ref"), ":")
-		row, column := cellPlace(first)
-		lastRow, lastColumn := cellPlace(last)
-		b.addMerge(row, column, lastRow, lastColumn)
-	}
 	for hyperlink := range root.child("hyperlinks").each("hyperlink") {
 		row, column := cellPlace(hyperlink.attribute("ref"))
 		b.addObject(row, column, tagged("link", sheet.address(hyperlink.reference("id"))))

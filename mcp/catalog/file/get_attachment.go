@@ -1,22 +1,17 @@
 package file
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"hash/crc32"
-	"iter"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"backlog-mcp/backlog/text"
 	"backlog-mcp/internal/slice"
-	"backlog-mcp/mcp/attachment"
+	"backlog-mcp/mcp/catalog/internal/attached"
 	"backlog-mcp/mcp/catalog/internal/view"
+	"backlog-mcp/mcp/extract"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
@@ -24,16 +19,22 @@ import (
 type attachmentInput struct {
 	Source   string `json:"source" arg:"required,ref" doc:"Issue, wiki page, document or pull request; a project or file URL for shared files"`
 	Name     string `json:"name" doc:"File name or shared path. Omit to list"`
+	Entry    string `json:"entry" doc:"A file, picture or sheet inside it"`
+	Page     int    `json:"page" doc:"Show this page as an image"`
 	Keyword  string `json:"keyword" doc:"Only lines with this"`
 	Encoding string `json:"encoding" doc:"Only if text comes out garbled"`
+	Save     bool   `json:"save" doc:"Also keep it on disk"`
 	Cursor   string `json:"cursor"`
 }
 
 type attachmentResult struct {
 	Name     string      `json:"name"`
+	Entry    string      `json:"entry,omitempty"`
 	Size     int64       `json:"size"`
-	Type     string      `json:"type"`
+	Type     string      `json:"type,omitempty"`
 	Encoding string      `json:"encoding,omitempty"`
+	Page     int         `json:"page,omitempty"`
+	Pages    int         `json:"pages,omitempty"`
 	Pixels   string      `json:"pixels,omitempty"`
 	Part     string      `json:"part,omitempty"`
 	SavedTo  string      `json:"saved_to,omitempty"`
@@ -43,11 +44,8 @@ type attachmentResult struct {
 	Next     string      `json:"next,omitempty"`
 }
 
-type sheetView struct {
-	Name   string `json:"name"`
-	Hidden bool   `json:"hidden,omitempty"`
-	Total  int    `json:"total_rows"`
-	Rows   string `json:"rows_csv,omitempty"`
+func (r *attachmentResult) addNote(format string, args ...any) {
+	r.Note = strings.TrimSpace(r.Note + " " + fmt.Sprintf(format, args...))
 }
 
 type fileRow struct {
@@ -65,170 +63,156 @@ type filesResult struct {
 var getAttachment = tool.Read(tool.Spec{
 	Name:        "get_attachment",
 	Purpose:     "Read an attachment or a shared file",
-	Description: "Read an attached or shared file of up to 100 MB: images as images, text as text, .xlsx as rows. Other kinds are saved to disk.",
-}, func(ctx context.Context, call *tool.Call, in attachmentInput) (any, error) {
-	file, choices, err := findFiles(ctx, call.Backlog, in.Source, strings.TrimSpace(in.Name))
+	Description: "Read an attached or shared file of up to 100 MB: image, text, PDF, Word, Excel, PowerPoint, mail, zip. Others are saved to disk.",
+}, new(shelf).getAttachment)
+
+func (s *shelf) getAttachment(ctx context.Context, call *tool.Call, in attachmentInput) (any, error) {
+	in.Entry = strings.TrimSpace(in.Entry)
+	in.Encoding = text.Tidy(in.Encoding)
+	if text.Fold(in.Keyword) == "" {
+		in.Keyword = ""
+	}
+	if in.Page < 0 {
+		return nil, tool.BadInput("page counts from 1.")
+	}
+	// Finding the file checks access, so it is done even for one that is on the shelf.
+	found, choices, err := attached.Find(ctx, call.Backlog, in.Source, strings.TrimSpace(in.Name))
 	if err != nil {
 		return nil, err
 	}
-	if file == nil {
+	if found == nil {
 		return listFiles(choices, in)
 	}
-	opened, err := openFile(ctx, call, *file, in)
+	file, err := s.borrow(ctx, result.Scope(call.Folders.Home, call.Backlog.URL(), found.Key()))
 	if err != nil {
 		return nil, err
 	}
-	result := opened.about
-	if opened.Text == nil && opened.Sheets == nil && in.Keyword != "" {
-		result.Note = strings.TrimSpace(result.Note + " keyword does not apply to this kind of file.")
-	}
-	switch {
-	case opened.Picture != nil:
-		return showPicture(opened, result, in.Cursor)
-	case opened.Text != nil || opened.Sheets != nil:
-		return showText(opened, in)
-	}
-	return result, nil
-})
-
-func listFiles(files []remoteFile, in attachmentInput) (answer filesResult, err error) {
-	if in.Keyword != "" {
-		return answer, tool.BadInput("keyword searches inside one file. Pass its name too, or leave keyword out to list the files.")
-	}
-	nameOf := view.Namer(files)
-	rows := slice.Map(files, func(file remoteFile) fileRow { return fileRow{nameOf(file), file.size, file.isFolder} })
-	answer.Total = len(rows)
-	answer.Files, answer.Next, err = result.PageList(result.PageBudget(), rows, result.Scope(rows), in.Cursor)
-	return answer, err
-}
-
-// openedFile is a file's decoded content, or where it was saved.
-type openedFile struct {
-	attachment.Content
-	about attachmentResult
-	// key is where it came from, and scope what a cursor into it fits.
-	key, scope string
-}
-
-func openFile(ctx context.Context, call *tool.Call, file remoteFile, in attachmentInput) (*openedFile, error) {
-	if file.size > attachment.MaxBytes {
-		return nil, tool.BadInput("%s is %d MB, over the limit of %d MB, so it was not downloaded. Open it in Backlog.", file.Name, (file.size-1)>>20+1, attachment.MaxBytes>>20)
-	}
-	key := result.Scope(call.Backlog.URL(), file.apiPath, file.size, in.Encoding)
-	if opened := beingRead.get(key); opened != nil && in.Cursor != "" {
-		return opened, nil
-	}
-	data := file.fetched
-	if data == nil {
-		got, err := call.Backlog.Download(ctx, file.apiPath, attachment.MaxBytes)
-		if data = got.Data; err != nil {
+	defer s.giveBack(file)
+	// A call that starts from the top always gets the file as it is now.
+	isFollowUp := in.Cursor != "" || in.Entry != "" || in.Keyword != "" || in.Page != 0 || in.Save
+	if !file.isDownloaded || !isFollowUp {
+		if err := file.download(ctx, call, *found); err != nil {
 			return nil, err
 		}
 	}
-	content, err := attachment.Read(ctx, file.Name, data, text.Tidy(in.Encoding))
-	opened := &openedFile{Content: content, about: attachmentResult{Name: file.Name, Size: int64(len(data)), Type: content.MIMEType}}
+	return show(ctx, call, &file.keptFile, in)
+}
+
+func listFiles(files []attached.File, in attachmentInput) (list filesResult, err error) {
+	if in.Keyword != "" || in.Entry != "" || in.Save {
+		return list, tool.BadInput("keyword, entry and save are for one file. Pass its name too, or leave them out to list the files.")
+	}
+	nameOf := view.Namer(files)
+	rows := slice.Map(files, func(file attached.File) fileRow {
+		return fileRow{Name: nameOf(file), Size: file.Size, Folder: file.IsFolder}
+	})
+	list.Total = len(rows)
+	list.Files, list.Next, err = result.PageList(result.PageBudget(), rows, result.Scope(rows), in.Cursor)
+	return list, err
+}
+
+// position is where a part starts. A file whose pages come as pictures has a page.
+type position struct {
+	scope                       string
+	page, section, offset, line int64
+}
+
+func (p position) cursor() string {
+	return result.Cursor(p.scope, p.page, p.section, p.offset, p.line)
+}
+
+func show(ctx context.Context, call *tool.Call, file *keptFile, in attachmentInput) (any, error) {
+	start := position{scope: result.Scope(file.checksum, in.Entry, in.Page, in.Encoding, text.Fold(in.Keyword))}
+	if err := result.ReadCursor(in.Cursor, start.scope, &start.page, &start.section, &start.offset, &start.line); err != nil {
+		return nil, err
+	}
+	content, err := decodeFor(ctx, file, in, start)
+	if err != nil && in.Save && in.Entry == "" && ctx.Err() == nil {
+		about := attachmentResult{Name: file.Name, Size: file.original.size, Note: err.Error()}
+		about.SavedTo, err = save(call, file, nil)
+		return about, err
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	about := describe(file, content, in)
+	if in.Save || content.Unread != "" {
+		about.SavedTo, err = save(call, file, content)
+		if err != nil {
+			return nil, err
+		}
+	}
 	switch {
-	case errors.Is(err, attachment.ErrEncoding):
-		return nil, tool.BadInput("%s %v. Pass its encoding, such as windows-1252.", file.Name, err)
-	case errors.Is(err, attachment.ErrDamaged):
-		opened.about.Note = fmt.Sprintf("It %v.", err)
-	case ctx.Err() != nil:
-		return nil, fmt.Errorf("%s was not read in time: %w", file.Name, ctx.Err())
-	case err != nil:
-		return nil, tool.BadInput("%s %v. The user can open it in Backlog.", file.Name, err)
+	case content.Unread != "":
+		return about, nil
+	case len(content.indexesOf(extract.Picture)) > 0:
+		return showPicture(content, about, in, start)
 	}
-	if content.Text != nil || content.Sheets != nil || content.Picture != nil {
-		opened.key, opened.scope = key, fmt.Sprint(key, crc32.ChecksumIEEE(data))
-		return opened, nil
+	return showText(ctx, content, about, in, start)
+}
+
+func decodeFor(ctx context.Context, file *keptFile, in attachmentInput, start position) (*decoded, error) {
+	request := extract.Request{Encoding: in.Encoding, Entry: in.Entry, Original: in.Save && in.Entry != ""}
+	if in.Keyword == "" {
+		request.Page = max(in.Page, int(start.page))
+		request.Enough = onePartBytes
 	}
-	opened.about.Note = cmp.Or(opened.about.Note, "This kind of file is not read here. If it is text, pass its encoding.")
+	content, err := file.decode(ctx, request)
+	if err == nil && in.Keyword != "" && content.HoldsFiles && content.HasEntries {
+		request.Inside = true
+		return file.decode(ctx, request)
+	}
+	return content, err
+}
+
+func describe(file *keptFile, content *decoded, in attachmentInput) attachmentResult {
+	about := attachmentResult{
+		Name: file.Name, Size: content.Size, Type: content.MIMEType, Encoding: content.Encoding,
+		Page: content.Page, Pages: content.Pages,
+	}
+	if content.Name != file.Name {
+		about.Entry = content.Name
+	}
+	if content.Unread != "" {
+		about.addNote("It %s.", content.Unread)
+		return about
+	}
+	if in.Cursor != "" {
+		// The first part has said the rest.
+		return about
+	}
+	about.Note = strings.Join(content.Notes, " ")
+	switch {
+	case content.HasEntries && about.Entry != "":
+		about.addNote("To open a file or picture in it, add a slash and its name to entry.")
+	case content.HasEntries:
+		about.addNote("entry opens a file or picture in it.")
+	}
+	switch {
+	case in.Page > 0 && in.Keyword != "":
+		about.addNote("page is ignored with keyword.")
+	case in.Page > 1 && content.Pages == 0:
+		about.addNote("page is ignored, since this kind of file has no fixed pages.")
+	}
+	return about
+}
+
+// save keeps the entry that content was read from, or else the whole file.
+func save(call *tool.Call, file *keptFile, content *decoded) (string, error) {
+	name, data := file.Name, file.original.all()
+	if content != nil {
+		for _, index := range content.indexesOf(extract.Original) {
+			name, data = content.Name, content.section(index)
+		}
+	}
+	var savedTo string
 	folder, err := filepath.Abs(call.Folders.Downloads)
 	if err == nil {
-		opened.about.SavedTo, err = attachment.Save(folder, path.Base(file.Name), data)
+		savedTo, err = extract.Save(folder, path.Base(name), data)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s could not be saved: %w. The user can free some disk space or mend the folder's permissions", file.Name, err)
+		return "", fmt.Errorf("%s could not be saved: %w. The user can free some disk space or mend the folder's permissions", name, err)
 	}
-	return opened, nil
-}
-
-func showPicture(opened *openedFile, about attachmentResult, cursor string) (result.Image, error) {
-	var part int64
-	if err := result.ReadCursor(cursor, opened.scope, &part); err != nil {
-		return result.Image{}, err
-	}
-	size, parts := opened.Picture.Size(), int64(opened.Picture.Parts())
-	part = min(part, parts-1)
-	if about.Pixels = fmt.Sprintf("%dx%d", size.X, size.Y); parts > 1 {
-		about.Part = fmt.Sprintf("%d of %d, from the top", part+1, parts)
-	}
-	if part+1 < parts {
-		about.Next = result.Cursor(opened.scope, part+1)
-		beingRead.keep(opened)
-	}
-	data, mimeType, err := opened.Picture.Encode(int(part))
-	return result.Image{About: about, MIMEType: mimeType, Data: data}, err
-}
-
-func showText(opened *openedFile, in attachmentInput) (attachmentResult, error) {
-	answer, budget := opened.about, result.FullBudget()
-	page, err := result.NewPager(budget, opened.scope+in.Keyword, in.Cursor)
-	if err != nil {
-		return answer, err
-	}
-	budget.Spend(answer)
-	var found bool
-	if opened.Text != nil {
-		text := opened.Text.Body
-		if in.Keyword != "" {
-			text = linesWith(strings.Lines(text), in.Keyword)
-			found = text != ""
-		}
-		answer.Encoding, answer.Text = opened.Text.Encoding, new(page.Text(text))
-		if opened.Text.Unsure {
-			answer.Note = "The file has too few clues to be sure of its encoding. If it looks garbled, pass encoding, such as windows-1252."
-		} else if strings.ContainsRune(*answer.Text, utf8.RuneError) {
-			answer.Note = "Each \uFFFD stands for bytes that are not valid in this encoding."
-		}
-	}
-	// The first part names every sheet that it has room for, as a table of contents.
-	contents := budget.Share(8)
-	if opened.Sheets != nil {
-		budget.Reserve(result.MaxCharacters / 8)
-	}
-	for _, sheet := range opened.Sheets {
-		view, rows := sheetView{Name: sheet.Name, Hidden: sheet.Hidden, Total: len(sheet.Rows)}, strings.Join(sheet.Rows, "")
-		if in.Keyword != "" {
-			rows = linesWith(slices.Values(sheet.Rows), in.Keyword)
-			found = found || rows != ""
-		}
-		part := page.Text(rows)
-		if part != "" {
-			budget.Spend(view)
-		}
-		if part != "" || in.Cursor == "" && contents.Take(view) {
-			view.Rows = part
-			answer.Sheets = append(answer.Sheets, view)
-		}
-	}
-	if in.Keyword != "" && !found {
-		answer.Text = nil
-		answer.Note = strings.TrimSpace(fmt.Sprintf("No line has the literal text %q; keyword is no pattern or list of words. %s", text.Shorten(in.Keyword, 60), answer.Note))
-	}
-	if answer.Next = page.Next; page.Next != "" {
-		beingRead.keep(opened)
-	}
-	return answer, nil
-}
-
-// linesWith returns the lines that have keyword in any case or width, each after its number.
-func linesWith(lines iter.Seq[string], keyword string) string {
-	var found strings.Builder
-	keyword, number := text.Fold(keyword), 0
-	for line := range lines {
-		if number++; strings.Contains(text.Fold(line), keyword) {
-			fmt.Fprintf(&found, "%d: %s", number, line)
-		}
-	}
-	return found.String()
+	return savedTo, nil
 }
