@@ -15,8 +15,14 @@ import (
 	"backlog-mcp/mcp/catalog"
 	"backlog-mcp/mcp/catalog/catalogtest"
 	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/worker"
 	"backlog-mcp/settings"
 )
+
+func TestMain(m *testing.M) {
+	worker.ServeIfChild()
+	os.Exit(m.Run())
+}
 
 func TestThePageIsCurrent(t *testing.T) {
 	want, err := render()
