@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -129,4 +130,16 @@ func TestTrayStopsCallingItSampleDataAfterTheDemo(t *testing.T) {
 	if toldOfSamples() {
 		t.Error("it is still called sample data")
 	}
+}
+
+func TestTrayOpensAWindowThatFitsTheScreen(t *testing.T) {
+	desktop := harness.NewDesktop(t)
+	desktopUser(t, desktop, "FYNE_SCALE=1.5").OpenApp("--demo")
+	window := desktop.Window(mainWindow)
+	harness.Eventually(t, "the window to fit the screen", func() bool {
+		var x, y, width, height int
+		geometry := desktop.Xdotool("getwindowgeometry", "--shell", window.ID)
+		_, err := fmt.Sscanf(geometry, "WINDOW="+window.ID+"\nX=%d\nY=%d\nWIDTH=%d\nHEIGHT=%d", &x, &y, &width, &height)
+		return err == nil && width > 1040 && width <= 1440 && height < 1000
+	})
 }

@@ -3,7 +3,11 @@
 package notify
 
 import (
+	"bytes"
 	"context"
+	"image"
+	"image/draw"
+	"image/png"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +15,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"backlog-mcp/assets"
 	"backlog-mcp/settings/keychain"
 )
 
@@ -68,9 +73,9 @@ func (n *Notifier) Show(topic Topic, note Note) {
 	if note.Stays {
 		lifetime = 0
 	}
-	hints := map[string]dbus.Variant{"desktop-entry": dbus.MakeVariant(n.appName)}
+	hints := map[string]dbus.Variant{"desktop-entry": dbus.MakeVariant(n.appName), "image-data": dbus.MakeVariant(icon())}
 	var id uint32
-	call := n.call("Notify", n.appName, n.shown[topic].id, n.appName, note.Title, n.plain(note.Body), actions, hints, lifetime)
+	call := n.call("Notify", n.appName, n.shown[topic].id, "", note.Title, n.plain(note.Body), actions, hints, lifetime)
 	if call.Store(&id) == nil {
 		n.shown[topic] = shownNote{id, note.Clicked}
 	}
@@ -84,6 +89,24 @@ func (n *Notifier) Withdraw(topic Topic) {
 		delete(n.shown, topic)
 		n.call("CloseNotification", note.id)
 	}
+}
+
+// picture is an image as the notification service takes it.
+type picture struct {
+	Width, Height, Stride int32
+	HasAlpha              bool
+	Bits, Channels        int32
+	Pixels                []byte
+}
+
+// icon is sent with each note, since the desktop knows it by name only where a package has installed it.
+func icon() picture {
+	const size = 64
+	pixels := image.NewNRGBA(image.Rect(0, 0, size, size))
+	if decoded, err := png.Decode(bytes.NewReader(assets.TrayOn)); err == nil {
+		draw.Draw(pixels, pixels.Rect, decoded, image.Point{}, draw.Src)
+	}
+	return picture{size, size, int32(pixels.Stride), true, 8, 4, pixels.Pix}
 }
 
 // plain escapes a body for the services that read it as markup.

@@ -2,6 +2,7 @@ package state
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"backlog-mcp/app/feed"
@@ -40,13 +41,16 @@ func (c *Calls) newFeed() *feed.Feed {
 	return feed.New(c.limit, func(entry activity.Entry) string { return words.Client(entry.Client) + " " + words.Outcome(entry) })
 }
 
-// NeverUsed reports whether no client has connected and no call was made.
+// NeverUsed reports whether no client has connected or made a call. What the user did in the window does not count.
 func (c *Calls) NeverUsed() bool {
 	if len(c.LastSeen) > 0 {
 		return false
 	}
-	last, _ := c.log.Entries(1)
-	return len(last) == 0
+	const lookBack = 50
+	last, _ := c.log.Entries(lookBack)
+	return !slices.ContainsFunc(last, func(entry activity.Entry) bool {
+		return entry.Transport == "stdio" || entry.Transport == "http"
+	})
 }
 
 func (c *Calls) follow(ctx context.Context) {

@@ -80,7 +80,9 @@ func (k *Keys) Check(served space.Served) {
 }
 
 func (k *Keys) noteCall(entry activity.Entry) {
-	unreachable := []string{string(backlog.BadKey), string(backlog.Network), string(backlog.Timeout), words.ReasonNoKey, words.ReasonKeychain}
+	unreachable := []string{
+		string(backlog.BadKey), string(backlog.Network), string(backlog.Timeout), words.ReasonNoKey, words.ReasonKeychain,
+	}
 	failed := slices.Contains(unreachable, entry.Reason)
 	reached := entry.Outcome == activity.OK && entry.Requests > 0
 	if failed || reached {

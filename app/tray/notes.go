@@ -43,6 +43,7 @@ func (n *notes) send(ctx context.Context) {
 			work(notifier)
 		case <-ctx.Done():
 			notifier.Withdraw(waitingTopic)
+			notifier.Withdraw(accessTopic)
 			return
 		}
 	}

@@ -49,13 +49,22 @@ func NewButton(label string, press func()) *Button {
 }
 
 // Primary marks the one thing to do next.
-func (b *Button) Primary() *Button { b.look = primary; return b }
+func (b *Button) Primary() *Button {
+	b.look = primary
+	return b
+}
 
 // Dangerous marks an action that loses something.
-func (b *Button) Dangerous() *Button { b.look = dangerous; return b }
+func (b *Button) Dangerous() *Button {
+	b.look = dangerous
+	return b
+}
 
 // Quiet drops the outline.
-func (b *Button) Quiet() *Button { b.look = quiet; return b }
+func (b *Button) Quiet() *Button {
+	b.look = quiet
+	return b
+}
 
 // Tinted gives the button the colour of a tone.
 func (b *Button) Tinted(tone Tone) *Button {
@@ -64,17 +73,26 @@ func (b *Button) Tinted(tone Tone) *Button {
 }
 
 // WithIcon puts one of the theme's icons before the label.
-func (b *Button) WithIcon(icon fyne.Resource) *Button { b.icon = icon; return b }
+func (b *Button) WithIcon(icon fyne.Resource) *Button {
+	b.icon = icon
+	return b
+}
 
 // Guarded makes the button deaf to Space and Enter, and to a click that began
 // while it was disabled. From the keyboard it takes Ctrl+Enter (Cmd+Enter on macOS).
-func (b *Button) Guarded() *Button { b.guarded = true; return b }
+func (b *Button) Guarded() *Button {
+	b.guarded = true
+	return b
+}
 
 // String returns the button's text.
 func (b *Button) String() string { return b.label }
 
 // SetLabel replaces the button's text.
-func (b *Button) SetLabel(label string) { b.label = Reveal(label); b.Refresh() }
+func (b *Button) SetLabel(label string) {
+	b.label = Reveal(label)
+	b.Refresh()
+}
 
 // MouseDown implements desktop.Mouseable.
 func (b *Button) MouseDown(*desktop.MouseEvent) {

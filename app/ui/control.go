@@ -47,12 +47,30 @@ func (c *control) TypedKey(event *fyne.KeyEvent) {
 	}
 }
 
-func (c *control) TypedRune(rune)                 {}
-func (c *control) FocusGained()                   { c.focused = true; c.Refresh(); scrollIntoView(c.self) }
-func (c *control) FocusLost()                     { c.focused = false; c.Refresh() }
-func (c *control) MouseIn(*desktop.MouseEvent)    { c.hovered = true; c.Refresh() }
+func (c *control) TypedRune(rune) {}
+
+func (c *control) FocusGained() {
+	c.focused = true
+	c.Refresh()
+	scrollIntoView(c.self)
+}
+
+func (c *control) FocusLost() {
+	c.focused = false
+	c.Refresh()
+}
+
+func (c *control) MouseIn(*desktop.MouseEvent) {
+	c.hovered = true
+	c.Refresh()
+}
+
 func (c *control) MouseMoved(*desktop.MouseEvent) {}
-func (c *control) MouseOut()                      { c.hovered = false; c.Refresh() }
+
+func (c *control) MouseOut() {
+	c.hovered = false
+	c.Refresh()
+}
 
 func (c *control) drawRing(ring *canvas.Rectangle, size fyne.Size, radius float32) {
 	paint(ring, colorNone, theme.ColorNamePrimary, radius+3)
@@ -78,13 +96,19 @@ func NewSwitch(on bool, changed func(on bool)) *Switch {
 }
 
 // Large makes it the main switch.
-func (s *Switch) Large() *Switch { s.size = fyne.NewSize(54, 30); return s }
+func (s *Switch) Large() *Switch {
+	s.size = fyne.NewSize(54, 30)
+	return s
+}
 
 // On reports the state that is shown.
 func (s *Switch) On() bool { return s.on }
 
 // Set moves the switch without reporting it.
-func (s *Switch) Set(on bool) { s.on = on; s.Refresh() }
+func (s *Switch) Set(on bool) {
+	s.on = on
+	s.Refresh()
+}
 
 // MinSize implements fyne.Widget.
 func (s *Switch) MinSize() fyne.Size { return s.size }

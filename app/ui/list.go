@@ -178,7 +178,10 @@ func (l *List) TypedKey(event *fyne.KeyEvent) {
 func (*List) TypedRune(rune) {}
 
 // FocusGained implements fyne.Focusable.
-func (l *List) FocusGained() { l.ring.set(colorNone, theme.ColorNamePrimary); scrollIntoView(l) }
+func (l *List) FocusGained() {
+	l.ring.set(colorNone, theme.ColorNamePrimary)
+	scrollIntoView(l)
+}
 
 // FocusLost implements fyne.Focusable.
 func (l *List) FocusLost() { l.ring.set(colorNone, colorNone) }

@@ -99,7 +99,8 @@ func Notice(tone Tone, title, detail string, actions ...Object) *fyne.Container 
 
 // ToneIcon is the sign of a tone, for those who do not tell the colours apart.
 func ToneIcon(tone Tone) Object {
-	return Icon([...]func() fyne.Resource{theme.InfoIcon, theme.InfoIcon, theme.ConfirmIcon, theme.WarningIcon, theme.ErrorIcon}[tone](), tone, 20)
+	symbols := [...]func() fyne.Resource{theme.InfoIcon, theme.InfoIcon, theme.ConfirmIcon, theme.WarningIcon, theme.ErrorIcon}
+	return Icon(symbols[tone](), tone, 20)
 }
 
 // Icon is one of the theme's icons in a tone.

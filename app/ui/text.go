@@ -64,13 +64,22 @@ func Code(text string) *Text {
 }
 
 // OneLine shortens the text with an ellipsis in place of wrapping it.
-func (t *Text) OneLine() *Text { t.oneLine = true; return t }
+func (t *Text) OneLine() *Text {
+	t.oneLine = true
+	return t
+}
 
 // Aligned sets where each line starts.
-func (t *Text) Aligned(align fyne.TextAlign) *Text { t.align = align; return t }
+func (t *Text) Aligned(align fyne.TextAlign) *Text {
+	t.align = align
+	return t
+}
 
 // Toned colours the text.
-func (t *Text) Toned(tone Tone) *Text { t.color = tone.ink(); return t }
+func (t *Text) Toned(tone Tone) *Text {
+	t.color = tone.ink()
+	return t
+}
 
 // String returns the whole text.
 func (t *Text) String() string { return t.text }
@@ -82,7 +91,8 @@ func (t *Text) Set(text string) { t.set(text, t.color) }
 func (t *Text) SetToned(text string, tone Tone) { t.set(text, tone.ink()) }
 
 func (t *Text) set(text string, color fyne.ThemeColorName) {
-	if text = Reveal(text); text != t.text || color != t.color {
+	text = Reveal(text)
+	if text != t.text || color != t.color {
 		t.text, t.color, t.lines = text, color, nil
 		t.Refresh()
 	}
@@ -169,9 +179,17 @@ type drawing struct {
 	draw    func(fyne.Size)
 }
 
-func (d *drawing) start() *drawing       { d.draw(d.widget.Size()); return d }
+func (d *drawing) start() *drawing {
+	d.draw(d.widget.Size())
+	return d
+}
+
 func (d *drawing) Destroy()              {}
 func (d *drawing) Layout(size fyne.Size) { d.draw(size) }
 func (d *drawing) MinSize() fyne.Size    { return d.widget.MinSize() }
 func (d *drawing) Objects() []Object     { return d.objects }
-func (d *drawing) Refresh()              { d.draw(d.widget.Size()); canvas.Refresh(d.widget) }
+
+func (d *drawing) Refresh() {
+	d.draw(d.widget.Size())
+	canvas.Refresh(d.widget)
+}

@@ -138,7 +138,8 @@ func (r *lineRow) CreateRenderer() fyne.WidgetRenderer {
 		face.write(text, line.Text, ink)
 		face.center(text, indent(line.Kind), 0, size.Height)
 
-		if mark.Hidden = line.MarkFrom == line.MarkTo; !mark.Hidden {
+		mark.Hidden = line.MarkFrom == line.MarkTo
+		if !mark.Hidden {
 			widthTo := func(end int) float32 { return fyne.MeasureText(line.Text[:end], face.size, face.style).Width }
 			mark.FillColor, mark.CornerRadius = translucent(theme.Color(tone.ink())), 3
 			place(mark, indent(line.Kind)+widthTo(line.MarkFrom), 1, widthTo(line.MarkTo)-widthTo(line.MarkFrom), size.Height-2)

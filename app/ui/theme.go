@@ -34,7 +34,9 @@ const (
 )
 
 func (t Tone) ink() fyne.ThemeColorName {
-	return [...]fyne.ThemeColorName{colorMuted, theme.ColorNamePrimary, theme.ColorNameSuccess, theme.ColorNameWarning, theme.ColorNameError}[t]
+	return [...]fyne.ThemeColorName{
+		colorMuted, theme.ColorNamePrimary, theme.ColorNameSuccess, theme.ColorNameWarning, theme.ColorNameError,
+	}[t]
 }
 
 func (t Tone) tint() fyne.ThemeColorName {

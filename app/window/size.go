@@ -33,7 +33,7 @@ func (w *window) rememberedSize() fyne.Size {
 
 // fitScreen shrinks a window that is larger than the screen. Its scale is known only once it is shown.
 func (w *window) fitScreen() {
-	const titleBar = 40
+	const titleBar = 52
 	screen, surface := w.screenSize(), w.shell.Native.Canvas()
 	if screen.IsZero() {
 		return

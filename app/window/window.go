@@ -50,6 +50,7 @@ func newWindow(loop *state.Loop, toolkit fyne.App, tray *link.Client, host *host
 	loop.OnChange = w.redraw
 
 	current := w.state.Settings
+	w.offerSetup = len(w.state.Calls.LastSeen) == 0
 	if current.Err == nil && (len(current.Spaces) == 0 || w.state.Calls.NeverUsed()) {
 		w.current = place.Setup
 	}

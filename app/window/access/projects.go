@@ -85,7 +85,8 @@ func (l *projectList) allPicked() bool {
 
 func (l *projectList) pickedActions(count int) ui.Object {
 	if count == 0 {
-		return ui.Column(1, ui.Strong(i18n.T("Projects")), ui.Note(i18n.T("Any project can have a level of its own. Tick several to set them at once.")))
+		hint := i18n.T("Any project can have a level of its own. Tick several to set them at once.")
+		return ui.Column(1, ui.Strong(i18n.T("Projects")), ui.Note(hint))
 	}
 	var items []*fyne.MenuItem
 	for option, label := range append([]string{i18n.T("As the space")}, words.Levels()...) {

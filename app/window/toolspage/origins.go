@@ -55,7 +55,8 @@ func (p *Page) save(work func(context.Context) error) {
 func (p *Page) askForOrigin(installed script.Package) {
 	input := ui.NewInput("https://hooks.slack.com", "")
 	var origin web.Origin
-	p.shell.Form(i18n.T("Allow a server"), ui.Field(i18n.T("The server's address"), input), i18n.T("Next"), func() func(context.Context) error {
+	fields := ui.Field(i18n.T("The server's address"), input)
+	p.shell.Form(i18n.T("Allow a server"), fields, i18n.T("Next"), func() func(context.Context) error {
 		typed := input.Text
 		return func(context.Context) (err error) {
 			origin, err = p.checkOrigin(typed)
