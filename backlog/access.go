@@ -13,7 +13,7 @@ import (
 // itself, so no caller can forget it or name the wrong project.
 func (s *Session) authorize(ctx context.Context, req *request) error {
 	writes := req.method != http.MethodGet
-	if writes && s.guard.MayWrite == nil {
+	if writes && s.mayWrite == nil {
 		return Errorf(Forbidden, "This call may only read.")
 	}
 	if !writes && !s.HidesProjects() {

@@ -16,7 +16,7 @@ func hideSecret(project backlog.Project) bool { return project.ID != demo.Secret
 
 func TestNoPathOfAHiddenProjectIsReadOrWritten(t *testing.T) {
 	stand, client := start(t, demo.Options{})
-	session := client.Session(backlog.Guard{Shows: hideSecret, MayWrite: anywhere})
+	session := client.Session(backlog.Guard{Shows: hideSecret})
 	for _, path := range []string{
 		"/projects/SECRET", "/projects/secret/users", fmt.Sprint("/projects/", demo.SecretProjectID, "/versions"), "/issues/SECRET-1/comments",
 		fmt.Sprint("/issues/", demo.SecretIssueID), fmt.Sprint("/issues/", demo.SecretIssueID, "/attachments"), fmt.Sprint("/wikis/", demo.SecretWikiID, "/history"),
@@ -25,7 +25,7 @@ func TestNoPathOfAHiddenProjectIsReadOrWritten(t *testing.T) {
 		if file, err := session.Download(t.Context(), path, 1<<20); err == nil {
 			t.Errorf("%s was read: %s", path, file.Data)
 		}
-		if _, err := backlog.Send[struct{}](t.Context(), session, backlog.Write{Method: http.MethodDelete, Path: path}); err == nil {
+		if _, err := backlog.Send[struct{}](t.Context(), client.Sender(session, anywhere), backlog.Write{Method: http.MethodDelete, Path: path}); err == nil {
 			t.Errorf("%s was deleted", path)
 		}
 	}
@@ -88,12 +88,12 @@ func TestWriteIsCheckedAgainstTheProjectOfItsPath(t *testing.T) {
 	stand, client := start(t, demo.Options{})
 	errNo := errors.New("no")
 	var asked string
-	guarded := client.Session(backlog.Guard{ShowsAll: true, MayWrite: func(project backlog.Project) error { asked = project.Key; return errNo }})
+	guarded := client.Sender(client.Session(backlog.Guard{ShowsAll: true}), func(project backlog.Project) error {
+		asked = project.Key
+		return errNo
+	})
 	if err := comment(t.Context(), guarded, fmt.Sprint(demo.SecretIssueID), "x"); !errors.Is(err, errNo) || asked != demo.SecretProject {
 		t.Errorf("asked about %q, %v", asked, err)
-	}
-	if err := comment(t.Context(), client.Session(backlog.Guard{ShowsAll: true}), "APP-3", "x"); backlog.KindOf(err) != backlog.Forbidden {
-		t.Errorf("with no right to write: %v", err)
 	}
 	for _, request := range stand.Requests() {
 		if request.Method != http.MethodGet {

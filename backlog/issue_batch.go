@@ -53,7 +53,7 @@ func (s *Session) IssuesInBulk(ctx context.Context, refs []string) (map[string]I
 			ids = append(ids, id)
 			continue
 		}
-		project, number := splitIssueKey(ref)
+		project, number := SplitIssueKey(ref)
 		numbers[project] = append(numbers[project], number)
 	}
 	for _, project := range slices.Sorted(maps.Keys(numbers)) {
@@ -104,7 +104,7 @@ func (s *Session) issuesByNumber(ctx context.Context, projectKey string, numbers
 		addIssues(found, page.Items)
 		deleted += MaxPageSize
 		if len(page.Items) > 0 {
-			_, number := splitIssueKey(page.Items[0].Key)
+			_, number := SplitIssueKey(page.Items[0].Key)
 			deleted = number - 1 - offset
 		}
 		numbers = slices.DeleteFunc(numbers, func(number int) bool { return found[project.Key+"-"+strconv.Itoa(number)].ID != 0 })
@@ -117,7 +117,8 @@ func (s *Session) issuesByNumber(ctx context.Context, projectKey string, numbers
 	return nil
 }
 
-func splitIssueKey(key string) (project string, number int) {
+// SplitIssueKey returns the parts of a key from IssueKey.
+func SplitIssueKey(key string) (project string, number int) {
 	project, digits, _ := strings.Cut(key, "-")
 	number, _ = strconv.Atoi(digits)
 	return project, number

@@ -71,7 +71,7 @@ func Matches[T Named](items []T, typed string) []T {
 func Match[T Named](items []T, text, what string) (none T, err error) {
 	matches := Matches(items, text)
 	if len(matches) == 0 {
-		matches = peopleCalled(items, text)
+		matches = PeopleCalled(items, text)
 	}
 	switch len(matches) {
 	case 1:

@@ -136,7 +136,7 @@ func (s *Session) mayLeave(ctx context.Context, req *request) error {
 	if req.method == http.MethodGet {
 		return nil
 	}
-	return s.guard.MayWrite(req.owner)
+	return s.mayWrite(req.owner)
 }
 
 func (r *request) build(ctx context.Context, spaceURL, key string) (*http.Request, error) {

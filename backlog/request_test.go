@@ -27,8 +27,8 @@ func start(t *testing.T, options demo.Options) (*demotest.Stand, *backlog.Client
 
 func anywhere(backlog.Project) error { return nil }
 
-func comment(ctx context.Context, session *backlog.Session, issue, text string) error {
-	_, err := backlog.Send[backlog.Comment](ctx, session, backlog.Write{
+func comment(ctx context.Context, sender *backlog.Sender, issue, text string) error {
+	_, err := backlog.Send[backlog.Comment](ctx, sender, backlog.Write{
 		Method: http.MethodPost, Path: backlog.Path("/issues/%s/comments", issue), Form: url.Values{"content": {text}},
 	})
 	return err
@@ -96,9 +96,9 @@ func TestReadSurvivesAPassingFault(t *testing.T) {
 func TestWriteOfUnknownOutcomeIsSentOnce(t *testing.T) {
 	for _, kind := range []demo.FaultKind{demo.DropAfter, demo.ReplyAfter, demo.Truncated} {
 		stand, client := start(t, demo.Options{})
-		session := client.Session(backlog.Guard{ShowsAll: true, MayWrite: anywhere})
+		session := client.Session(backlog.Guard{ShowsAll: true})
 		stand.Inject(demo.Fault{Method: http.MethodPost, Kind: kind})
-		if err := comment(t.Context(), session, "APP-3", "once"); err == nil || !strings.Contains(err.Error(), "may have happened") {
+		if err := comment(t.Context(), client.Sender(session, anywhere), "APP-3", "once"); err == nil || !strings.Contains(err.Error(), "may have happened") {
 			t.Errorf("fault %d: %v", kind, err)
 		}
 		if count, err := session.CountIssueComments(t.Context(), "APP-3"); count != demo.ReviewComments+1 {
@@ -109,7 +109,7 @@ func TestWriteOfUnknownOutcomeIsSentOnce(t *testing.T) {
 
 func TestRefusedEmojiIsNamed(t *testing.T) {
 	_, client := start(t, demo.Options{})
-	err := comment(t.Context(), client.Session(backlog.Guard{ShowsAll: true, MayWrite: anywhere}), "APP-3", "done 🎉")
+	err := comment(t.Context(), client.Sender(client.Session(backlog.Guard{ShowsAll: true}), anywhere), "APP-3", "done 🎉")
 	if err == nil || !strings.Contains(err.Error(), "🎉 (U+1F389)") {
 		t.Errorf("got %v", err)
 	}
@@ -130,9 +130,9 @@ func TestHowManyRequestsGoAtOnce(t *testing.T) {
 		return stand.Stats().MaxParallel
 	}
 	stand, client := start(t, demo.Options{Delay: 20 * time.Millisecond, RateLimits: demo.RateLimits{Read: 40}})
-	session := client.Session(backlog.Guard{ShowsAll: true, MayWrite: anywhere})
+	session := client.Session(backlog.Guard{ShowsAll: true})
 	read := func() error { _, err := session.Issue(t.Context(), "APP-3"); return err }
-	if got := burst(stand, 4, func() error { return comment(t.Context(), session, "APP-3", "hello") }); got != 1 {
+	if got := burst(stand, 4, func() error { return comment(t.Context(), client.Sender(session, anywhere), "APP-3", "hello") }); got != 1 {
 		t.Errorf("%d writes at once", got)
 	}
 	if got := burst(stand, 22, read); got < 2 || got > 4 {

@@ -12,16 +12,13 @@ type Sender struct{ session *Session }
 // Sender returns the right to write in a session. mayWrite is asked just before each request
 // leaves, with the project that the request changes, or the zero Project.
 func (c *Client) Sender(session *Session, mayWrite func(Project) error) *Sender {
-	return &Sender{session.WithWrites(mayWrite)}
+	writing := *session
+	writing.mayWrite = mayWrite
+	return &Sender{&writing}
 }
 
 // Session returns the session that the sender writes in.
 func (s *Sender) Session() *Session { return s.session }
-
-// SendAs is Send for a Sender.
-func SendAs[T any](ctx context.Context, s *Sender, write Write) (T, error) {
-	return Send[T](ctx, s.session, write)
-}
 
 // AwaitRoomToWrite waits until the rate limit would let a write leave. It fails at once if that is after ctx's deadline.
 func (c *Client) AwaitRoomToWrite(ctx context.Context) error {

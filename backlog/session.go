@@ -16,9 +16,6 @@ type Guard struct {
 	SkipsUnreadable bool
 	// MaySend is asked just before each request leaves, after any wait. Nil allows all.
 	MaySend func() error
-	// MayWrite is asked just before each request that is not a GET, with the
-	// project that it changes, or the zero Project. Nil refuses all.
-	MayWrite func(Project) error
 }
 
 // Usage is what a call has cost so far.
@@ -30,9 +27,11 @@ type Usage struct {
 
 // Session makes the requests of one call under one Guard. It is safe for concurrent use.
 type Session struct {
-	client  *Client
-	guard   Guard
-	started time.Time
+	client *Client
+	guard  Guard
+	// mayWrite is nil in every session but a Sender's.
+	mayWrite func(Project) error
+	started  time.Time
 	*ledger
 }
 
@@ -53,13 +52,6 @@ func (c *Client) Session(guard Guard) *Session {
 		guard.Shows = func(Project) bool { return false }
 	}
 	return &Session{client: c, guard: guard, started: time.Now(), ledger: &ledger{owners: map[string]int64{}}}
-}
-
-// WithWrites returns the same call with the right to write where mayWrite agrees.
-func (s *Session) WithWrites(mayWrite func(Project) error) *Session {
-	writer := *s
-	writer.guard.MayWrite = mayWrite
-	return &writer
 }
 
 // URL returns the address of the session's space.

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/safe"
 )
 
 // User is a person in the space.
@@ -44,6 +45,9 @@ func IsMe(typed string) bool {
 func (s *Session) Myself(ctx context.Context) (User, error) {
 	return filled(cached[User](ctx, s, "/users/myself", false))
 }
+
+// PrefetchMyself starts fetching the key's owner, so that it travels with other requests.
+func (s *Session) PrefetchMyself(ctx context.Context) { safe.Go(func() { _, _ = s.Myself(ctx) }) }
 
 // Users lists the whole space. Only administrators may; others use Members.
 func (s *Session) Users() Lookup[User] {
@@ -87,9 +91,9 @@ func withoutHonorific(typed string) string {
 	return name
 }
 
-// peopleCalled returns the people among items whose given or family name, or
+// PeopleCalled returns the people among items whose given or family name, or
 // else whose whole name, is text without its honorific.
-func peopleCalled[T Named](items []T, typed string) []T {
+func PeopleCalled[T Named](items []T, typed string) []T {
 	name := withoutHonorific(typed)
 	var sure, possible []T
 	for _, item := range items {

@@ -18,7 +18,8 @@ type Write struct {
 }
 
 // Send makes a write, once, and decodes its reply. An empty reply gives the zero T.
-func Send[T any](ctx context.Context, s *Session, write Write) (value T, err error) {
+func Send[T any](ctx context.Context, sender *Sender, write Write) (value T, err error) {
+	s := sender.session
 	req := &request{method: write.Method, path: write.Path, form: write.Form, maxBytes: MaxReplyBytes}
 	if write.File != nil {
 		if req.body, req.contentType, err = multipartBody(*write.File); err != nil {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -12,7 +11,7 @@ import (
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/backlog/demo/demotest"
 	"backlog-mcp/e2e/harness"
-	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/approval/approvaltest"
 )
 
 // scales are the usual size and ten times it.
@@ -88,9 +87,7 @@ func openSite(t testing.TB, binary string, scale int) site {
 	t.Helper()
 	stand := demotest.Start(t, demo.Options{Bulk: usualIssues * scale, Scale: scale, RateLimits: demo.NoRateLimits()})
 	home := ours(binary).home(t, stand).With(writeAccess)
-	app, err := approval.Listen(home.Dir, approval.Handler{Decide: func(context.Context, approval.Request) approval.Decision { return approval.Allow }})
-	must(t, err)
-	t.Cleanup(func() { _ = app.Close() })
+	approvaltest.Start(t, home.Dir, approvaltest.Always(approvaltest.Allow))
 	open := func(home *harness.Home) doors {
 		return doors{home, home.Stdio(), home.Serve().Connect(harness.Identity{}, "")}
 	}

@@ -19,7 +19,7 @@ import (
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/e2e/harness"
 	"backlog-mcp/mcp/activity"
-	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/approval/approvaltest"
 	"backlog-mcp/settings"
 )
 
@@ -146,29 +146,22 @@ func TestFaultKillWhileWritingTheLog(t *testing.T) {
 func TestFaultKillWhileWaitingForApproval(t *testing.T) {
 	t.Parallel()
 	stand, home := userWithSpace(t, settings.AccessVariable+"=ask")
-	var dialogs, withdrawn atomic.Int32
-	app, err := approval.Listen(home.Dir, approval.Handler{Decide: func(ctx context.Context, _ approval.Request) approval.Decision {
-		if dialogs.Add(1) == 1 { // this yes comes too late
-			<-ctx.Done()
-			withdrawn.Add(1)
-		}
-		return approval.Allow
-	}})
-	stopOn(t, err)
-	defer app.Close()
-
+	app := approvaltest.Start(t, home.Dir, approvaltest.Always(approvaltest.Ignore))
 	victim := home.Stdio()
 	go func() { _, _ = victim.Try(t.Context(), "add_issue_comment", sampleComment) }()
-	victim.Process.Await("the dialog", func() bool { return dialogs.Load() == 1 })
+	victim.Process.Await("the question", func() bool { return len(app.Shown()) == 1 })
 	victim.Process.Kill()
-	harness.Eventually(t, "the dialog to be withdrawn", func() bool { return withdrawn.Load() == 1 })
-	if last := newestEntry(t, home); last.Reason != activity.ReasonInterrupted || last.Undoable || writesReceived(stand) > 0 {
-		t.Errorf("%d writes; the log shows %+v", writesReceived(stand), last)
-	}
+	app.Quit()
 
-	home.Stdio().MustCall("add_issue_comment", sampleComment)
-	if dialogs.Load() != 2 || writesReceived(stand) != 1 {
-		t.Errorf("%d dialogs led to %d writes", dialogs.Load(), writesReceived(stand))
+	id := app.Shown()[0].ID
+	home.Stdio().Call("add_issue_comment", sampleComment).WantError(t, "proposal "+id+" is waiting")
+	if writesReceived(stand) > 0 {
+		t.Fatal("a change was made with no approval")
+	}
+	approvaltest.Start(t, home.Dir, approvaltest.Always(approvaltest.Allow))
+	harness.Eventually(t, "the comment", func() bool { return writesReceived(stand) > 0 })
+	if again := home.Stdio().MustCall("add_issue_comment", sampleComment); !strings.Contains(again.Text, "already_done") || writesReceived(stand) != 1 {
+		t.Errorf("%d writes, and a repeat says %s", writesReceived(stand), again.Text)
 	}
 }
 

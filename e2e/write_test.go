@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"net/url"
@@ -15,7 +14,7 @@ import (
 	"backlog-mcp/backlog/demo/demotest"
 	"backlog-mcp/e2e/harness"
 	"backlog-mcp/mcp/activity"
-	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/approval/approvaltest"
 	"backlog-mcp/settings"
 )
 
@@ -85,37 +84,26 @@ func TestALevelChangeReachesARunningServer(t *testing.T) {
 	user.wantStatus("APP-6", "Open")
 }
 
-func TestAskingNeedsTheAppAndAnUnchangedIssue(t *testing.T) {
+func TestAskingNeedsAYesAndAnUnchangedIssue(t *testing.T) {
 	t.Parallel()
 	user := userAtLevel(t, settings.Ask)
 	client := user.Stdio()
-	user.wantRefusal(client.Call("update_issue", closing("APP-5")), "Ask the user to open it", activity.Denied)
-
-	asked, answers := make(chan approval.Request, 3), make(chan approval.Decision)
-	app, err := approval.Listen(user.Dir, approval.Handler{Decide: func(ctx context.Context, request approval.Request) approval.Decision {
-		asked <- request
-		select {
-		case answer := <-answers:
-			return answer
-		case <-ctx.Done():
-			return approval.Deny
-		}
-	}})
-	stopOn(t, err)
-	t.Cleanup(func() { _ = app.Close() })
-	ask := func(meanwhile func(), answer approval.Decision) harness.Result {
-		await := client.Begin("update_issue", closing("APP-5", "APP-6"))
-		client.Process.Await("the question", func() bool { return len(asked) > 0 })
-		if request := <-asked; request.Client != harness.ClientName || len(request.Changes) != 2 {
-			t.Errorf("%+v", request)
+	answers := make(chan approvaltest.Answer)
+	app := approvaltest.Start(t, user.Dir, func() approvaltest.Answer { return <-answers })
+	ask := func(meanwhile func(), answer approvaltest.Answer) harness.Result {
+		earlier := len(app.Shown())
+		await := client.Begin("update_issue", closing("APP-6"))
+		client.Process.Await("the question", func() bool { return len(app.Shown()) > earlier })
+		if asked := app.Shown()[earlier]; asked.Client != harness.ClientName || len(asked.Changes) != 1 {
+			t.Errorf("%+v", asked)
 		}
 		meanwhile()
 		answers <- answer
 		return await()
 	}
-	user.wantRefusal(ask(func() {}, approval.Deny), "denied", activity.Denied)
-	user.wantRefusal(ask(func() { user.colleagueResolves("APP-6") }, approval.Allow), "APP-6 changed meanwhile", activity.Error)
-	if result := ask(func() {}, approval.Allow); result.IsError {
+	user.wantRefusal(ask(func() {}, approvaltest.Deny), "denied", activity.Denied)
+	user.wantRefusal(ask(func() { user.colleagueResolves("APP-6") }, approvaltest.Allow), "APP-6 changed meanwhile", activity.Error)
+	if result := ask(func() {}, approvaltest.Allow); result.IsError {
 		t.Fatal(result.Text)
 	}
 	user.wantStatus("APP-6", "Closed")

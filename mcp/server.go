@@ -164,6 +164,9 @@ func (s *Server) call(ctx context.Context, request protocol.CallToolRequest) (*p
 	if result.Text != "" {
 		answer.Content = append(answer.Content, protocol.NewTextContent(result.Text))
 	}
+	if result.Note != "" {
+		answer.Content = append(answer.Content, protocol.NewTextContent(result.Note))
+	}
 	if result.Structured {
 		answer.RawStructuredContent = json.RawMessage(result.Text)
 	}

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"backlog-mcp/backlog"
@@ -38,6 +40,9 @@ func (c *accessCmd) Run(env *environment) error {
 		}
 	}
 	if c.Level != "" {
+		if err := c.confirm(env, url, *access, projects); err != nil {
+			return err
+		}
 		err = host.Store.Update(func(current *settings.Settings) (err error) {
 			if _, access, err = c.target(current); err != nil {
 				return err
@@ -56,6 +61,23 @@ func (c *accessCmd) Run(env *environment) error {
 		env.say("%-8s   %s  %s", access.For(project.ID).String(), project.Key, project.Name)
 	}
 	return nil
+}
+
+// confirm asks the user if the command would let AI clients do more anywhere.
+func (c *accessCmd) confirm(env *environment, url string, before settings.Access, projects []backlog.Project) error {
+	after := settings.Access{Level: before.Level, Projects: maps.Clone(before.Projects)}
+	if err := c.set(&after, projects); err != nil {
+		return err
+	}
+	widens := after.Level > before.Level
+	for _, project := range projects {
+		widens = widens || after.For(project.ID) > before.For(project.ID)
+	}
+	if !widens {
+		return nil
+	}
+	where := cmp.Or(strings.Join(c.Projects, ", "), backlog.Host(url))
+	return env.confirmWidening(fmt.Sprintf("Let AI clients do more in %s, by setting it to %s?", where, c.Level))
 }
 
 func (c *accessCmd) target(stored *settings.Settings) (url string, access *settings.Access, err error) {
@@ -90,7 +112,8 @@ func (c *accessCmd) set(access *settings.Access, projects []backlog.Project) err
 		if err != nil {
 			return err
 		}
-		if access.Projects[project.ID] = level; inherit {
+		access.Projects[project.ID] = level
+		if inherit {
 			delete(access.Projects, project.ID)
 		}
 	}

@@ -39,9 +39,14 @@ func (c *callCmd) Run(env *environment) error {
 	}
 	host := env.host(c.Demo)
 	defer host.Finish(env.ctx)
-	result := host.Pipeline.Call(env.ctx, commandLineCaller(), c.Tool, arguments)
+	caller := commandLineCaller()
+	caller.Progress = env.progress()
+	result := host.Pipeline.CallToTheEnd(env.ctx, caller, c.Tool, arguments)
 	for _, line := range result.Console {
 		_, _ = fmt.Fprintln(env.stderr, printableLines(line))
+	}
+	if result.Note != "" {
+		_, _ = fmt.Fprintln(env.stderr, printableLines(result.Note))
 	}
 	if result.Image != nil {
 		_, _ = fmt.Fprintf(env.stderr, "The result also has an image (%s, %d bytes), which only an MCP client can show.\n", result.Image.MIMEType, len(result.Image.Data))

@@ -36,6 +36,7 @@ type commands struct {
 	Access  accessCmd  `cmd:"" help:"Set what AI clients may do in a space or its projects."`
 	Uploads uploadsCmd `cmd:"" help:"List, add and remove the folders that files may be uploaded from."`
 	Log     logCmd     `cmd:"" help:"Show the activity log."`
+	Review  reviewCmd  `cmd:"" help:"List, allow, deny or stop the changes that wait or run."`
 	Undo    undoCmd    `cmd:"" help:"Take back the change that a call in the log made."`
 	Tools   toolsCmd   `cmd:"" help:"Add, list, create and remove packages of custom tools."`
 	Config  configCmd  `cmd:"" help:"Print an AI client's entry for this server, or add it to the client's file."`

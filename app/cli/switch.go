@@ -44,10 +44,13 @@ func (*statusCmd) Run(env *environment) error {
 	if len(state.Spaces) == 0 {
 		env.say("Run `backlog-mcp login`, or open the app, to connect a space.")
 	}
-	if approval.Running(env.home) {
+	if approval.AppIsRunning(env.home) {
 		env.say("App:      running; HTTP at %s", mcp.Endpoint(state.Settings.Port))
 	} else {
-		env.say("App:      not running; stdio clients work without it, but nobody can approve a change")
+		env.say("App:      not running; stdio clients work without it, and changes that need approval wait")
+	}
+	if open := len(env.host(false).Proposals.Unfinished()); open > 0 {
+		env.say("Changes:  %d waiting or running; `backlog-mcp review` lists them", open)
 	}
 	env.say("Settings: %s", env.home)
 	return nil

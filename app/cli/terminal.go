@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 
 	"backlog-mcp/backlog/text"
 	"backlog-mcp/internal/safe"
+	"backlog-mcp/mcp/activity"
 )
 
 // isTerminal reports whether a person can be asked. An agent's shell has no terminal.
@@ -18,6 +20,17 @@ func (e *environment) isTerminal() bool { return term.IsTerminal(int(e.stdin.Fd(
 func (e *environment) confirm(question string) bool {
 	answer, err := e.ask(question+" [y/N] ", func() (string, error) { return bufio.NewReader(e.stdin).ReadString('\n') })
 	return err == nil && slices.Contains([]string{"y", "yes"}, text.Fold(answer))
+}
+
+// confirmWidening fails unless a person says yes to a step that lets AI clients do more.
+func (e *environment) confirmWidening(question string) error {
+	if !e.isTerminal() {
+		return errors.New("nothing was changed: only the user can let AI clients do more, on a terminal or in the app")
+	}
+	if !e.confirm(activity.Printable(question)) {
+		return errors.New("nothing was changed")
+	}
+	return nil
 }
 
 // askHidden reads a line from the terminal without showing it.

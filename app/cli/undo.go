@@ -7,7 +7,9 @@ type undoCmd struct {
 }
 
 func (c *undoCmd) Run(env *environment) error {
-	undone, err := env.host(false).Pipeline.Undo(env.ctx, commandLineCaller(), c.ID)
+	caller := commandLineCaller()
+	caller.Progress = env.progress()
+	undone, err := env.host(false).Pipeline.Undo(env.ctx, caller, c.ID)
 	if err != nil {
 		return err
 	}

@@ -107,7 +107,7 @@ func reply[T any](ctx context.Context, e exchange, ref Ref) (T, error) {
 	if e.sender == nil {
 		return backlog.Get[T](ctx, e.session, ref.path())
 	}
-	return backlog.SendAs[T](ctx, e.sender, e.write)
+	return backlog.Send[T](ctx, e.sender, e.write)
 }
 
 func ofCategory(ref Ref, category backlog.Item) Record {

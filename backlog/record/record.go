@@ -159,10 +159,11 @@ func OfMilestone(ctx context.Context, session *backlog.Session, projectID int64,
 
 // OfWatching returns the record of the user's watching of an issue. The zero Watching stands for none.
 func OfWatching(issueID int64, watching backlog.Watching) Record {
-	return Record{
-		Ref:    Ref{Kind: Watching, ID: watching.ID, Parent: issueID},
-		Values: Values{{Watched, Bool(watching.ID != 0)}, {Note, Text(watching.Note)}},
+	values := Values{{Watched, Bool(watching.ID != 0)}}
+	if watching.ID != 0 {
+		values.Set(Note, Text(watching.Note))
 	}
+	return Record{Ref: Ref{Kind: Watching, ID: watching.ID, Parent: issueID}, Values: values}
 }
 
 // projectReply is a project as Backlog sends it. Its members are named as its form parameters are.

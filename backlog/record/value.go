@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,6 +39,8 @@ type Value struct {
 	// Text is a text, a number or a date. In a field with choices it is the free text beside them.
 	Text    string         `json:"text,omitempty"`
 	Choices []backlog.Item `json:"choices,omitempty"`
+	// Label words a Text that is an id.
+	Label string `json:"label,omitempty"`
 }
 
 // Text returns the value of a text, number or date field.
@@ -77,7 +80,7 @@ func WithLineEnd(text, lineEnd string) string {
 // Words returns a value of this field as people read it.
 func (f Field) Words(value Value) string {
 	if f.Type != Choice {
-		return value.Text
+		return cmp.Or(value.Label, value.Text)
 	}
 	names := slices.DeleteFunc(backlog.Names(value.Choices), func(name string) bool { return name == "" })
 	if value.Text != "" {

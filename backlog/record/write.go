@@ -176,7 +176,7 @@ func (w Writer) Link(ctx context.Context, issueID, otherID int64, related bool) 
 
 // Upload sends a file, and returns the id that attaches it to an item.
 func (w Writer) Upload(ctx context.Context, file backlog.File) (int64, error) {
-	sent, err := backlog.SendAs[backlog.Item](ctx, w.sender, backlog.Write{Method: http.MethodPost, Path: "/space/attachment", File: &file})
+	sent, err := backlog.Send[backlog.Item](ctx, w.sender, backlog.Write{Method: http.MethodPost, Path: "/space/attachment", File: &file})
 	if failure, ok := errors.AsType[*backlog.Error](err); ok {
 		// An upload that is never attached shows nowhere, and expires.
 		failure.MayHaveHappened = false
@@ -191,12 +191,12 @@ func (w Writer) AttachToWiki(ctx context.Context, ref Ref, uploads []int64) erro
 
 // AttachToDocument sends a file and attaches it, which for a document is one step.
 func (w Writer) AttachToDocument(ctx context.Context, ref Ref, file backlog.File) error {
-	_, err := backlog.SendAs[ignored](ctx, w.sender, backlog.Write{Method: http.MethodPost, Path: ref.path() + "/attachments", File: &file})
+	_, err := backlog.Send[ignored](ctx, w.sender, backlog.Write{Method: http.MethodPost, Path: ref.path() + "/attachments", File: &file})
 	return err
 }
 
 func (w Writer) send(ctx context.Context, method, path string, form url.Values) error {
-	_, err := backlog.SendAs[ignored](ctx, w.sender, backlog.Write{Method: method, Path: path, Form: form})
+	_, err := backlog.Send[ignored](ctx, w.sender, backlog.Write{Method: method, Path: path, Form: form})
 	return err
 }
 

@@ -1,5 +1,5 @@
-// Package activity keeps the log of tool calls that all processes share, when
-// each client was last seen, and the earlier values that undo needs.
+// Package activity keeps the log of tool calls that all processes share,
+// and when each client was last seen.
 package activity
 
 import (

@@ -19,8 +19,8 @@ const (
 // Log is the activity log of one home folder. It is safe for concurrent use,
 // also by several processes.
 type Log struct {
-	dir, undoDir string
-	limits       limits
+	dir    string
+	limits limits
 
 	mu      sync.Mutex
 	segment string // the file of this process's last append
@@ -29,9 +29,8 @@ type Log struct {
 // Open returns the log under home. It touches no file.
 func Open(home string) *Log {
 	return &Log{
-		dir:     filepath.Join(home, "activity"),
-		undoDir: filepath.Join(home, "undo"),
-		limits:  limits{segmentSize: segmentSize, totalSize: maxTotalSize},
+		dir:    filepath.Join(home, "activity"),
+		limits: limits{segmentSize: segmentSize, totalSize: maxTotalSize},
 	}
 }
 

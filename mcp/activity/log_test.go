@@ -278,7 +278,7 @@ func TestSizeCapDropsTheOldest(t *testing.T) {
 	}
 }
 
-func TestOldDaysAndOldUndoValuesGo(t *testing.T) {
+func TestOldDaysGo(t *testing.T) {
 	log := Open(t.TempDir())
 	must(t, log.Append(Entry{ID: "ancient", Outcome: OK}))
 	ancient := log.segment
@@ -286,40 +286,13 @@ func TestOldDaysAndOldUndoValuesGo(t *testing.T) {
 	must(t, log.Append(Entry{ID: "recent", Outcome: OK}))
 	backdate(t, ancient, maxAge+time.Hour)
 	backdate(t, log.segment, 2*day)
-	must(t, log.SaveUndo("recent", []byte("values")))
-	undo, _ := log.undoPath("recent")
-	backdate(t, undo, UndoLifetime+time.Hour)
 
-	if _, err := log.LoadUndo("recent"); !errors.Is(err, ErrNoUndo) {
-		t.Errorf("LoadUndo after eight days: %v", err)
-	}
 	if got := states(entries(t, log, 0)); got != "recent:ok" {
 		t.Error(got)
 	}
 	must(t, log.Append(Entry{ID: "today", Outcome: OK}))
-	for _, path := range []string{ancient, undo} {
-		if _, err := os.Stat(path); err == nil {
-			t.Errorf("%s is still there", path)
-		}
-	}
-}
-
-func TestUndoValues(t *testing.T) {
-	log := Open(t.TempDir())
-	must(t, log.SaveUndo("abc123", []byte("first")))
-	must(t, log.SaveUndo("abc123", []byte("second")))
-	if data, err := log.LoadUndo("ＡＢＣ１２３ "); err != nil || string(data) != "second" {
-		t.Errorf("got %q, %v", data, err)
-	}
-	must(t, log.DropUndo("abc123"))
-	must(t, log.DropUndo("abc123"))
-	if _, err := log.LoadUndo("abc123"); !errors.Is(err, ErrNoUndo) {
-		t.Errorf("after DropUndo: %v", err)
-	}
-	for _, id := range []string{"", "a/../../settings", `a\b`, "a／b", strings.Repeat("a", 300)} {
-		if _, err := log.LoadUndo(id); !errors.Is(err, ErrNoUndo) || log.SaveUndo(id, nil) == nil {
-			t.Errorf("%q was taken for an id", id)
-		}
+	if _, err := os.Stat(ancient); err == nil {
+		t.Errorf("%s is still there", ancient)
 	}
 }
 
@@ -345,7 +318,7 @@ func TestEverythingIsOwnerOnly(t *testing.T) {
 	}
 	home := filepath.Join(t.TempDir(), "home")
 	log := Open(home)
-	must(t, errors.Join(log.Append(Entry{ID: "a"}), log.NoteClient("c", "stdio"), log.SaveUndo("a", nil)))
+	must(t, errors.Join(log.Append(Entry{ID: "a"}), log.NoteClient("c", "stdio")))
 	must(t, filepath.Walk(home, func(path string, info fs.FileInfo, err error) error {
 		if err == nil && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s is %v", path, info.Mode())

@@ -95,7 +95,6 @@ func (l *Log) advance() error {
 	}
 	l.segment = filepath.Join(l.dir, fmt.Sprintf("%06d%s", next, segmentSuffix))
 	l.prune(segments)
-	l.pruneUndo()
 	return nil
 }
 

@@ -1,3 +1,4 @@
+// Package approval knows whether the app is there to ask the user, and what the user has allowed in advance.
 package approval
 
 import (
@@ -10,6 +11,9 @@ import (
 
 	"github.com/gofrs/flock"
 )
+
+// ErrAlreadyRunning means that another app holds this home folder.
+var ErrAlreadyRunning = errors.New("backlog-mcp is already running")
 
 // claimPatience covers an app that is just quitting, and a server that is just checking for one.
 const claimPatience = 500 * time.Millisecond

@@ -15,6 +15,9 @@ import (
 	"backlog-mcp/settings/statefile"
 )
 
+// GrantLifetime is how long a grant holds.
+const GrantLifetime = 15 * time.Minute
+
 // Grant lets one client change one project without asking, for a while.
 type Grant struct {
 	Client  string         `json:"client"`

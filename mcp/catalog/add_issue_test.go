@@ -8,7 +8,7 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog/catalogtest"
-	"backlog-mcp/mcp/tool"
+	"backlog-mcp/mcp/change"
 )
 
 func TestFilingABugIsOneSmallCall(t *testing.T) {
@@ -95,7 +95,7 @@ func TestCommentsReallyNotify(t *testing.T) {
 		{"APP-3", "mail x@emma.clarke `@Emma Clarke`\n> @Ken Sato said\n```\n@Priya Nair\n```\n@Emma Clarkeson @Override", nil, nil},
 	} {
 		w.ResetRequests()
-		item := catalogtest.Get[tool.Item](w.Rig, "add_issue_comment", catalogtest.Args{"issue": test.issue, "content": test.content, "notify": test.notify})
+		item := catalogtest.Get[change.Item](w.Rig, "add_issue_comment", catalogtest.Args{"issue": test.issue, "content": test.content, "notify": test.notify})
 		if sent := w.writes()[0].Form.Get("content"); sent != test.content {
 			t.Errorf("%q was sent as %q", test.content, sent)
 		}
@@ -114,7 +114,7 @@ func TestCommentsReallyNotify(t *testing.T) {
 func TestOnlyTheUsersOwnCommentsAreEditedOrDeleted(t *testing.T) {
 	w := startWriter(t, demo.Options{})
 	comments := func() string { return w.as(demo.APIKey, http.MethodGet, "/issues/APP-3/comments", nil) }
-	mine := catalogtest.Get[tool.Item](w.Rig, "add_issue_comment", `{"issue":"APP-3","content":"first words"}`)
+	mine := catalogtest.Get[change.Item](w.Rig, "add_issue_comment", `{"issue":"APP-3","content":"first words"}`)
 	id := w.change("update_issue_comment", catalogtest.Args{"issue": mine.URL, "content": "second words"})
 	catalogtest.Contains(t, comments(), "second words")
 	w.undo(id)

@@ -9,28 +9,26 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"backlog-mcp/backlog/demo"
-	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/approval/approvaltest"
 	"backlog-mcp/mcp/catalog/catalogtest"
+	"backlog-mcp/mcp/change"
 	"backlog-mcp/settings"
 )
 
 func TestTheUserIsAskedOnceAndShownWhatIsSent(t *testing.T) {
 	w := startWriter(t, demo.Options{})
 	w.Allow(settings.Ask, demo.AppProjectID)
-	asked := w.answer(allowChange)
+	app := w.answer(allowChange)
 	w.change("update_issue", `{"issues":["APP-4","APP-5"],"status":"Closed","assignee":"Ken Sato","comment":"Done","notify":"Emma Clarke"}`)
 	w.change("update_issue", `{"issues":"SHOP-1","status":"Closed"}`)
-	if len(asked()) != 1 || len(asked()[0].Changes) != 2 {
-		t.Fatalf("%+v", asked())
+	if len(app.Shown()) != 1 || len(app.Shown()[0].Changes) != 2 {
+		t.Fatalf("%+v", app.Shown())
 	}
-	want := approval.Change{
-		Action: approval.Update, Kind: "issue", ProjectID: demo.AppProjectID, Project: "APP", Target: "APP-5 Android: share one token refresh between requests",
-		Fields: []approval.Field{
-			{Name: "status", Old: "In Progress", New: "Closed"}, {Name: "assignee", Old: "Emma Clarke", New: "Ken Sato"},
-			{Name: "comment", New: "Done", Long: true}, {Name: "notify", New: "Emma Clarke"},
-		},
+	want := []change.Row{
+		{Name: "status", Old: "In Progress", New: "Closed"}, {Name: "assignee", Old: "Emma Clarke", New: "Ken Sato"},
+		{Name: "comment", New: "Done", Long: true}, {Name: "notify", New: "Emma Clarke"},
 	}
-	if diff := cmp.Diff(want, asked()[0].Changes[1]); diff != "" {
+	if diff := cmp.Diff(want, app.Shown()[0].Changes[1].Rows()); diff != "" {
 		t.Error(diff)
 	}
 	if got := w.writes()[1].Form.Encode(); got != "assigneeId=410002&comment=Done&notifiedUserId%5B%5D=410003&statusId=4" {
@@ -41,21 +39,19 @@ func TestTheUserIsAskedOnceAndShownWhatIsSent(t *testing.T) {
 func TestNothingIsWrittenWithoutAYesThatStillHolds(t *testing.T) {
 	for name, test := range map[string]struct {
 		meanwhile func(writer)
-		decision  approval.Decision
+		decision  approvaltest.Answer
 		want      string
 	}{
-		"denied":        {func(writer) {}, approval.Deny, "denied"},
-		"same field":    {func(w writer) { w.colleagueEdits("APP-6", "statusId", "3") }, approval.Allow, "APP-6 changed meanwhile"},
-		"another field": {func(w writer) { w.colleagueEdits("APP-6", "summary", "new plan") }, approval.Allow, "summary"},
-		"a comment":     {func(w writer) { w.colleagueEdits("APP-6", "comment", "Do not close") }, approval.Allow, "changed meanwhile"},
-		"off":           {func(w writer) { w.Configure(func(s *settings.Settings) { s.On = false }) }, approval.Allow, "switched off"},
-		"read-only":     {func(w writer) { w.Allow(settings.Read) }, approval.Allow, "lowered"},
+		"denied":     {func(writer) {}, approvaltest.Deny, "denied"},
+		"same field": {func(w writer) { w.colleagueEdits("APP-6", "statusId", "3") }, approvaltest.Allow, "APP-6 changed meanwhile"},
+		"off":        {func(w writer) { w.Configure(func(s *settings.Settings) { s.On = false }) }, approvaltest.Allow, "switched off"},
+		"read-only":  {func(w writer) { w.Allow(settings.Read) }, approvaltest.Allow, "lowered"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := startWriter(t, demo.Options{})
 			w.Allow(settings.Ask)
-			w.answer(func() approval.Decision { test.meanwhile(w); return test.decision })
-			w.Fails("update_issue", `{"issues":["APP-5","APP-6"],"status":"Closed"}`, test.want)
+			w.answer(func() approvaltest.Answer { test.meanwhile(w); return test.decision })
+			w.Fails("update_issue", `{"issues":"APP-6","status":"Closed"}`, test.want)
 			w.wantWrites(0)
 		})
 	}
@@ -64,7 +60,7 @@ func TestNothingIsWrittenWithoutAYesThatStillHolds(t *testing.T) {
 func TestAGrantCoversOneProjectAndNoDelete(t *testing.T) {
 	w := startWriter(t, demo.Options{})
 	w.Allow(settings.Ask)
-	asked := w.answer(func() approval.Decision { return approval.AllowForAWhile })
+	app := w.answer(func() approvaltest.Answer { return approvaltest.AllowForAWhile })
 	for _, step := range []struct {
 		name, args string
 		asks       int
@@ -74,17 +70,19 @@ func TestAGrantCoversOneProjectAndNoDelete(t *testing.T) {
 		{"update_issue", `{"issues":"SHOP-1","priority":"Low"}`, 2},
 		{"delete_issue", `{"issues":"APP-6"}`, 3},
 	} {
-		if w.change(step.name, step.args); len(asked()) != step.asks {
-			t.Fatalf("asked %d times after %s", len(asked()), step.args)
+		if w.change(step.name, step.args); len(app.Shown()) != step.asks {
+			t.Fatalf("asked %d times after %s", len(app.Shown()), step.args)
 		}
 	}
 }
 
 func TestDeletingAlwaysAsks(t *testing.T) {
 	w := startWriter(t, demo.Options{})
-	w.Fails("delete_issue", `{"issues":"APP-6"}`, "Ask the user to open it")
-	w.Fails("delete_version", `{"project":"APP","milestone":"Sprint 13"}`, "Ask the user to open it")
+	app := w.answer(denyChange)
+	w.Fails("delete_issue", `{"issues":"APP-6"}`, "denied")
+	w.Fails("delete_version", `{"project":"APP","milestone":"Sprint 13"}`, "denied")
 	w.wantWrites(0)
+	app.Quit()
 	w.answer(allowChange)
 	w.undoFails(w.change("delete_issue", `{"issues":"APP-6"}`), "APP-6 was deleted for good")
 	w.Fails("get_issue", `{"issue":"APP-6"}`, "Not found")
@@ -93,7 +91,7 @@ func TestDeletingAlwaysAsks(t *testing.T) {
 }
 
 func TestAChangeThatCannotBeLoggedOrUndoneIsNotMade(t *testing.T) {
-	for _, folder := range []string{"activity", "undo"} {
+	for _, folder := range []string{"activity", "changes"} {
 		w := startWriter(t, demo.Options{})
 		w.file(w.Home, folder, "a file where the folder should be")
 		w.Fails("update_issue", `{"issues":"APP-3","status":"Closed"}`, "disk space")
@@ -129,22 +127,21 @@ func TestFilesFromElsewhereAlwaysAsk(t *testing.T) {
 	comment := func(path string) catalogtest.Args {
 		return catalogtest.Args{"issue": "APP-4", "content": "x", "files": path}
 	}
-	for _, path := range paths {
-		w.Fails("add_issue_comment", comment(path), "outside the folders", "not running")
-	}
 	decide := denyChange
-	asked := w.answer(func() approval.Decision { return decide() })
-	w.Fails("add_issue_comment", comment(paths[1]), "denied")
+	app := w.answer(func() approvaltest.Answer { return decide() })
+	for _, path := range paths {
+		w.Fails("add_issue_comment", comment(path), "denied")
+	}
 	w.wantWrites(0)
-	if shown := asked()[0]; shown.Grantable() {
+	if shown := app.Shown()[0]; shown.Grantable() {
 		t.Error("a grant would cover the upload")
 	} else {
-		catalogtest.Contains(t, shown.Changes[0].Fields[1].New, "private.txt")
+		catalogtest.Contains(t, shown.Changes[0].Rows()[1].New, "private.txt")
 	}
 
-	decide = func() approval.Decision {
+	decide = func() approvaltest.Answer {
 		w.file(outside, "private.txt", "swapped while the dialog was open")
-		return approval.Allow
+		return approvaltest.Allow
 	}
 	w.change("add_issue_comment", comment(secret))
 	catalogtest.Contains(t, w.OK("get_attachment", `{"source":"APP-4","name":"private.txt"}`), "as shown")

@@ -16,15 +16,5 @@ import (
 
 // Tools returns every built-in tool, in the order that clients list them.
 func Tools() []tool.Tool {
-	return slices.Concat(issue.Tools(), project.Tools(), inbox.Tools(), page.Tools(), pullrequest.Tools(), file.Tools(), writingTools())
-}
-
-func writingTools() []tool.Tool {
-	return []tool.Tool{
-		addWiki, updateWiki, addDocument, updateDocument,
-		addPullRequest, updatePullRequest, addPullRequestComment, updatePullRequestComment,
-		addIssue, updateIssue, deleteIssue, addIssueComment, updateIssueComment,
-		addProject, updateProject, addCategory, addVersionMilestone, updateVersionMilestone, deleteVersion,
-		updateWatching, markNotificationAsRead,
-	}
+	return slices.Concat(issue.Tools(), project.Tools(), inbox.Tools(), page.Tools(), pullrequest.Tools(), file.Tools())
 }

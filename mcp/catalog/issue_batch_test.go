@@ -53,7 +53,7 @@ func TestABatchReportsEachItem(t *testing.T) {
 	result := w.Call("update_issue", `{"issues":["APP-3","APP-4","APP-5"],"status":"Closed"}`)
 	var got []string
 	for _, item := range w.report(result).Items {
-		got = append(got, item.Key+" "+item.Result)
+		got = append(got, item.Key+" "+string(item.Result))
 	}
 	if !result.IsError || !slices.Equal(got, []string{"APP-3 failed", "APP-4 unchanged", "APP-5 done"}) {
 		t.Error(result.Text)

@@ -11,6 +11,7 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog/catalogtest"
+	"backlog-mcp/mcp/change"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 	"backlog-mcp/settings"
@@ -77,7 +78,7 @@ func TestUndoKeepsTheHistoryOfAChangeThatCameWithAComment(t *testing.T) {
 func TestUndoLeavesACommentThatWasEditedSince(t *testing.T) {
 	w := startWriter(t, demo.Options{})
 	result := w.Call("add_issue_comment", `{"issue":"APP-5","content":"draft"}`)
-	var comment tool.Item
+	var comment change.Item
 	if err := json.Unmarshal([]byte(result.Text), &comment); err != nil {
 		t.Fatal(result.Text)
 	}
@@ -133,7 +134,7 @@ func TestUndoFollowsTheSwitchAndTheLevelsWithoutADialog(t *testing.T) {
 func TestUndoTakesBackSeveralChangesOfOneItemInOneCall(t *testing.T) {
 	w := startWriter(t, demo.Options{})
 	before := w.issue("APP-5")
-	twice := tool.Custom(tool.Spec{Name: "twice"}, true, nil, func(ctx context.Context, call *tool.Call, _ json.RawMessage) (any, error) {
+	twice := tool.Custom(tool.Spec{Name: "twice"}, true, nil, func(ctx context.Context, call *tool.ScriptCall, _ json.RawMessage) (any, error) {
 		for _, status := range []string{"Resolved", "Closed"} {
 			if result := call.Invoke(ctx, "update_issue", json.RawMessage(`{"issues":"APP-5","comment":"again","status":"`+status+`"}`)); result.IsError {
 				return nil, result.Err

@@ -1,7 +1,6 @@
 package catalog_test
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"net/url"
@@ -9,19 +8,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"backlog-mcp/backlog/demo"
-	"backlog-mcp/mcp/approval"
-	"backlog-mcp/mcp/catalog"
+	"backlog-mcp/mcp/approval/approvaltest"
 	"backlog-mcp/mcp/catalog/catalogtest"
-	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/change"
 	"backlog-mcp/mcp/result"
-	"backlog-mcp/mcp/space"
-	"backlog-mcp/mcp/tool"
 	"backlog-mcp/settings"
 )
 
@@ -131,30 +126,13 @@ func (w writer) undoFails(id string, wanted ...string) {
 	catalogtest.Contains(w.t, err.Error(), wanted...)
 }
 
-// answer stands in for the app's dialog, and returns what it has been asked so far.
-func (w writer) answer(decide func() approval.Decision) (asked func() []approval.Request) {
+// answer stands in for the app and its user.
+func (w writer) answer(decide func() approvaltest.Answer) *approvaltest.App {
 	w.t.Helper()
-	var mu sync.Mutex
-	var requests []approval.Request
-	listener, err := approval.Listen(w.Home, approval.Handler{Decide: func(_ context.Context, request approval.Request) approval.Decision {
-		mu.Lock()
-		defer mu.Unlock()
-		requests = append(requests, request)
-		return decide()
-	}})
-	if err != nil {
-		w.t.Fatal(err)
-	}
-	w.t.Cleanup(func() { _ = listener.Close() })
-	return func() []approval.Request {
-		mu.Lock()
-		defer mu.Unlock()
-		return slices.Clone(requests)
-	}
+	return approvaltest.Start(w.t, w.Home, decide)
 }
 
-func allowChange() approval.Decision { return approval.Allow }
-func denyChange() approval.Decision  { return approval.Deny }
+var allowChange, denyChange = approvaltest.Always(approvaltest.Allow), approvaltest.Always(approvaltest.Deny)
 
 // uploadFolder returns a new folder that files may be uploaded from.
 func (w writer) uploadFolder() string {
@@ -171,15 +149,7 @@ func (w writer) file(folder, name, content string) string {
 	return path
 }
 
-// batchReport is the result of a call with several items.
-type batchReport struct {
-	Done, Unchanged, Failed, Unknown int
-	NotTried                         int `json:"not_tried"`
-	Stopped                          string
-	Items                            []tool.Item
-}
-
-func (w writer) report(result result.Result) (report batchReport) {
+func (w writer) report(result result.Result) (report change.Batch) {
 	w.t.Helper()
 	if err := json.Unmarshal([]byte(result.Text), &report); err != nil {
 		w.t.Fatalf("%v: %s", err, result.Text)
@@ -201,8 +171,8 @@ func changePage(t *testing.T, rig *catalogtest.Rig, name string, arguments any) 
 		t.Fatalf("%s failed: %s", name, result.Text)
 	}
 	return func() (string, error) {
-		other := pipeline.New(pipeline.Config{Store: rig.Store, Log: rig.Pipeline.Log(), Spaces: space.NewRegistry(rig.Store, false), Undo: catalog.PlanUndo})
-		undone, err := other.Undo(t.Context(), rig.Caller, result.ID)
+		rig.Restart()
+		undone, err := rig.Pipeline.Undo(t.Context(), rig.Caller, result.ID)
 		return undone.Summary, err
 	}
 }

@@ -4,6 +4,8 @@
 package change
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"time"
 
@@ -55,12 +57,27 @@ type Change struct {
 	AlwaysAsk bool `json:"always_ask,omitempty"`
 	// AsAsked marks a Create or MarkRead that is needless, because the item is already so.
 	AsAsked bool `json:"as_asked,omitempty"`
+	// Clash is why the change cannot be made on what Backlog holds. It is no error for a
+	// repeat, which finds what its first call left, so package commit decides whether to report it.
+	Clash error `json:"-"`
 	// Again makes the change even if it repeats a recent one.
 	Again bool `json:"again,omitempty"`
 	// Notes tell the model what it may not expect.
 	Notes []string `json:"notes,omitempty"`
 	// Duplicates are issues that a new one is much like, each as its key and summary.
 	Duplicates []string `json:"duplicates,omitempty"`
+}
+
+// MaxPerCall is the most changes that one call, or one send of a script, may make.
+const MaxPerCall = 1000
+
+// CheckCount fails for more than MaxPerCall items.
+func CheckCount(items int) error {
+	if items > MaxPerCall {
+		return backlog.Errorf(backlog.BadInput,
+			"One call changes at most %d items, and this one has %d. Split the work into several calls.", MaxPerCall, items)
+	}
+	return nil
 }
 
 // Project is a project as a change remembers it.
@@ -103,6 +120,12 @@ type File struct {
 	Digest string `json:"digest"`
 	// Data is nil in a stored change, which keeps the bytes in a file of their own.
 	Data []byte `json:"-"`
+}
+
+// Digest names some bytes.
+func Digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
 }
 
 // Link is a related issue that is added or removed.

@@ -21,6 +21,9 @@ type Edit struct {
 	// Guarded marks a value that was chosen in view of Before, and so never overwrites another.
 	// Beside an Adjust, it only says that the caller knows the whole of Before.
 	Guarded bool `json:"guarded,omitempty"`
+	// Computed marks a guarded value that a script worked out from Before. If the field already
+	// holds it, another run may have added the same amount, so that too is a conflict.
+	Computed bool `json:"computed,omitempty"`
 	// Dropped marks a custom field that Backlog discards with a change of type. Nothing is sent for it.
 	Dropped bool `json:"dropped,omitempty"`
 	// Gained marks a custom field that came with a change of type, and so goes again with an undo.
@@ -56,6 +59,9 @@ func (e Edit) Changes() bool { return !e.Before.Same(e.After) }
 
 // On returns the edit as it applies to a field that holds current.
 func (e Edit) On(current record.Value) (Edit, error) {
+	if e.Adjust != nil && !e.Before.Same(current) {
+		e.Guarded = false
+	}
 	// The planned value is kept if it can be, since it may have names that a read lacks.
 	if !e.Before.Same(current) || e.Field.Type != record.Choice {
 		e.Before = current

@@ -174,3 +174,14 @@ func (r Report) ExplainsError() bool {
 	}
 	return len(r.Items) > 1 || r.Count(Partial) > 0
 }
+
+// Status is where a stored proposal stands, for a model that asks later.
+type Status struct {
+	ID, State string
+	// Reason is the user's for a denial.
+	Reason string
+	Undone bool
+	Tool   string
+	At     time.Time
+	Report Report
+}

@@ -15,8 +15,8 @@ const maxTextBytes = 4 << 20
 
 // Replacement puts new text in the one place where Find is.
 type Replacement struct {
-	Find    string `json:"find" arg:"required"`
-	Replace string `json:"replace"`
+	Find    string `json:"find" arg:"required,literal"`
+	Replace string `json:"replace" arg:"literal"`
 }
 
 func (a *Adjustment) text(body string) (string, error) {

@@ -7,7 +7,9 @@ import (
 	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/catalog"
+	"backlog-mcp/mcp/commit"
 	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/proposal"
 	"backlog-mcp/mcp/script"
 	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
@@ -15,11 +17,13 @@ import (
 
 // Host is everything that serves one home folder. The window, the command line and the transports start from it.
 type Host struct {
-	Store    *settings.Store
-	Log      *activity.Log
-	Spaces   *space.Registry
-	Pipeline *pipeline.Pipeline
-	Scripts  *script.Library
+	Store     *settings.Store
+	Log       *activity.Log
+	Spaces    *space.Registry
+	Proposals *proposal.Store
+	Commits   *commit.Committer
+	Pipeline  *pipeline.Pipeline
+	Scripts   *script.Library
 }
 
 // Open builds the parts. It touches no file, keychain or network.
@@ -29,13 +33,15 @@ func Open(home string, demo bool) *Host {
 	builtins := catalog.Tools()
 	h.Spaces = space.NewRegistry(h.Store, demo)
 	h.Scripts = script.Open(h.Store, h.Spaces, builtins)
+	h.Proposals = proposal.Open(home, h.Log)
+	h.Commits = commit.New(commit.Config{Home: home, Proposals: h.Proposals, Spaces: h.Spaces, ApplyEffects: h.Scripts.ApplyEffects})
 	h.Pipeline = pipeline.New(pipeline.Config{
-		Store:  h.Store,
-		Log:    h.Log,
-		Spaces: h.Spaces,
-		Tools:  builtins,
-		Custom: h.Scripts,
-		Undo:   catalog.PlanUndo,
+		Store:   h.Store,
+		Log:     h.Log,
+		Spaces:  h.Spaces,
+		Tools:   builtins,
+		Custom:  h.Scripts,
+		Commits: h.Commits,
 	})
 	return h
 }
@@ -44,6 +50,7 @@ func Open(home string, demo bool) *Host {
 // A process that stays up calls it once, however many transports it serves.
 func (h *Host) Start(ctx context.Context) (stop func()) {
 	loops := []func(context.Context){
+		h.Commits.Serve,
 		func(ctx context.Context) { h.Scripts.ServeJobs(ctx, h.Pipeline) },
 	}
 	ctx, cancel := context.WithCancel(ctx)

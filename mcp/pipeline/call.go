@@ -11,7 +11,7 @@ import (
 	"backlog-mcp/mcp/tool"
 )
 
-// call is the pipeline's side of one running call. It implements tool.Runner.
+// call is the pipeline's side of one running call. It implements tool.Runner and tool.ScriptHost.
 type call struct {
 	// Call is the tool's side.
 	*tool.Call
@@ -21,6 +21,12 @@ type call struct {
 	started  time.Time
 	// logErr is why the call's start is not in the log.
 	logErr error
+	// stored counts the sets of changes that the call has sent.
+	stored int
+	// unfinished is the proposal in which some of them go on in the background.
+	unfinished string
+	undoable   bool
+	undoes     string
 }
 
 func (p *Pipeline) newCall(caller Caller, called tool.Tool) *call {
@@ -107,8 +113,3 @@ func (c *call) Builtin(name string) (tool.Tool, error) {
 	}
 	return builtin, withheld(state, builtin, Filter{})
 }
-
-func (c *call) Log() *activity.Log { return c.pipeline.config.Log }
-func (c *call) LogRunning() error  { return c.Log().Append(c.entry()) }
-func (c *call) LogErr() error      { return c.logErr }
-func (c *call) PipelineID() string { return c.pipeline.config.Spaces.DemoID() }

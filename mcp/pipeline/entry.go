@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"strings"
 	"time"
 
 	"backlog-mcp/backlog"
@@ -21,7 +22,7 @@ func (c *call) entry() activity.Entry {
 		ID: c.ID, Time: c.started, Client: c.caller.Client, Transport: c.caller.Transport, Tool: c.tool.Name,
 		Space: c.Space.URL, Demo: c.Space.Demo || c.pipeline.config.Spaces.DemoOnly(), Outcome: activity.Running,
 	}
-	entry.Undoable, entry.Undoes = c.UndoState()
+	entry.Undoable, entry.Undoes = c.undoable, c.undoes
 	entry.SetTargets(c.Targets())
 	entry.Origins = c.Origins()
 	return entry
@@ -41,6 +42,13 @@ func (c *call) finish(value any, err error) result.Result {
 
 	entry := c.entry()
 	entry.Outcome, entry.Reason = OutcomeOf(answer.Err)
+	if c.unfinished != "" && answer.Err == nil {
+		answer.Unfinished = c.unfinished
+	}
+	// A repeat of a batch that is still running has done all that it will.
+	if strings.HasPrefix(answer.Unfinished, c.ID) {
+		entry.Outcome, entry.Reason = activity.Waiting, activity.ReasonInBackground
+	}
 	entry.Duration, entry.Bytes = time.Since(c.started), len(answer.Text)
 	if answer.Image != nil {
 		entry.Bytes += len(answer.Image.Data)
@@ -65,6 +73,8 @@ func OutcomeOf(err error) (outcome activity.Outcome, reason string) {
 	switch {
 	case err == nil:
 		return activity.OK, ""
+	case refused == refusal.Waiting:
+		return activity.Waiting, ""
 	case refused.IsDenial():
 		return activity.Denied, string(refused)
 	case refused != "":

@@ -11,6 +11,7 @@ import (
 	"backlog-mcp/backlog/text"
 	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/commit"
 	"backlog-mcp/mcp/refusal"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/space"
@@ -28,8 +29,8 @@ type Config struct {
 	Spaces *space.Registry
 	Tools  []tool.Tool
 	// Custom is nil where there are no custom tools.
-	Custom Source
-	Undo   tool.UndoPlanner
+	Custom  Source
+	Commits *commit.Committer
 }
 
 // Source supplies custom tools, which come and go while a server runs.
@@ -113,8 +114,8 @@ func (c *call) run(ctx context.Context, raw json.RawMessage) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.logErr = c.LogRunning()
-	value, err := bound.Run(ctx, c.Call)
+	c.logErr = c.pipeline.config.Log.Append(c.entry())
+	value, err := c.runBound(ctx, bound)
 	if err == nil && !c.tool.Writes && errors.Is(ctx.Err(), context.Canceled) {
 		// A tool that answers with what it has must not be logged as a success.
 		return nil, ctx.Err()
@@ -144,6 +145,17 @@ func (c *call) checkStillShown() error {
 		advice = "Changes that it made stay; check them before calling again."
 	}
 	return refusal.New(refusal.Hidden, "The user changed the access settings during the call, so its result is not shown. "+advice)
+}
+
+func (c *call) runBound(ctx context.Context, bound tool.Bound) (any, error) {
+	switch {
+	case bound.Plan != nil:
+		return c.write(ctx, bound)
+	case bound.Script != nil:
+		c.ForScript = true
+		return bound.Script(ctx, &tool.ScriptCall{Call: c.Call, Host: c})
+	}
+	return bound.Read(ctx, c.Call)
 }
 
 // stateIfOn reads the settings afresh, so that a change in the tray reaches every running server.

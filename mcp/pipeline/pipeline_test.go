@@ -11,7 +11,10 @@ import (
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/change"
+	"backlog-mcp/mcp/commit"
 	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/proposal"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/space"
 	"backlog-mcp/mcp/tool"
@@ -33,7 +36,7 @@ var testTools = []tool.Tool{
 		return result.Text(issue.Summary), err
 	}),
 	tool.Read(tool.Spec{Name: "crash"}, func(context.Context, *tool.Call, struct{}) (result.Text, error) { panic("bug") }),
-	tool.Write(tool.Spec{Name: "change"}, func(context.Context, *tool.Call, struct{}) ([]tool.Change, error) { return nil, nil }),
+	tool.Write(tool.Spec{Name: "change"}, func(context.Context, *tool.Call, struct{}) ([]change.Change, error) { return nil, nil }),
 }
 
 type rig struct {
@@ -48,7 +51,9 @@ func pipelineWith(t *testing.T, isDemo bool, change func(*settings.Settings)) *r
 	}
 	home := t.TempDir()
 	store := settings.Open(home)
-	pipeline := &rig{pipeline.New(pipeline.Config{Store: store, Log: activity.Open(home), Spaces: space.NewRegistry(store, isDemo), Tools: testTools}), store}
+	log, spaces := activity.Open(home), space.NewRegistry(store, isDemo)
+	commits := commit.New(commit.Config{Home: home, Proposals: proposal.Open(home, log), Spaces: spaces})
+	pipeline := &rig{pipeline.New(pipeline.Config{Store: store, Log: log, Spaces: spaces, Commits: commits, Tools: testTools}), store}
 	if err := pipeline.store.Update(func(current *settings.Settings) error { change(current); return nil }); err != nil {
 		t.Fatal(err)
 	}

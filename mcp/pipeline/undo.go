@@ -3,12 +3,12 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/activity"
-	"backlog-mcp/mcp/refusal"
+	"backlog-mcp/mcp/commit"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
@@ -16,43 +16,55 @@ import (
 // UndoName is the tool that the log shows for an undo. No client can call it.
 const UndoName = "undo"
 
-// UndoSteps returns the steps that Undo would take, newest first. It asks Backlog nothing.
-func (p *Pipeline) UndoSteps(id string) ([]json.RawMessage, error) {
-	stored, err := tool.LoadUndo(p.config.Log, id)
-	if err != nil {
-		return nil, err
-	}
-	steps, _, _ := stored.Steps()
-	return steps, nil
+// Undo takes back what the call with this id changed, and says what it did and what stays.
+// It is for the user's own request, so it asks for no approval and has no deadline.
+func (p *Pipeline) Undo(ctx context.Context, caller Caller, id string) (undone commit.Undone, err error) {
+	c := p.newCall(caller, tool.Custom(tool.Spec{Name: UndoName}, true, nil, nil))
+	err = safe.Do(func() (err error) {
+		undone, err = c.undo(ctx, activity.NormalizeID(id))
+		return err
+	})
+	return undone, c.finish(result.Text(undone.Summary), err).Err
 }
 
-// Undo takes back what the call with this id changed, and says what it did and
-// what stays. It is for the user's own request, and so shows no dialog. One
-// that is cut short goes on where it stopped when it is run again.
-func (p *Pipeline) Undo(ctx context.Context, caller Caller, id string) (undone tool.Undone, err error) {
-	id = activity.NormalizeID(id)
-	stored, err := tool.LoadUndo(p.config.Log, id)
-	original, missing := p.config.Log.Find(id)
-	if errors.Is(err, activity.ErrNoUndo) && errors.Is(missing, activity.ErrNoEntry) {
-		err = tool.BadInput("No call has the id %q. `backlog-mcp log` shows the ids.", text.Shorten(id, 40))
-	}
-	if err == nil && stored.Space.Demo && stored.Pipeline != p.config.Spaces.DemoID() {
-		err = refusal.New(refusal.OtherDemo, "That call changed the demo space in another process's memory, which cannot be reached from here. The demo is fresh again each time a process starts.")
-	}
+func (c *call) undo(ctx context.Context, id string) (none commit.Undone, err error) {
+	commits := c.pipeline.config.Commits
+	state, err := c.pipeline.stateIfOn()
 	if err != nil {
-		return undone, p.refuse(caller, UndoName, err).Err
+		return none, err
 	}
-	// The steps go by the ids of projects that the call could change, whose keys may since have been renamed.
-	stored.Space.OnlyProjects = nil
-	caller.Filter, caller.Within = Filter{}, &stored.Space
-	undo := func(ctx context.Context, call *tool.Call, _ json.RawMessage) (any, error) {
-		call.SetTarget(cmp.Or(original.Target, id))
-		if original.Targets != nil {
-			call.SetTarget(original.Targets...)
-		}
-		undone, err = stored.Run(ctx, call, p.config.Undo)
-		return result.Text(undone.Summary), err
+	if err := commits.StopForUndo(ctx, id); err != nil {
+		return none, err
 	}
-	answer := p.Run(ctx, caller, tool.Custom(tool.Spec{Name: UndoName}, true, nil, undo), nil)
-	return undone, answer.Err
+	plan, err := commits.PlanUndo(id)
+	original, missing := c.pipeline.config.Log.Find(id)
+	switch {
+	case errors.Is(err, commit.ErrNoUndo) && errors.Is(missing, activity.ErrNoEntry):
+		return none, tool.BadInput("No call has the id %q. `backlog-mcp log` shows the ids.", text.Shorten(id, 40))
+	case err != nil:
+		return none, err
+	case plan.Demo != "" && plan.Demo != c.pipeline.config.Spaces.DemoID():
+		return none, commit.ErrOtherDemo
+	}
+	// The changes go by the ids of projects that the call could change, whose keys may since have been renamed.
+	plan.Space.OnlyProjects = nil
+	c.caller.Filter, c.caller.Within = Filter{}, &plan.Space
+	if _, err := c.admit(state, nil); err != nil {
+		return none, err
+	}
+	c.SetTarget(cmp.Or(original.Target, id))
+	if original.Targets != nil {
+		c.SetTarget(original.Targets...)
+	}
+	c.logErr = c.pipeline.config.Log.Append(c.entry())
+	request, err := c.request(tool.Send{})
+	if err != nil {
+		return none, err
+	}
+	request.Plan.Undoes = id
+	undone, err := commits.Undo(ctx, plan, request)
+	if err == nil {
+		c.undoes = id
+	}
+	return undone, err
 }

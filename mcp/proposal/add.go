@@ -1,8 +1,6 @@
 package proposal
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -46,7 +44,7 @@ func (s *Store) Add(plan Plan, start Start) (*Proposal, error) {
 		return nil, backlog.Errorf(backlog.BadInput,
 			"%d proposals are waiting for the user, which is the limit. Ask them to answer some first.", MaxWaiting)
 	}
-	s.pruneDaily()
+	s.Prune()
 	if plan.OutlivesCall() {
 		if err := s.keepUploads(plan); err != nil {
 			return nil, err
@@ -94,19 +92,13 @@ func (s *Store) keepUploads(plan Plan) error {
 	return nil
 }
 
-// Digest names a file's bytes.
-func Digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
-}
-
 // Upload returns a file of the proposal as it was when it was proposed.
 func (s *Store) Upload(p *Proposal, file change.File) (backlog.File, error) {
 	if file.Data != nil {
 		return backlog.File{Name: file.Name, Data: file.Data}, nil
 	}
 	data, err := os.ReadFile(filepath.Join(s.uploadsDir(p.ID), filepath.Base(file.Digest)))
-	if err != nil || Digest(data) != file.Digest {
+	if err != nil || change.Digest(data) != file.Digest {
 		return backlog.File{}, backlog.Errorf(backlog.Conflict, "The copy of %s that was kept with the proposal is lost or changed.", file.Name)
 	}
 	return backlog.File{Name: file.Name, Data: data}, nil

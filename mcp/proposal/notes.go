@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"backlog-mcp/mcp/change"
 	"backlog-mcp/settings/statefile"
 )
 
@@ -20,7 +21,9 @@ func NotesOf[T any](s *Store, kind string) Notes[T] {
 
 func (s *Store) notesDir() string { return filepath.Join(s.changesDir(), "notes") }
 
-func (n Notes[T]) path(name string) string { return filepath.Join(n.dir, Digest([]byte(name))[:32]) }
+func (n Notes[T]) path(name string) string {
+	return filepath.Join(n.dir, change.Digest([]byte(name))[:32])
+}
 
 // Lock gives the caller sole use of a name among all processes.
 func (n Notes[T]) Lock(ctx context.Context, name string) (unlock func(), err error) {

@@ -8,24 +8,17 @@ import (
 	"time"
 )
 
-// pruneDaily deletes what is too old, once a day among all processes. A file that cannot go now goes the next time.
-func (s *Store) pruneDaily() {
-	stamp := filepath.Join(s.changesDir(), "pruned")
-	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < 24*time.Hour {
-		return
-	}
-	if os.WriteFile(stamp, []byte{'\n'}, 0o600) == nil {
-		s.prune()
-	}
-}
-
-// Prune deletes old records if that is due. It creates nothing in a home that has none.
+// Prune deletes what is too old, at most once an hour among all processes. A file that cannot go now goes the next time.
 func (s *Store) Prune() {
-	if _, err := os.Stat(s.changesDir()); err == nil {
-		s.pruneDaily()
+	stamp := filepath.Join(s.changesDir(), "pruned")
+	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < time.Hour {
+		return
 	}
 	// The first release kept its undo records here.
 	removeOlder(filepath.Join(s.home, "undo"), Lifetime)
+	if os.WriteFile(stamp, []byte{'\n'}, 0o600) == nil {
+		s.prune()
+	}
 }
 
 func (s *Store) prune() {

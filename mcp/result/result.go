@@ -16,6 +16,10 @@ type Result struct {
 	// Structured is whether Text, a JSON object, goes as structuredContent too.
 	Structured bool
 	Image      *Image
+	// Note goes to the model after Text, which a custom tool's output schema may leave no room in.
+	Note string
+	// Unfinished is the id of a batch that goes on in the background.
+	Unfinished string
 	// Console is what a custom tool printed.
 	Console []string
 	// Err is the cause of IsError.
@@ -32,11 +36,22 @@ type Image struct {
 	Data     []byte
 }
 
+// Noted is a tool's value with a Note.
+type Noted struct {
+	Value any
+	Note  string
+}
+
 // Partial is a value that may still be sent when it comes with an error, since it says what was done.
 type Partial interface{ ExplainsError() bool }
 
 // Render turns a tool's value or error into a result that fits the budget.
 func Render(value any, err error) Result {
+	if noted, ok := value.(Noted); ok {
+		rendered := Render(noted.Value, err)
+		rendered.Note = noted.Note
+		return rendered
+	}
 	partial, isPartial := value.(Partial)
 	if err != nil && !(isPartial && partial.ExplainsError()) {
 		message := err.Error()

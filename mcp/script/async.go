@@ -144,7 +144,7 @@ func (r jobRunner) run(ctx context.Context, job jobs.Job) {
 
 	current, missing := r.pipeline.Find(running, pipeline.Filter{Packages: []string{job.Package}}, job.Tool)
 	writes := job.Writes && current.Writes
-	execute := func(ctx context.Context, call *tool.Call, _ json.RawMessage) (any, error) {
+	execute := func(ctx context.Context, call *tool.ScriptCall, _ json.RawMessage) (any, error) {
 		call.SetTarget(job.Function)
 		found, err := r.library.find(job.Package)
 		if err != nil || missing != nil {

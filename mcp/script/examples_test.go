@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"backlog-mcp/backlog/demo"
-	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/approval/approvaltest"
 	"backlog-mcp/mcp/script/web"
 	"backlog-mcp/settings"
 )
@@ -56,10 +56,10 @@ func TestStaleIssuesExample(t *testing.T) {
 
 func TestStaleIssuesExampleTellsNamesakesApart(t *testing.T) {
 	r := start(t, settings.Ask)
-	app := r.answerDialogs(approval.Allow)
+	app := r.answerDialogs(approvaltest.Allow)
 	r.addExample("stale-issues")
 	contains(t, r.OK("stale_issues_remind", `{"project":"SHOP","days":1}`), "SHOP-")
-	contains(t, mustJSON(t, app.shown()), `"name":"notify","new":"`+demo.TwinName+`"`)
+	contains(t, mustJSON(t, app.Rows()), `"name":"notify","new":"`+demo.TwinName+`"`)
 }
 
 func TestMilestoneDigestExample(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"path/filepath"
 	"reflect"
 
 	"backlog-mcp/mcp/result"
@@ -26,14 +25,14 @@ type execution struct {
 	// asyncRequest, if set, is sent first, and the async function gets its response.
 	asyncRequest *web.Request
 
-	call       *tool.Call
+	call       *tool.ScriptCall
 	bridge     *bridge.Bridge
 	requests   requests
 	properties properties
 	kept       kept
 }
 
-func (e execution) do(ctx context.Context, call *tool.Call) (any, error) {
+func (e execution) do(ctx context.Context, call *tool.ScriptCall) (any, error) {
 	if err := e.prepare(call); err != nil {
 		return nil, err
 	}
@@ -47,23 +46,24 @@ func (e execution) do(ctx context.Context, call *tool.Call) (any, error) {
 	}
 	outcome, err := e.library.runner.Do(ctx, sandbox.Task{Builtin: e.library.builtinWrites, Run: &e.run}, e.answer)
 	call.SetConsole(outcome.Console)
+	var note string
 	if err == nil {
-		err = e.finish(ctx)
+		note, err = e.finish(ctx)
 	}
 	if err != nil {
 		return nil, e.requests.withWhatWasSent(e.bridge.WithWhatWasSent(err))
 	}
-	return e.result(outcome.Value), nil
+	return result.Noted{Value: e.result(outcome.Value), Note: note}, nil
 }
 
-func (e *execution) prepare(call *tool.Call) error {
+func (e *execution) prepare(call *tool.ScriptCall) error {
 	settings, secrets, err := e.library.settingsOf(e.found)
 	if err != nil {
 		return err
 	}
 	e.call = call
-	e.bridge = bridge.New(call, filepath.Join(e.library.home, "tools-updates"))
-	e.requests = requests{library: e.library, call: call, name: e.found.Name, secrets: secrets, readOnly: !e.writes}
+	e.bridge = bridge.New(call)
+	e.requests = requests{library: e.library, call: call.Call, name: e.found.Name, secrets: secrets, readOnly: !e.writes}
 	e.properties.file = e.library.propertiesFile(e.found.Name, call.Space.URL)
 
 	e.run.SpaceURL = call.Space.URL
@@ -86,13 +86,24 @@ func (e *execution) sendAsyncRequest(ctx context.Context) error {
 	return err
 }
 
-// finish runs after the script has succeeded and its changes are made.
-func (e *execution) finish(ctx context.Context) error {
+// finish has the last changes of a script that succeeded made, and then its effects applied.
+// The script has answered as if all were made, so the note tells the model where that is not so.
+func (e *execution) finish(ctx context.Context) (note string, err error) {
 	effects, err := e.effects(ctx)
 	if err != nil {
-		return err
+		return "", err
 	}
-	return e.library.ApplyEffects(ctx, effects, nil)
+	report, hasChanges, err := e.bridge.Finish(ctx, effects, e.properties.release)
+	switch {
+	case !hasChanges:
+		err = e.library.ApplyEffects(ctx, effects, nil)
+	case err == nil && !report.IsWhole():
+		return "Not all of the tool's changes are made: " + string(result.MustEncode(report.Batch(result.PageBudget()))), nil
+	}
+	if e.bridge.Repeated {
+		note = "already_done: an earlier call had made some of the tool's changes in the last ten minutes, so they were not made again."
+	}
+	return note, err
 }
 
 // answer implements sandbox.Host. What is about Backlog goes to the bridge.

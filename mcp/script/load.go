@@ -94,7 +94,7 @@ func (l *Library) publish(found installed, name string, module sandbox.Module) t
 		Destructive: !hints.ReadOnly && (hints.Destructive == nil || *hints.Destructive),
 		Idempotent:  hints.Idempotent, OpenWorld: hints.OpenWorld, ReturnDirect: hints.ReturnDirect,
 	}
-	execute := func(ctx context.Context, call *tool.Call, arguments json.RawMessage) (any, error) {
+	execute := func(ctx context.Context, call *tool.ScriptCall, arguments json.RawMessage) (any, error) {
 		run := sandbox.Run{Module: module.File, Schema: module.Tool.InputSchema, Arguments: arguments}
 		return execution{library: l, found: found, run: run, toolName: name, writes: !hints.ReadOnly}.do(ctx, call)
 	}

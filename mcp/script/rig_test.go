@@ -1,19 +1,17 @@
 package script
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"backlog-mcp/backlog/demo"
-	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/approval/approvaltest"
 	"backlog-mcp/mcp/catalog"
 	"backlog-mcp/mcp/catalog/catalogtest"
 	"backlog-mcp/mcp/pipeline"
@@ -122,31 +120,9 @@ func (r *rig) wrote(want ...string) {
 	}
 }
 
-// dialogs stands for the app, and gives every approval the same answer.
-type dialogs struct {
-	answer approval.Decision
-	mu     sync.Mutex
-	asked  []approval.Request
-}
-
-func (d *dialogs) shown() []approval.Request {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return slices.Clone(d.asked)
-}
-
-func (r *rig) answerDialogs(answer approval.Decision) *dialogs {
+func (r *rig) answerDialogs(answer approvaltest.Answer) *approvaltest.App {
 	r.t.Helper()
-	app := &dialogs{answer: answer}
-	listener, err := approval.Listen(r.Home, approval.Handler{Decide: func(_ context.Context, request approval.Request) approval.Decision {
-		app.mu.Lock()
-		defer app.mu.Unlock()
-		app.asked = append(app.asked, request)
-		return app.answer
-	}})
-	must(r.t, err)
-	r.t.Cleanup(func() { _ = listener.Close() })
-	return app
+	return approvaltest.Start(r.t, r.Home, approvaltest.Always(answer))
 }
 
 func sameJSON(t testing.TB, got, want string) {

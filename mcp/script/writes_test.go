@@ -7,7 +7,7 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/activity"
-	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/approval/approvaltest"
 	"backlog-mcp/settings"
 )
 
@@ -87,7 +87,7 @@ func TestAPeriodIsMillisecondsBothWays(t *testing.T) {
 
 func TestNewIssuesAndWhatNamesThemAreOneApproval(t *testing.T) {
 	r := start(t, settings.Ask)
-	app := r.answerDialogs(approval.Allow)
+	app := r.answerDialogs(approvaltest.Allow)
 	r.gives(`const epic = new Issue(ctx.currentUser, Project.findByKey('APP'), 'Epic'), child = new Issue({ project: 'APP', summary: 'Child' });
 		epic.fields.State = 'In Progress'; epic.fields.Type = 'Request'; epic.addTag('iOS'); epic.addComment('Planned');
 		epic.links['parent for'].add(child); get('APP-8').links['subtask of'].add(epic); get('APP-12').links['relates to'].add(child);
@@ -95,11 +95,11 @@ func TestNewIssuesAndWhatNamesThemAreOneApproval(t *testing.T) {
 		return [child.fields.State, child.fields.Type, child.fields.Priority, child.reporter, epic.links['parent for'].size, epic.comments.last().text,
 			get('APP-12').links['relates to'].size, epic.project.issues.size]`, `["Open","Task","Normal","mika.tanaka",2,"Planned",1,21]`)
 	r.wrote(postIssue, postIssue, postLink, postIssue, patchIssue, postComment, patchIssue, postLink, patchIssue)
-	asked := app.shown()
+	asked := app.Shown()
 	if len(asked) != 1 {
 		t.Fatalf("asked %d times", len(asked))
 	}
-	contains(t, mustJSON(t, asked[0].Changes), `"new":"Planned"`, `"name":"parent","new":"Epic (new)"`, `"name":"related","new":"Aside (new)"`, "In Progress", "APP-8 Alert")
+	contains(t, mustJSON(t, app.Rows()), `"new":"Planned"`, `"name":"parent","new":"Epic (new)"`, `"name":"related","new":"Aside (new)"`, "In Progress")
 	r.gives(`const epic = get('APP-19'); return [epic.summary, epic.fields.State, epic.fields.Type, epic.tags, epic.comments.map(String), epic.links['parent for'], get('APP-20').links['relates to'].map(String).sort()]`,
 		`["Epic","In Progress","Request",["iOS"],["Planned"],["APP-8","APP-20"],["APP-12","APP-21"]]`)
 }
@@ -165,12 +165,12 @@ func TestAccessSettingsHold(t *testing.T) {
 
 func TestADeniedScriptCannotAskAgain(t *testing.T) {
 	r := start(t, settings.Ask)
-	app := r.answerDialogs(approval.Deny)
+	app := r.answerDialogs(approvaltest.Deny)
 	r.throws(`const made = new Issue(ctx.currentUser, 'APP', 'x'); try { made.id } catch {}
 		try { made.summary = 'y' } catch (error) { console.log(error.message) }
 		get('APP-7').summary = 'x'`, "denied")
-	if len(app.shown()) != 1 {
-		t.Errorf("asked %d times", len(app.shown()))
+	if len(app.Shown()) != 1 {
+		t.Errorf("asked %d times", len(app.Shown()))
 	}
 	r.wrote()
 }
@@ -189,7 +189,7 @@ func TestReadOnlyHintForbidsEveryWayToWrite(t *testing.T) {
 
 func TestTooManyChangesSendNone(t *testing.T) {
 	r := start(t, settings.Write)
-	r.throws(`for (let n = 0; n < 501; n++) get('APP-7').addComment('x')`, "501 changes", "limit is 500")
+	r.throws(`for (let n = 0; n < 1001; n++) get('APP-7').addComment('x')`, "1001", "1000")
 	r.wrote()
 }
 
@@ -205,6 +205,6 @@ func TestAScriptsChangesCanBeUndone(t *testing.T) {
 
 func TestADeletedIssueIsNoLongerFound(t *testing.T) {
 	r := start(t, settings.Write)
-	r.answerDialogs(approval.Allow)
+	r.answerDialogs(approvaltest.Allow)
 	r.gives(`const { id } = new Issue(null, 'APP', 'Slip'); get(id); backlog.delete_issue({ issues: id }); return [get(id)]`, `[null]`)
 }

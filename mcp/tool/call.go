@@ -2,7 +2,6 @@ package tool
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,13 +10,12 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/change"
 	"backlog-mcp/mcp/refusal"
-	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/space"
-	"backlog-mcp/settings"
 )
 
-// Call is one running call, as its tool sees it. It reaches neither the settings nor the pipeline.
+// Call is one running call, as its tool sees it. It cannot write, and reaches neither the settings nor the pipeline.
 type Call struct {
 	ID string
 	// Client is the name of the program that made the call.
@@ -27,16 +25,25 @@ type Call struct {
 	// Space and Folders are as they stood when the call began.
 	Space   space.Served
 	Folders Folders
+	// ForScript is set while a custom tool runs a built-in one, and Sending while it plans several writes together.
+	ForScript bool
+	Sending   Sending
 
-	runner  Runner
-	tool    Tool
-	started time.Time
+	runner Runner
+	tool   Tool
 
 	mu      sync.Mutex
 	targets targets
 	console []string
 	origins map[string]int
-	undoState
+}
+
+// Sending is what the writes of one send of a script share.
+type Sending struct {
+	// Planned are the changes that create issues, which later ones can name as "#1".
+	Planned []change.Change
+	// Issues were just read, and go by their keys.
+	Issues map[string]backlog.Issue
 }
 
 // Folders are the places on this computer that tools need to know.
@@ -53,16 +60,13 @@ type Folders struct {
 type Runner interface {
 	// Progress tells the client how far the call has got, if it asked.
 	Progress(done, total int)
-	// Builtin returns a built-in tool, unless the settings withhold it.
-	Builtin(name string) (Tool, error)
-	// CurrentSpace reads the switch and the access again.
-	CurrentSpace() (space.Served, error)
-	Recorder
+	// Proposals returns the user's open and recent proposals in the call's space, or the one with an id.
+	Proposals(ctx context.Context, id string) ([]change.Status, error)
 }
 
 // NewCall returns a call of a tool. The pipeline fills in the rest as it admits the call.
 func NewCall(id string, tool Tool, runner Runner) *Call {
-	return &Call{ID: id, tool: tool, runner: runner, started: time.Now()}
+	return &Call{ID: id, tool: tool, runner: runner}
 }
 
 // Progress tells the client how far the call has got, if it asked.
@@ -110,20 +114,21 @@ func (c *Call) Origins() map[string]int {
 
 // MayChange fails unless the call may write to a project, or to the space for
 // the zero Project. Plans call it before they look at anything else.
-func (c *Call) MayChange(project backlog.Project) error { return c.mayChange(c.Space, project) }
-
-func (c *Call) mayChange(served space.Served, project backlog.Project) error {
-	switch {
-	case !c.tool.Writes:
-		return refusal.New(refusal.ReadOnly, c.tool.Name+" declares readOnlyHint, so it cannot change anything.")
-	case served.Level(project) >= settings.Ask:
-		return nil
-	case project.ID == 0:
-		return refusal.NotWritable("The space")
-	case served.Level(project) == settings.Hidden:
-		return refusal.New(refusal.Hidden, "The user changed the access settings during the call, so nothing was changed.")
+func (c *Call) MayChange(project backlog.Project) error {
+	if !c.tool.Writes {
+		return DeclaredReadOnly(c.tool.Name)
 	}
-	return refusal.NotWritable("Project " + project.Key)
+	return c.Space.MayChange(project)
+}
+
+// DeclaredReadOnly refuses a change by a custom tool that says that it only reads.
+func DeclaredReadOnly(name string) error {
+	return refusal.New(refusal.ReadOnly, name+" declares readOnlyHint, so it cannot change anything.")
+}
+
+// Proposals returns the user's open and recent proposals in the call's space, or the one with an id.
+func (c *Call) Proposals(ctx context.Context, id string) ([]change.Status, error) {
+	return c.runner.Proposals(ctx, id)
 }
 
 // MayUseKey fails for a project key that this server would not show.
@@ -134,37 +139,4 @@ func (c *Call) MayUseKey(key string) error {
 	}
 	return refusal.New(refusal.Hidden, fmt.Sprintf(
 		"Nothing was changed: the user limited this server to %s, so no project can be given the key %s.", strings.Join(only, ", "), key))
-}
-
-// Invoke runs a built-in tool inside this call, with its space, access, deadline and log entry.
-func (c *Call) Invoke(ctx context.Context, name string, raw json.RawMessage) result.Result {
-	bound, err := c.bindBuiltin(name, raw)
-	if err != nil {
-		return result.Render(nil, err)
-	}
-	return result.Render(bound.Run(ctx, c))
-}
-
-// Plan returns what a built-in write tool would change, for one Commit of several.
-func (c *Call) Plan(ctx context.Context, name string, raw json.RawMessage) ([]Change, error) {
-	bound, err := c.bindBuiltin(name, raw)
-	if err != nil {
-		return nil, err
-	}
-	if bound.Plan == nil {
-		return nil, BadInput("%s changes nothing.", name)
-	}
-	return bound.Plan(ctx, c)
-}
-
-func (c *Call) bindBuiltin(name string, raw json.RawMessage) (Bound, error) {
-	builtin, err := c.runner.Builtin(name)
-	if err != nil {
-		return Bound{}, err
-	}
-	given, err := ParseArguments(raw)
-	if err != nil {
-		return Bound{}, err
-	}
-	return builtin.Bind(given)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/mcp/change"
 )
 
 // targets say in the log what a call is about. Only keys and ids pass, since
@@ -47,11 +48,11 @@ func (c *Call) noteFound(target string) {
 	}
 }
 
-// noteChange distrusts an item's key, which may be a name.
-func (c *Call) noteChange(change Change, item Item) {
-	project := change.Project.Key
-	key, isIssue := backlog.IssueKey(item.Key)
-	link, err := backlog.ParseLink(c.Space.URL, item.URL)
+// NoteChange names an item that the call changed or proposed to. Its key is not trusted, since it may be a name.
+func (c *Call) NoteChange(planned change.Change, item change.Item) {
+	project := planned.Project.Key
+	key, isIssue := backlog.IssueKey(cmp.Or(item.Key, planned.Key))
+	link, err := backlog.ParseLink(c.Space.URL, cmp.Or(item.URL, planned.URL))
 	switch {
 	case isIssue && strings.HasPrefix(key, project+"-"):
 		c.noteFound(key)
@@ -59,7 +60,7 @@ func (c *Call) noteChange(change Change, item Item) {
 		link.Project = cmp.Or(link.Project, project)
 		c.noteFound(link.String())
 	default:
-		c.NoteTarget(change.Project, change.Kind, item.ID)
+		c.NoteTarget(planned.Project.Backlog(), string(planned.Target.Kind), item.ID)
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"reflect"
 	"sync"
+
+	"backlog-mcp/mcp/change"
 )
 
 // Spec is what a client is told about a tool, apart from its arguments.
@@ -39,9 +41,10 @@ type Tool struct {
 type Bound struct {
 	// Refs are the arguments that name something in Backlog.
 	Refs []string
-	Run  func(context.Context, *Call) (any, error)
-	// Plan is set for built-in tools that write.
-	Plan func(context.Context, *Call) ([]Change, error)
+	// One of these is set, by the kind of tool.
+	Read   func(context.Context, *Call) (any, error)
+	Plan   func(context.Context, *Call) ([]change.Change, error)
+	Script func(context.Context, *ScriptCall) (any, error)
 }
 
 // InputSchema returns the JSON Schema of the tool's arguments.
@@ -69,26 +72,33 @@ func (t Tool) WithSpaceArgument(hosts []string) Tool {
 func Read[In, Out any](spec Spec, run func(context.Context, *Call, In) (Out, error)) Tool {
 	spec.Idempotent = true
 	return typed(spec, false, func(input In) Bound {
-		return Bound{Run: func(ctx context.Context, call *Call) (any, error) { return run(ctx, call, input) }}
+		return Bound{Read: func(ctx context.Context, call *Call) (any, error) { return run(ctx, call, input) }}
 	})
 }
 
-// Write makes a tool that changes Backlog. Its plan only reads; the pipeline
-// checks access, asks for approval and applies the changes.
-func Write[In any](spec Spec, plan func(context.Context, *Call, In) ([]Change, error)) Tool {
+// Write makes a tool that changes Backlog. Its plan only reads, and returns the
+// changes as data. Package commit checks access, asks for approval and makes them.
+func Write[In any](spec Spec, plan func(context.Context, *Call, In) ([]change.Change, error)) Tool {
 	return typed(spec, true, func(input In) Bound {
-		return Bound{
-			Plan: func(ctx context.Context, call *Call) ([]Change, error) { return plan(ctx, call, input) },
-			Run: func(ctx context.Context, call *Call) (any, error) {
-				changes, err := plan(ctx, call, input)
-				if err != nil {
-					return nil, err
+		return Bound{Plan: func(ctx context.Context, call *Call) ([]change.Change, error) {
+			changes, err := plan(ctx, call, input)
+			if repeatable, ok := any(input).(interface{ isAgain() bool }); ok && repeatable.isAgain() {
+				for i := range changes {
+					changes[i].Again = true
 				}
-				return call.Commit(ctx, changes)
-			},
-		}
+			}
+			return changes, err
+		}}
 	})
 }
+
+// Repeatable goes into the input of a tool that creates, posts or adds something.
+// Without it set, the same request within ten minutes is taken for a repeat and not made twice.
+type Repeatable struct {
+	Again Flag `json:"again"`
+}
+
+func (r Repeatable) isAgain() bool { return r.Again == Yes }
 
 func typed[In any](spec Spec, writes bool, with func(In) Bound) Tool {
 	shape := sync.OnceValue(func() object { return objectOf(reflect.TypeFor[In]()) })
@@ -109,13 +119,13 @@ func typed[In any](spec Spec, writes bool, with func(In) Bound) Tool {
 }
 
 // Custom makes a tool with a schema of its own. run checks its arguments.
-func Custom(spec Spec, writes bool, schema json.RawMessage, run func(context.Context, *Call, json.RawMessage) (any, error)) Tool {
+func Custom(spec Spec, writes bool, schema json.RawMessage, run func(context.Context, *ScriptCall, json.RawMessage) (any, error)) Tool {
 	return Tool{
 		Spec: spec, Writes: writes,
 		schema: func() json.RawMessage { return schema },
 		bind: func(given Arguments) (Bound, error) {
 			raw, err := json.Marshal(given)
-			return Bound{Run: func(ctx context.Context, call *Call) (any, error) { return run(ctx, call, raw) }}, err
+			return Bound{Script: func(ctx context.Context, call *ScriptCall) (any, error) { return run(ctx, call, raw) }}, err
 		},
 	}
 }

@@ -3,6 +3,7 @@
 package catalogtest
 
 import (
+	"context"
 	"encoding/json"
 	"net/http/httptest"
 	"strings"
@@ -11,7 +12,9 @@ import (
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/catalog"
+	"backlog-mcp/mcp/commit"
 	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/mcp/proposal"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
@@ -28,10 +31,12 @@ type Space struct {
 // nothing with other rigs, so tests may run in parallel.
 type Rig struct {
 	Space
-	Pipeline *pipeline.Pipeline
-	Store    *settings.Store
-	Spaces   *space.Registry
-	Home     string
+	Pipeline  *pipeline.Pipeline
+	Store     *settings.Store
+	Spaces    *space.Registry
+	Proposals *proposal.Store
+	Commits   *commit.Committer
+	Home      string
 	// Env stands for the environment variables, and starts empty.
 	Env map[string]string
 	// Custom, if set, is the source of custom tools from the next Restart on.
@@ -40,6 +45,11 @@ type Rig struct {
 
 	t        testing.TB
 	keychain keychain.Keychain
+}
+
+// effectsSource is a source of custom tools that leave effects.
+type effectsSource interface {
+	ApplyEffects(ctx context.Context, effects json.RawMessage, created []int64) error
 }
 
 // Start returns a rig with an ordinary member's key. Unless options name rate
@@ -57,9 +67,16 @@ func Start(t testing.TB, options demo.Options) *Rig {
 func (r *Rig) Restart() {
 	r.Store = settings.OpenWith(r.Home, r.keychain, func(name string) string { return r.Env[name] })
 	r.Spaces = space.NewRegistry(r.Store, false)
+	log := activity.Open(r.Home)
+	r.Proposals = proposal.Open(r.Home, log)
+	config := commit.Config{Home: r.Home, Proposals: r.Proposals, Spaces: r.Spaces}
+	if scripts, ok := r.Custom.(effectsSource); ok {
+		config.ApplyEffects = scripts.ApplyEffects
+	}
+	r.Commits = commit.New(config)
 	r.Pipeline = pipeline.New(pipeline.Config{
-		Store: r.Store, Log: activity.Open(r.Home), Spaces: r.Spaces,
-		Tools: catalog.Tools(), Custom: r.Custom, Undo: catalog.PlanUndo,
+		Store: r.Store, Log: log, Spaces: r.Spaces, Commits: r.Commits,
+		Tools: catalog.Tools(), Custom: r.Custom,
 	})
 }
 

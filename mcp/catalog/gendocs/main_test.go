@@ -56,7 +56,7 @@ func TestEachOfNulabsToolsHasACallThatWorks(t *testing.T) {
 			continue
 		}
 		// A write is only planned, since some need the user's approval or an administrator.
-		plan := tool.Custom(tool.Spec{Name: "plan"}, true, nil, func(ctx context.Context, call *tool.Call, raw json.RawMessage) (any, error) {
+		plan := tool.Custom(tool.Spec{Name: "plan"}, true, nil, func(ctx context.Context, call *tool.ScriptCall, raw json.RawMessage) (any, error) {
 			changes, err := call.Plan(ctx, row.Tool, raw)
 			return len(changes), err
 		})

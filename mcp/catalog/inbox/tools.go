@@ -9,5 +9,8 @@ func Tools() []tool.Tool {
 		getSpaceActivities,
 		getNotifications,
 		getWatchingListItems,
+		getChanges,
+		updateWatching,
+		markNotificationAsRead,
 	}
 }

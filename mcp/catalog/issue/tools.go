@@ -10,5 +10,10 @@ func Tools() []tool.Tool {
 		getIssue,
 		getIssueComments,
 		getIssues,
+		addIssue,
+		updateIssue,
+		deleteIssue,
+		addIssueComment,
+		updateIssueComment,
 	}
 }

@@ -10,5 +10,9 @@ func Tools() []tool.Tool {
 		getWiki,
 		getDocuments,
 		getDocument,
+		addWiki,
+		updateWiki,
+		addDocument,
+		updateDocument,
 	}
 }

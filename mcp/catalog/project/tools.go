@@ -10,5 +10,11 @@ func Tools() []tool.Tool {
 		getProject,
 		getMyself,
 		getUsers,
+		addProject,
+		updateProject,
+		addCategory,
+		addVersionMilestone,
+		updateVersionMilestone,
+		deleteVersion,
 	}
 }

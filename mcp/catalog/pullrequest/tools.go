@@ -8,5 +8,9 @@ func Tools() []tool.Tool {
 	return []tool.Tool{
 		getPullRequests,
 		getPullRequest,
+		addPullRequest,
+		updatePullRequest,
+		addPullRequestComment,
+		updatePullRequestComment,
 	}
 }

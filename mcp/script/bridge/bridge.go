@@ -17,13 +17,17 @@ import (
 type Bridge struct {
 	// LastImage is the latest result of a built-in tool that had a picture.
 	LastImage result.Result
+	// Repeated is set once a change was left out because an earlier call had made it.
+	Repeated bool
 
-	call    *tool.Call
+	call    *tool.ScriptCall
 	session *backlog.Session
 	methods map[string]Method
 	people  []backlog.User
-	// turnFile is the lock by which the scripts of all processes take turns to update.
-	turnFile string
+	// copies has each issue as it was given to the script, for telling later whether it has changed.
+	copies []backlog.Issue
+	// last is the changes that wait for the script's end.
+	last tool.Send
 	// sent words each change that has, or may have, reached Backlog.
 	sent []string
 	// denial ends all writing, so that a script cannot ask until the user gives in.
@@ -45,12 +49,13 @@ func Typed[In, Out any](answer func(context.Context, In) (Out, error)) Method {
 }
 
 // New returns the bridge of a call.
-func New(call *tool.Call, turnFile string) *Bridge {
-	b := &Bridge{call: call, session: call.Backlog, turnFile: turnFile}
+func New(call *tool.ScriptCall) *Bridge {
+	b := &Bridge{call: call, session: call.Backlog}
 	b.methods = map[string]Method{
 		"read":         Typed(b.read),
 		"write":        Typed(b.write),
 		"send":         Typed(b.send),
+		"sendAtEnd":    Typed(b.sendAtEnd),
 		"mayChange":    Typed(b.mayChange),
 		"issue":        Typed(b.issue),
 		"issues":       Typed(b.issues),

@@ -21,7 +21,12 @@ func (b *Bridge) viewIssues(ctx context.Context, issues []backlog.Issue, err err
 	if err != nil {
 		return nil, err
 	}
-	return mapped(issues, view.issue), nil
+	views := mapped(issues, view.issue)
+	for i := range views {
+		views[i].Copy = len(b.copies) + i
+	}
+	b.copies = append(b.copies, issues...)
+	return views, nil
 }
 
 func (b *Bridge) issue(ctx context.Context, in query) (*issueView, error) {

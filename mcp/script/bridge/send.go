@@ -2,33 +2,39 @@ package bridge
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
+	"time"
 
 	"backlog-mcp/backlog"
-	"backlog-mcp/internal/safe"
-	"backlog-mcp/mcp/approval"
+	"backlog-mcp/backlog/record"
+	"backlog-mcp/mcp/change"
 	"backlog-mcp/mcp/tool"
 )
 
-const (
-	maxWrites     = 500
-	parallelPlans = 4
-)
-
-// buffered is one write that the entities API held back.
+// buffered is one write that the entities API held back, as a call of a built-in tool.
+// It makes one change, so "#1" in its arguments is the issue that the first write creates.
 type buffered struct {
 	toolCall
-	// Later marks one whose arguments name an issue that an earlier write
-	// makes, as {"new": the index of that write}.
-	Later bool `json:"later"`
 	// Target is the key or id of what it changes, or words for what is new.
 	Target string `json:"target"`
-	Basis  basis  `json:"basis"`
+	// Creates marks a new issue or page. These come first.
+	Creates bool `json:"creates"`
+	// Read is set for an update of an issue that the script has read.
+	Read *issueRead `json:"read"`
+}
+
+// issueRead says which of the bridge's copies of an issue the script based an update on.
+type issueRead struct {
+	// Copy is the latest that the script has, and Fields has the one in which it read each field.
+	Copy   int         `json:"copy"`
+	Fields []fieldRead `json:"fields"`
+}
+
+type fieldRead struct {
+	Key      string `json:"key"`
+	CustomID int64  `json:"customId"`
+	Copy     int    `json:"copy"`
 }
 
 // made is what a write created.
@@ -37,184 +43,100 @@ type made struct {
 	Key string `json:"key"`
 }
 
-// batch is the buffered writes of one send.
-type batch struct {
-	*Bridge
-	plans   [][]tool.Change
-	results []made
-}
-
-// send plans every write before the first leaves, and commits them as one approval.
-func (b *Bridge) send(ctx context.Context, writes []buffered) (_ []made, err error) {
-	if len(writes) > maxWrites {
-		return nil, tool.BadInput("The script made %d changes, and the limit is %d at once, so none was sent. Do the rest in another call, or with ctx.invokeAsync.", len(writes), maxWrites)
-	}
-	release, err := b.takeTurn(ctx, mapped(writes, func(write buffered) toolCall { return write.toolCall })...)
+// send makes the waiting writes now, as one approval, for a script that needs their outcome.
+func (b *Bridge) send(ctx context.Context, writes []buffered) ([]made, error) {
+	planned, err := b.plan(ctx, writes)
 	if err != nil {
 		return nil, err
 	}
-	defer release()
-	run := batch{Bridge: b, plans: make([][]tool.Change, len(writes)), results: make([]made, len(writes))}
-	var planning safe.Group
-	planning.SetLimit(parallelPlans)
-	for i, write := range writes {
-		if !write.Later {
-			planning.Go(func() (err error) {
-				if run.plans[i], err = b.plan(ctx, write); err != nil {
-					return fmt.Errorf("%s: %w\nNone of the waiting changes was sent.", write.Target, err)
-				}
-				return nil
-			})
-		}
-	}
-	if err := planning.Wait(); err != nil {
-		return nil, err
-	}
-	for i, write := range writes {
-		if write.Later {
-			if run.plans[i], err = run.planLater(ctx, write.toolCall); err != nil {
-				return nil, err
-			}
-		}
-		for j := range run.plans[i] {
-			noteResult(&run.plans[i][j], &run.results[i])
-		}
-	}
-	_, err = b.commit(ctx, slices.Concat(run.plans...))
-	return run.results, err
+	report, err := b.commitNow(ctx, planned)
+	return mapped(report.Items, func(item change.Item) made { return made{item.ID, item.Key} }), err
 }
 
-func noteResult(change *tool.Change, result *made) {
-	apply := change.Apply
-	change.Apply = func(ctx context.Context, session *backlog.Session) (tool.Item, error) {
-		item, err := apply(ctx, session)
-		*result = made{ID: item.ID, Key: item.Key}
-		return item, err
-	}
+// sendAtEnd plans the writes that are left when a script ends. Finish has them made.
+func (b *Bridge) sendAtEnd(ctx context.Context, writes []buffered) (_ struct{}, err error) {
+	b.last, err = b.plan(ctx, writes)
+	return struct{}{}, err
 }
 
-// planLater stands for a write that cannot be planned before an issue exists.
-// The user approves its arguments with the rest, and it is planned in its turn.
-func (b batch) planLater(ctx context.Context, write toolCall) ([]tool.Change, error) {
-	var arguments map[string]any
-	if err := json.Unmarshal(write.Arguments, &arguments); err != nil {
-		return nil, err
+// plan turns writes into changes with the built-in tools' own planners.
+func (b *Bridge) plan(ctx context.Context, writes []buffered) (tool.Send, error) {
+	send := tool.Send{ReadAt: time.Now()}
+	if len(writes) > change.MaxPerCall {
+		return send, tool.BadInput("The script made %d changes, and the limit is %d at once, so none was sent. "+
+			"Do the rest in another call, or with ctx.invokeAsync.", len(writes), change.MaxPerCall)
 	}
-	change, target := tool.Change{Action: approval.Update, Kind: "issue"}, "issues"
-	switch write.Tool {
-	case "add_issue_comment":
-		change.Action, change.Kind, target = approval.Comment, "comment", "issue"
-	case "update_issue":
-	default:
-		return nil, fmt.Errorf("%s cannot name a new issue", write.Tool)
+	var keys []string
+	for _, write := range writes {
+		if key, isIssue := backlog.IssueKey(write.Target); isIssue {
+			keys = append(keys, key)
+		}
 	}
-	if err := b.aim(ctx, &change, arguments[target]); err != nil {
-		return nil, err
+	issues, err := b.session.IssuesInBulk(ctx, slices.Compact(slices.Sorted(slices.Values(keys))))
+	if err != nil {
+		return send, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(arguments)) {
-		if name == target {
+	defer func() { b.call.Sending = tool.Sending{} }()
+	creations := 0
+	for creations < len(writes) && writes[creations].Creates {
+		creations++
+	}
+	for _, wave := range [][]buffered{writes[:creations], writes[creations:]} {
+		b.call.Sending = tool.Sending{Planned: send.Changes, Issues: issues}
+		changes, err := backlog.Each(ctx, wave, b.planOne)
+		if err != nil {
+			return send, fmt.Errorf("%w\nNone of the waiting changes was sent.", err)
+		}
+		send.Changes = append(send.Changes, changes...)
+	}
+	return send, nil
+}
+
+func (b *Bridge) planOne(ctx context.Context, write buffered) (change.Change, error) {
+	changes, err := b.call.Plan(ctx, write.Tool, write.Arguments)
+	if err == nil && len(changes) != 1 {
+		err = tool.BadInput("A write of the entities API must make one change.")
+	}
+	if err == nil && write.Read != nil {
+		err = b.holdToRead(ctx, &changes[0], *write.Read)
+	}
+	if err != nil {
+		return change.Change{}, fmt.Errorf("%s: %w", write.Target, err)
+	}
+	return changes[0], nil
+}
+
+// holdToRead lets a change replace a value that the script read, and any long text, only
+// while Backlog still has what the script saw. That stands in for a text_version.
+func (b *Bridge) holdToRead(ctx context.Context, c *change.Change, read issueRead) error {
+	c.Clash = nil
+	for i, edit := range c.Edits {
+		copied, wasRead := read.copyOf(edit.Field)
+		if edit.Adjust != nil || !wasRead && edit.Field.Type != record.LongText {
 			continue
 		}
-		shown := b.replaceNew(arguments[name], func(index int) string {
-			creation := b.plans[index][0]
-			change.Linked = append(change.Linked, creation.Project)
-			return creation.Title + " (new)"
-		})
-		change.Fields = append(change.Fields, shownField(name, shown))
-	}
-	change.Apply = func(ctx context.Context, session *backlog.Session) (tool.Item, error) {
-		return b.applyLater(ctx, session, change, write.Tool, arguments)
-	}
-	return []tool.Change{change}, nil
-}
-
-// aim names the issue that a later write changes.
-func (b batch) aim(ctx context.Context, change *tool.Change, target any) error {
-	if index, isNew := b.newIssue(target); isNew {
-		change.Project, change.Title = b.plans[index][0].Project, b.plans[index][0].Title
-		return nil
-	}
-	issue, err := b.session.Issue(ctx, fmt.Sprint(target))
-	if err != nil {
-		return err
-	}
-	change.Key, change.Title = issue.Key, issue.Summary
-	change.Project, err = b.session.ProjectByID(ctx, issue.ProjectID)
-	return err
-}
-
-func (b batch) applyLater(ctx context.Context, session *backlog.Session, approved tool.Change, name string, arguments map[string]any) (tool.Item, error) {
-	var missing error
-	resolved, err := json.Marshal(b.replaceNew(arguments, func(index int) string {
-		if b.results[index].Key == "" {
-			missing = backlog.Errorf(backlog.Conflict, "The issue that it needs was not created.")
+		if copied < 0 || copied >= len(b.copies) {
+			return tool.BadInput("The script was never given that issue.")
 		}
-		return b.results[index].Key
-	}))
-	if err := errors.Join(missing, err); err != nil {
-		return tool.Item{}, err
-	}
-	changes, err := b.call.Plan(ctx, name, resolved)
-	if err != nil {
-		return tool.Item{}, err
-	}
-	change := changes[0]
-	isForeign := func(project backlog.Project) bool {
-		return project.ID != approved.Project.ID && !slices.ContainsFunc(approved.Linked, func(linked backlog.Project) bool { return linked.ID == project.ID })
-	}
-	switch {
-	case len(changes) > 1 || change.AlwaysAsk || arguments["files"] != nil || slices.ContainsFunc(change.Linked, isForeign):
-		return tool.Item{}, backlog.Errorf(backlog.Conflict, "The change reaches further than was approved, so it was not made.")
-	case change.Unchanged:
-		return tool.Item{Key: change.Key}, nil
-	}
-	item, err := change.Apply(ctx, session)
-	item.Key = change.Key
-	return item, err
-}
-
-// newIssue returns the index of the write that makes the issue which value stands for.
-func (b batch) newIssue(value any) (index int, ok bool) {
-	object, _ := value.(map[string]any)
-	number, ok := object["new"].(float64)
-	index = int(number)
-	return index, ok && index >= 0 && index < len(b.plans) && len(b.plans[index]) == 1
-}
-
-func (b batch) replaceNew(value any, with func(index int) string) any {
-	if index, ok := b.newIssue(value); ok {
-		return with(index)
-	}
-	switch typed := value.(type) {
-	case []any:
-		return mapped(typed, func(item any) any { return b.replaceNew(item, with) })
-	case map[string]any:
-		replaced := map[string]any{}
-		for name, item := range typed {
-			replaced[name] = b.replaceNew(item, with)
+		seen, err := record.OfIssue(ctx, b.session, b.copies[copied])
+		if err != nil {
+			return err
 		}
-		return replaced
+		if !seen.Values.Get(edit.Field).Same(edit.Before) {
+			return backlog.Errorf(backlog.Conflict,
+				"%s changed after the script read it, and writing it would lose that change. Run the tool again.", edit.Field.Name)
+		}
+		c.Edits[i].Guarded, c.Edits[i].Computed = true, true
 	}
-	return value
+	return nil
 }
 
-// shownField words an argument as the built-in tools' own plans do.
-func shownField(argument string, value any) approval.Field {
-	if argument == "content" {
-		return approval.Field{Name: "comment", New: inWords(value), Long: true}
+func (r issueRead) copyOf(field record.Field) (copied int, wasRead bool) {
+	for _, read := range r.Fields {
+		isCustom := field.Param == record.Custom(backlog.Item{ID: read.CustomID}, 0).Param
+		if isCustom || read.CustomID == 0 && read.Key == field.Name {
+			return read.Copy, true
+		}
 	}
-	if linked, ok := strings.CutPrefix(inWords(value), "related: "); ok && argument == "add" {
-		return approval.Field{Name: "related", New: linked}
-	}
-	return approval.Field{Name: argument, New: inWords(value)}
-}
-
-func inWords(value any) string {
-	switch typed := value.(type) {
-	case []any:
-		return strings.Join(mapped(typed, inWords), ", ")
-	case map[string]any:
-		return strings.Join(mapped(slices.Sorted(maps.Keys(typed)), func(name string) string { return inWords(typed[name]) }), ": ")
-	}
-	return fmt.Sprint(value)
+	return r.Copy, false
 }

@@ -86,6 +86,8 @@ func viewAttachment(file backlog.Attachment) attachmentView {
 
 // issueView names its fields as update_issue names its arguments.
 type issueView struct {
+	// Copy tells the bridge which of its copies this is.
+	Copy           int              `json:"copy"`
 	ID             int64            `json:"id"`
 	Key            string           `json:"key"`
 	ProjectID      int64            `json:"projectId"`

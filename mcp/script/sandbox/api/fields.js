@@ -112,7 +112,7 @@ class Field {
 
   get(record) {
     if (!this.isMany) {
-      if (!record.changes.has(this) || record.addedMinutes.has(this)) record.seen.set(this, this.raw(record));
+      if (!record.changes.has(this) || record.addedMinutes.has(this)) record.seen.set(this, record.view.copy);
       return this.current(record);
     }
     return new EntitySet(() => this.current(record), {

@@ -14,7 +14,7 @@ function put(args, field, value) {
   else args[field.key] = value;
 }
 
-// Lists go as differences, which keep a colleague's. A description goes as an edit, since the script has had all of it.
+// Lists go as differences, which keep a colleague's.
 function putChange(args, field, before, after) {
   if (field.isMany) {
     for (const [action, values, others] of [['add', after, before], ['remove', before, after]]) {
@@ -23,8 +23,6 @@ function putChange(args, field, before, after) {
     }
   } else if (after === field.empty) {
     (args.clear ??= []).push(field.key);
-  } else if (field.key === 'description' && before.trim() !== '') {
-    args.edits = [{ find: before, replace: after }];
   } else {
     put(args, field, field.encode(after));
   }
@@ -36,7 +34,7 @@ exports.IssueRecord = class IssueRecord extends Record {
   // For each other record, whether it is to be related. Only one of the two holds the link.
   links = new Map();
   comments = [];
-  // For each field, its value in the view when the script last read it.
+  // For each field, the copy of the issue in which the script last read it.
   seen = new Map();
   // For a total that only logged work has changed, how much that was.
   addedMinutes = new Map();
@@ -67,7 +65,8 @@ exports.IssueRecord = class IssueRecord extends Record {
   fieldNames() { return [...new Set(this.fields.all(this.view.custom).map(({ name }) => name))]; }
 
   get title() { return this.changes.get(this.fields.base.summary); }
-  get argument() { return this.ref ?? this.placeholder; }
+  // The tools take '#1' for the issue that the first write of a send creates.
+  get argument() { return this.ref ?? `#${this.placeholder.new + 1}`; }
 
   logWork(minutes) {
     const hours = this.fields.base.actual_hours;
@@ -76,13 +75,10 @@ exports.IssueRecord = class IssueRecord extends Record {
     if (added !== undefined) this.addedMinutes.set(hours, added + minutes);
   }
 
-  // The values that must still be Backlog's when the update leaves: those read and then replaced.
-  #basis() {
-    const { description, actual_hours: hours } = this.fields.base;
-    const read = new Map([[description, description.raw(this)], ...this.seen]);
-    const seen = [...read].filter(([field]) => this.changes.has(field) && !this.addedMinutes.has(field))
-      .map(([{ name, key, customId }, value]) => ({ name, key, customId, value }));
-    return { seen, minutes: this.addedMinutes.get(hours) };
+  // The values that were read and then replaced must still be Backlog's when the update is made.
+  #read() {
+    const fields = [...this.seen].map(([{ key, customId }, copy]) => ({ key, customId, copy }));
+    return { copy: this.view.copy, fields };
   }
 
   creation() {
@@ -98,31 +94,32 @@ exports.IssueRecord = class IssueRecord extends Record {
 
   #linked(wanted) { return [...this.links].filter(([, isLinked]) => isLinked === wanted).map(([other]) => other); }
 
-  updates() {
-    // now can be planned at once. later names a new issue, and so waits for it.
-    const [now, later] = [{}, {}];
+  // The arguments for all that the creation of a new issue cannot carry, or all that changed in an old one.
+  #changedFields() {
+    const args = {};
     for (const [field, value] of this.changes) {
-      if (field.isChanged(this) && (!this.isNew || AFTER_CREATION.includes(field.key))) putChange(this.isNew ? later : now, field, field.original(this), value);
+      if (!field.isChanged(this) || (this.isNew && !AFTER_CREATION.includes(field.key))) continue;
+      if (this.addedMinutes.has(field)) args[field.key] = `+${this.addedMinutes.get(field) / 60}`;
+      else putChange(args, field, field.original(this), value);
     }
-    if (this.parent?.isNew) later.parent = this.parent.placeholder;
-    else if (this.parent && !this.isNew) now.parent = this.parent.ref;
-    else if (this.parent === null && !this.isNew) (now.clear ??= []).push('parent');
+    if (this.parent && (this.parent.isNew || !this.isNew)) args.parent = this.parent.argument;
+    if (this.parent === null && !this.isNew) (args.clear ??= []).push('parent');
 
-    const link = (args, action, others) => others.length > 0 && (args[action] ??= []).push({ name: 'related', value: others.map((other) => other.argument) });
-    if (this.isNew) {
-      link(later, 'add', this.#linked(true).filter((other) => other.isNew));
-    } else {
-      link(now, 'add', this.#linked(true));
-      link(now, 'remove', this.#linked(false));
-    }
-    const update = (args) => (Object.keys(args).length === 0 ? [] : [{
-      tool: 'update_issue', arguments: { issues: this.argument, ...args }, later: args === later, basis: args === now ? this.#basis() : undefined,
-    }]);
-    const comment = (view) => ({
-      tool: 'add_issue_comment', arguments: { issue: this.argument, content: view.text, notify: view.notify }, later: this.isNew,
-      done: view.sent,
-    });
-    return [...update(now), ...update(later), ...this.comments.map(comment)];
+    const added = this.#linked(true).filter((other) => other.isNew || !this.isNew);
+    const removed = this.isNew ? [] : this.#linked(false);
+    if (added.length > 0) args.related = added.map((other) => other.argument);
+    if (removed.length > 0) (args.remove ??= []).push({ name: 'related', value: removed.map((other) => other.argument) });
+    return args;
+  }
+
+  updates() {
+    const comments = this.comments.map((view) => ({
+      tool: 'add_issue_comment', arguments: { issue: this.argument, content: view.text, notify: view.notify }, done: view.sent,
+    }));
+    const args = this.#changedFields();
+    if (Object.keys(args).length === 0) return comments;
+    const update = { tool: 'update_issue', arguments: { issues: this.argument, ...args }, read: this.isNew ? undefined : this.#read() };
+    return [update, ...comments];
   }
 
   settle() {

@@ -75,22 +75,31 @@ exports.Record = class Record {
 
 exports.pending = pending;
 
-// Sends all that waits, as one approval. What is new goes first, since the rest may name it.
-// A script may catch the failure of the writes that isAwaited picks. That of any other fails the call.
-exports.send = (isAwaited = () => false) => {
+// What is new goes first, since the rest may name it.
+function writesOf(records) {
+  const fresh = records.filter((record) => record.isNew);
+  fresh.forEach((record, index) => { record.placeholder = { new: index }; });
+  const creations = fresh.map((record) => ({ ...record.creation(), creates: true, record }));
+  const updates = records.flatMap((record) => record.updates().map((write) => ({ ...write, record })));
+  return [...creations, ...updates].map((write) => ({ ...write, target: write.record.label }));
+}
+
+const forHost = (writes) => writes.map(({ record: _, ...write }) => write);
+
+// Sends all that waits, as one approval, for a script that needs the outcome.
+// It may catch the failure of the writes that isAwaited picks. That of any other fails the call.
+exports.send = (isAwaited = (_write) => false) => {
   if (loss) throw loss;
   const records = [...pending];
-  let writes = records.map((record) => ({ record, target: record.label }));
+  let writes = records.map((record) => ({ record, target: record.label, done: undefined }));
   try {
-    const fresh = records.filter((record) => record.isNew);
-    fresh.forEach((record, index) => { record.placeholder = { new: index }; });
-    const of = (record) => (write) => ({ ...write, record, target: record.label });
-    writes = [...fresh.map((record) => of(record)(record.creation())), ...records.flatMap((record) => record.updates().map(of(record)))];
-    if (writes.length > 0) host.query('send', writes.map(({ record, ...write }) => write)).forEach((made, index) => writes[index].done?.(made));
+    writes = writesOf(records);
+    if (writes.length > 0) host.query('send', forHost(writes)).forEach((made, index) => writes[index].done?.(made));
   } catch (error) {
     const others = new Set(writes.filter((write) => !isAwaited(write)).map(({ target }) => target));
     if (others.size > 0) {
-      loss = new Error(`${error.message}\nThe script caught this, but its changes to ${[...others].join(', ')} were part of the same send, so the call fails.`);
+      const names = [...others].join(', ');
+      loss = new Error(`${error.message}\nThe script caught this, but its changes to ${names} were part of the same send, so the call fails.`);
       host.causes.set(loss, host.causes.get(error));
     }
     throw error;
@@ -100,7 +109,13 @@ exports.send = (isAwaited = () => false) => {
     records.forEach((record) => record.settle());
   }
 };
-host.atEnd.send = exports.send;
+
+// What waits when the script ends is made after it, perhaps days later, so new records keep their placeholders.
+host.atEnd.send = () => {
+  if (loss) throw loss;
+  const writes = writesOf([...pending]);
+  if (writes.length > 0) host.query('sendAtEnd', forHost(writes));
+};
 
 // A write through require('backlog') keeps its place after those that wait.
 exports.writeNow = (write) => {

@@ -1,0 +1,115 @@
+package issue
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"backlog-mcp/backlog/record"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/catalog/internal/draft"
+	"backlog-mcp/mcp/catalog/internal/resolve"
+	"backlog-mcp/mcp/catalog/internal/view"
+	"backlog-mcp/mcp/change"
+	"backlog-mcp/mcp/tool"
+)
+
+type addIssueInput struct {
+	Project string `json:"project" arg:"required,ref"`
+	issueFields
+	Related []string      `json:"related" arg:"ref"`
+	Notify  []string      `json:"notify"`
+	Files   []string      `json:"files" doc:"Full local paths"`
+	Issues  []issueFields `json:"issues" doc:"To make several; the other arguments are their defaults. parent '#1' is the first"`
+	tool.Repeatable
+}
+
+var addIssue = tool.Write(tool.Spec{
+	Name:        "add_issue",
+	Description: "Create one issue or many. Fields go by name. Needs summary; priority defaults to Normal.",
+	Purpose:     "Create issues",
+}, func(ctx context.Context, call *tool.Call, in addIssueInput) ([]change.Change, error) {
+	items, err := in.items()
+	if err != nil {
+		return nil, err
+	}
+	call.Backlog.PrefetchZone(ctx)
+	call.Backlog.Priorities().Prefetch(ctx)
+	project, err := resolve.ChangeableProjectNamed(ctx, call, in.Project)
+	if err != nil {
+		return nil, err
+	}
+	in.prefetch(ctx, call.Backlog, project.Key)
+	call.Backlog.CustomFields(project.Key).Prefetch(ctx)
+	uploads, err := draft.ReadUploads(call, in.Files)
+	if err != nil {
+		return nil, err
+	}
+	issues := draft.NewIssues(call)
+	earlier := len(issues.Planned)
+	var problems change.Problems
+	for i, fields := range items {
+		d, err := newDraft(ctx, call, issues, draft.Issue{Project: project}, draft.Creation(record.Issue, project, "", nil))
+		if err == nil {
+			err = d.create(ctx, fields, in)
+		}
+		if err != nil && !change.IsAboutItem(err) {
+			return nil, err
+		}
+		problems.Add(fmt.Sprintf("issues[%d]", i), err)
+		uploads.AddTo(&d.change)
+		issues.Planned = append(issues.Planned, d.change)
+	}
+	return issues.Planned[earlier:], problems.Err(len(items))
+})
+
+// items returns the fields of each issue to make.
+func (in addIssueInput) items() ([]issueFields, error) {
+	if len(in.Issues) == 0 {
+		return []issueFields{in.issueFields}, nil
+	}
+	needsDefault := slices.ContainsFunc(in.Issues, func(own issueFields) bool { return draft.IsBlank(own.Summary) })
+	if !draft.IsBlank(in.Summary) && !needsDefault {
+		return nil, tool.BadInput(`summary is only a default for issues, and each has its own, so %q would not be created. `+
+			`To create it too, make it the first of issues, and give its children parent:"#1".`, text.Shorten(in.Summary, 60))
+	}
+	items := make([]issueFields, len(in.Issues))
+	for i, own := range in.Issues {
+		items[i] = own.over(in.issueFields)
+		// The one that is everyone's parent is not its own.
+		if own.Parent == "" && text.Tidy(in.Parent) == fmt.Sprint("#", i+1) {
+			items[i].Parent = ""
+		}
+	}
+	return items, change.CheckCount(len(items))
+}
+
+// create drafts a new issue, with the defaults of Backlog's own form.
+func (d *issueDraft) create(ctx context.Context, fields issueFields, in addIssueInput) error {
+	if draft.IsBlank(fields.Summary) {
+		return tool.BadInput("The argument summary is required.")
+	}
+	if draft.IsBlank(fields.Priority) {
+		fields.Priority = "Normal"
+	}
+	if draft.IsBlank(fields.Type) {
+		types, err := d.call.Backlog.IssueTypes(d.issue.Project.Key).All(ctx)
+		if err != nil {
+			return err
+		}
+		if len(types) == 0 {
+			return tool.BadInput("Project %s has no issue type.", d.issue.Project.Key)
+		}
+		fields.Type = view.Namer(types)(types[0])
+		d.change.Notes = []string{"No type was given, so it is the project's first: " + fields.Type + "."}
+	}
+	err := inOrder(
+		func() error { return d.fill(ctx, fields, nil, "") },
+		d.checkPeriod,
+		func() error { return d.checkRequired(ctx) },
+		func() error { return d.link(ctx, in.Related, true) },
+		func() error { return draft.AddRecipients(ctx, d.call, &d.change, in.Notify, fields.Description, "") },
+	)
+	d.change.Title = d.latest(record.Summary).Text
+	return err
+}

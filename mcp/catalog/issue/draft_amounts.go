@@ -1,0 +1,75 @@
+package issue
+
+import (
+	"context"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"backlog-mcp/backlog/record"
+	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/catalog/internal/draft"
+	"backlog-mcp/mcp/change"
+	"backlog-mcp/mcp/tool"
+)
+
+// foldSigns returns an amount without case, width or spaces, and with a plain minus sign.
+func foldSigns(typed string) string {
+	return strings.NewReplacer("−", "-", "ー", "-", "‐", "-", "–", "-").Replace(text.Fold(typed))
+}
+
+func parseNumber(digits string) (number float64, ok bool) {
+	number, err := strconv.ParseFloat(digits, 64)
+	return number, err == nil && !math.IsNaN(number) && math.Abs(number) < 1<<53
+}
+
+// setHours takes a number, or with a sign what to add or take off.
+func (d *issueDraft) setHours(field record.Field, typed string) error {
+	if draft.IsBlank(typed) {
+		return nil
+	}
+	digits := foldSigns(typed)
+	for _, unit := range []string{"hours", "hour", "h", "時間"} {
+		digits = strings.TrimSuffix(digits, unit)
+	}
+	hours, ok := parseNumber(digits)
+	if !ok {
+		return draft.PointToClear(tool.BadInput(`%s must be a number, or "+2" or "-1.5" to add or take off, not %q.`, field.Name, text.Shorten(typed, 40)), typed)
+	}
+	if digits[0] == '+' || digits[0] == '-' {
+		return d.adjust(field, change.Adjustment{Plus: hours})
+	}
+	d.set(field, record.Float(change.RoundHours(hours)))
+	return nil
+}
+
+var relativeDate = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([+-]\d{1,4})(?:(d|days?|日)|(w|weeks?|週間?))$`)
+})
+
+// setDate takes a date, or how far to move the current one. On a new issue that is today.
+func (d *issueDraft) setDate(ctx context.Context, field record.Field, typed string) error {
+	parts := relativeDate().FindStringSubmatch(foldSigns(typed))
+	if parts == nil {
+		date, err := draft.Date(ctx, d.call, field.Name, typed)
+		if date != "" {
+			d.set(field, record.Text(date))
+		}
+		return err
+	}
+	days, _ := strconv.Atoi(parts[1])
+	if parts[3] != "" {
+		days *= 7
+	}
+	if d.change.Action == change.Create {
+		now, err := d.call.Now(ctx)
+		if err != nil {
+			return err
+		}
+		d.set(field, record.Text(now.Format(time.DateOnly)))
+	}
+	return d.adjust(field, change.Adjustment{Plus: float64(days)})
+}
