@@ -217,8 +217,9 @@ func (f *numberFormat) cell(number float64) Cell {
 		cell.Text = section.around(plainNumber(size))
 	}
 	cell.Text = strings.TrimSpace(cell.Text)
-	if cell.Text == plainNumber(size) {
-		// The format added nothing, or Excelize gave up on it.
+	// Text cannot show a sign that is only a colour.
+	isOnlyColoured := section != f.sections[0] && strings.TrimSpace(section.around("")) == strings.TrimSpace(f.sections[0].around(""))
+	if isOnlyColoured || cell.Text == plainNumber(size) {
 		writesSign = false
 	}
 	if isDate && cell.Text == plain {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -146,7 +145,12 @@ func (f pdfFile) showPage(number int) error {
 	if err := f.addImage(drawn.Result.RenderedImage); err != nil {
 		return err
 	}
-	if !f.lacksFont(number) {
+	text, err := f.loadText(number)
+	if err != nil {
+		return damaged(err)
+	}
+	defer text.close()
+	if !text.lacksFont() {
 		return nil
 	}
 	lines, err := f.pageLines(number)
@@ -155,22 +159,36 @@ func (f pdfFile) showPage(number int) error {
 	return damaged(err)
 }
 
-// lacksFont reports whether a page has letters that the engine's own Latin fonts cannot stand in for.
-func (f pdfFile) lacksFont(number int) bool {
+// pageText is the letters of one page.
+type pageText struct {
+	page    requests.Page
+	letters references.FPDF_TEXTPAGE
+	count   int
+}
+
+func (f pdfFile) loadText(number int) (pageText, error) {
 	loaded, err := engine.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: f.page(number)})
 	if err != nil {
-		return false
+		return pageText{}, err
 	}
-	for index := 0; ; index++ {
-		letter, err := engine.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: loaded.TextPage, Index: index})
-		count, _ := engine.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
-		if err != nil || count == nil || index >= count.Count {
-			return false
-		}
-		if !unicode.IsLetter(rune(letter.Unicode)) || unicode.Is(unicode.Latin, rune(letter.Unicode)) {
+	count, err := engine.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
+	if err != nil {
+		return pageText{}, err
+	}
+	return pageText{page: f.page(number), letters: loaded.TextPage, count: max(count.Count, 0)}, nil
+}
+
+func (t pageText) close() {
+	_, _ = engine.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: t.letters})
+}
+
+// lacksFont reports whether a page has letters that the engine's own Latin fonts cannot stand in for.
+func (t pageText) lacksFont() bool {
+	for index := range t.count {
+		if letter := t.letterAt(index); !unicode.IsLetter(letter) || unicode.Is(unicode.Latin, letter) {
 			continue
 		}
-		object, err := engine.FPDFText_GetTextObject(&requests.FPDFText_GetTextObject{TextPage: loaded.TextPage, Index: index})
+		object, err := engine.FPDFText_GetTextObject(&requests.FPDFText_GetTextObject{TextPage: t.letters, Index: index})
 		if err != nil {
 			continue
 		}
@@ -183,27 +201,30 @@ func (f pdfFile) lacksFont(number int) bool {
 			return true
 		}
 	}
+	return false
 }
 
 func (f pdfFile) pageLines(number int) ([]string, error) {
-	loaded, err := engine.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: f.page(number)})
+	text, err := f.loadText(number)
 	if err != nil {
 		return nil, err
 	}
-	defer engine.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage}) //nolint:errcheck // it only frees memory
-	count, err := engine.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
+	defer text.close()
+	got, err := engine.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: text.letters, Count: text.count})
 	if err != nil {
 		return nil, err
 	}
-	got, err := engine.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: loaded.TextPage, Count: count.Count})
-	if err != nil {
-		return nil, err
+	words := got.Text
+	if strings.ContainsFunc(words, isJapanese) && text.hasColumns() {
+		words = text.inColumns()
+	}
+	if strings.ContainsRune(words, unicode.ReplacementChar) {
+		f.note("Each \uFFFD is a letter whose font does not say which it is; page shows it.")
 	}
 	var lines []string
-	for line := range strings.Lines(tidyPDFText(got.Text)) {
-		lines = append(lines, strings.TrimRight(line, " \n"))
+	for line := range strings.Lines(tidyPDFText(words)) {
+		lines = appendFilled(lines, strings.TrimRight(line, " \n"))
 	}
-	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 	return append(lines, f.annotations(number)...), nil
 }
 

@@ -31,7 +31,7 @@ func (r *reading) readSeparatedText(data []byte) error {
 	rows, err := splitRows(text, separator, false)
 	if errors.Is(err, csv.ErrBareQuote) {
 		// A quote in the middle of a cell, as in 5" disk, is just a character.
-		rows, err = splitRows(text, separator, true)
+		rows, err = splitRowsLoosely(text, separator)
 	}
 	if problem, ok := errors.AsType[*csv.ParseError](err); ok {
 		return fmt.Errorf("has a quote on line %d that does not close at the end of its cell", problem.StartLine)
@@ -72,6 +72,19 @@ func likeliestSeparator(text []byte) rune {
 		}
 	}
 	return best
+}
+
+// splitRowsLoosely adds a last row of its own, to notice a quote that swallows the rest of the file.
+func splitRowsLoosely(text []byte, separator rune) ([]Row, error) {
+	const lastRow = "\x00"
+	rows, err := splitRows(append(text, "\n"+lastRow...), separator, true)
+	if err != nil {
+		return nil, err
+	}
+	if last := rows[len(rows)-1]; last.Cells[0].Text != lastRow {
+		return nil, fmt.Errorf("has a quote in row %d that does not close at the end of its cell", last.Number)
+	}
+	return rows[:len(rows)-1], nil
 }
 
 func splitRows(text []byte, separator rune, lazyQuotes bool) ([]Row, error) {
