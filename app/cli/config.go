@@ -131,7 +131,7 @@ func (c *configCmd) apply(env *environment, client clients.Client, edit clients.
 	case c.DryRun && !edit.Unchanged:
 		env.say("Nothing was written.")
 	case edit.Backup != "":
-		env.say("The earlier file is kept as %s, without any Backlog API key.", edit.Backup)
+		env.say("The earlier file is kept as %s. Each Backlog API key found in it reads REMOVED; other secrets are as they were.", edit.Backup)
 	}
 	if edit.Warning != nil {
 		complain(fmt.Errorf("warning: %w", edit.Warning))

@@ -24,7 +24,7 @@ var ErrChanged = errors.New("it changed after the preview was made; try again")
 // Edit is a planned change to one file. Nothing is written until Apply.
 type Edit struct {
 	Path      string
-	Diff      string // unified, with secrets masked
+	Diff      string // unified, of the changed entries alone, with secrets masked
 	Unchanged bool
 	Backup    string // where Apply keeps the present file; "" if there is none to keep
 	Warning   error  // as Status.Warning
@@ -38,16 +38,28 @@ func (c Client) newEdit(f file, text []byte, holdsToken bool, touched []string) 
 	if edit.Unchanged {
 		return edit, nil
 	}
-	after, err1 := f.encode(text)
-	backup, err2 := f.encode([]byte(f.withoutKeys(string(f.text), removedKey)))
-	if err := errors.Join(err1, err2, c.dialect.verify(f.text, text, touched...)); err != nil {
+	if err := edit.fill(c.dialect, f, text, touched); err != nil {
 		return Edit{}, &FileError{f.path, err}
 	}
-	edit.after, edit.backup, edit.Diff = after, backup, f.preview(text)
 	if f.raw != nil {
 		edit.Backup = f.path + backupSuffix
 	}
 	return edit, nil
+}
+
+// fill checks the new text, and makes the two files and the preview of it.
+func (e *Edit) fill(d dialect, f file, text []byte, touched []string) (err error) {
+	if err := d.verify(f.text, text, touched...); err != nil {
+		return err
+	}
+	if e.after, err = f.encode(text); err != nil {
+		return err
+	}
+	if e.backup, err = f.encode([]byte(f.withoutKeys(string(f.text), removedKey))); err != nil {
+		return err
+	}
+	e.Diff, err = d.preview(f, text, touched)
+	return err
 }
 
 // Apply keeps a backup and replaces the file atomically, through any links. It gives a *FileError,

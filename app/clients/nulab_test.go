@@ -66,7 +66,7 @@ func TestNoBackupOrDiffKeepsASecret(t *testing.T) {
 func TestTheDiffOfAMinifiedFileShowsOurEntry(t *testing.T) {
 	edit, err := clientWith(t, "cursor", `{"history":"`+strings.Repeat("長", 100_000)+`"}`).PlanAdd(stdio)
 	must(t, err)
-	if len(edit.Diff) > 4*maxDiffLine || !strings.Contains(edit.Diff, stdio.Command) {
+	if len(edit.Diff) > 2000 || !strings.Contains(edit.Diff, stdio.Command) {
 		t.Errorf("%d bytes: %.2000s", len(edit.Diff), edit.Diff)
 	}
 }

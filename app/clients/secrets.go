@@ -1,80 +1,82 @@
 package clients
 
 import (
+	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
-	"unicode"
-
-	"github.com/aymanbagabas/go-udiff"
 )
 
 const (
-	removedKey   = "REMOVED"
-	hiddenSecret = "********"
-	maxDiffLine  = 600 // bytes; a minified file is one long line
+	removedKey  = "REMOVED"
+	shortestKey = 8 // anything shorter may be an ordinary word elsewhere in the file
 )
 
-// The patterns work on text, not on parsed values, so they also find what is commented out or overridden.
+// Each pattern's first group is a key. They work on text, not on parsed values, so they also find what is commented out.
 var (
-	backlogKey = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(BACKLOG_\w*API_KEY(?:\\?["'])?\s*[:=]\s*(?:\\?["'])*\s*)([^\s"'\\,${}\[\]]+)([\s"'\\,}]|$)`)
+	// keysAnywhere are named as Backlog's: BACKLOG_API_KEY, backlogApiKey, Backlog-API-Key, ?apiKey=.
+	keysAnywhere = sync.OnceValue(func() []*regexp.Regexp {
+		return []*regexp.Regexp{keyNamed(`(?i:backlog[\w.-]*(?:api[_-]?key|api[_-]?token)|backlog_(?:key|token))`), keyNamed(`[?&]apiKey`)}
 	})
-	anySecret = sync.OnceValue(func() *regexp.Regexp {
-		const name = `(?:key|token|secret|password|authorization|credentials?)`
-		return regexp.MustCompile(`(?i)(` + name + `["']?\s*[:=]\s*["'](?:Bearer )?|` + name + `=|--[\w-]*` + name + `["'],\s*["']|Bearer )[^"'\s&]+`)
+	// keysOfAServer count only in the entry of a server that has to do with Backlog.
+	// There, any word in the form of Backlog's keys is taken for one.
+	keysOfAServer = sync.OnceValue(func() []*regexp.Regexp {
+		return []*regexp.Regexp{keyNamed(`(?i:api[_-]?key)`), regexp.MustCompile(`\b([0-9A-Za-z]{64})\b`)}
 	})
 )
 
-// withoutKeys replaces every Backlog API key of a file, wherever it stands in text.
+// keyNamed matches NAME=KEY, "NAME": "KEY" and "--NAME", "KEY". It leaves out references such as ${KEY}.
+func keyNamed(name string) *regexp.Regexp {
+	const quote, gap = `(?:\\?["'])`, `(?:\s|\\[nrt])*`
+	assignment := name + quote + `?\s*[:=]\s*` + quote + `*`
+	flag := `--[\w-]*` + name + `(?:` + quote + `\s*,\s*` + quote + `| )`
+	return regexp.MustCompile(`(?:` + assignment + `|` + flag + `)` + gap + `([0-9A-Za-z][\w-]*)(?:[\s"'\\,&#;}]|$)`)
+}
+
+// withoutKeys replaces each Backlog API key that the file holds, wherever it stands in text.
 func (f file) withoutKeys(text, replacement string) string {
-	var keys, pairs []string
-	for _, match := range backlogKey().FindAllSubmatch(f.text, -1) {
-		keys = append(keys, string(match[2]))
-	}
-	for _, entry := range f.servers { // these may be written with escapes around them
+	keys := findKeys(string(f.text), keysAnywhere())
+	for name, entry := range f.servers {
+		described := describeEntry(name, entry)
+		if strings.Contains(strings.ToLower(described), "backlog") {
+			keys = append(keys, findKeys(described, keysOfAServer())...)
+		}
 		for _, space := range readServer(entry).nulabSpaces() {
 			keys = append(keys, space.APIKey)
 		}
 	}
-	const shortestKey = 8 // anything shorter may be an ordinary word elsewhere in the file
+	// Longest first, in case one key starts with another.
+	slices.SortFunc(keys, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
 	for _, key := range keys {
 		if len(key) >= shortestKey {
 			pairs = append(pairs, key, replacement)
 		}
 	}
-	return strings.NewReplacer(pairs...).Replace(backlogKey().ReplaceAllString(text, "${1}"+replacement+"${3}"))
+	return strings.NewReplacer(pairs...).Replace(text)
 }
 
-// preview is a unified diff that is safe to show: no secrets, no control characters, no endless lines.
-func (f file) preview(after []byte) string {
-	diff := f.withoutKeys(udiff.Unified(f.path, f.path, string(f.text), string(after)), hiddenSecret)
-	var shown strings.Builder
-	for line := range strings.Lines(diff) {
-		line = anySecret().ReplaceAllString(clip(strings.TrimRight(line, "\r\n")), "${1}"+hiddenSecret)
-		shown.WriteString(strings.Map(printable, line) + "\n")
+// findKeys passes over a value that names a variable, as in env_http_headers = {Backlog-API-Key = "MY_KEY"}.
+func findKeys(text string, patterns []*regexp.Regexp) (keys []string) {
+	for _, pattern := range patterns {
+		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+			if key := match[1]; !isVariableName(key) {
+				keys = append(keys, key)
+			}
+		}
 	}
-	return shown.String()
+	return keys
 }
 
-// clip keeps the part of a long line that holds our entry.
-func clip(line string) string {
-	if len(line) <= maxDiffLine {
-		return line
-	}
-	head, rest := line[:1], line[1:]
-	if at := strings.LastIndex(rest, `"`+ServerName+`"`); at > 0 {
-		head, rest = head+"…", rest[at:]
-	}
-	if len(rest) > maxDiffLine {
-		rest = strings.ToValidUTF8(rest[:maxDiffLine], "") + "…"
-	}
-	return head + rest
+func isVariableName(word string) bool {
+	return strings.Contains(word, "_") && strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
 }
 
-func printable(r rune) rune {
-	if r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-		return unicode.ReplacementChar
-	}
-	return r
+func describeEntry(name string, entry any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(map[string]any{name: entry}) // an entry that has no JSON form is searched as the file's text only
+	return text.String()
 }
