@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -146,7 +148,7 @@ func TestStdioSpeaksEvery2025Version(t *testing.T) {
 	}
 }
 
-func TestStdioCancelAndHangUpEndAWaitingCall(t *testing.T) {
+func TestStdioCancelAndASignalEndAWaitingCall(t *testing.T) {
 	t.Parallel()
 	stand, home := userWithSpace(t)
 	arrived := make(chan struct{}, 9)
@@ -163,10 +165,32 @@ func TestStdioCancelAndHangUpEndAWaitingCall(t *testing.T) {
 	}
 	server.send(cancelMessage(1))
 	server.Await("the first call alone to end", func() bool { return outcomes() == "cancelled running" })
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no signal to send")
+	}
+	server.Signal(syscall.SIGTERM)
 	server.hangUp()
 	if got := outcomes(); got != "cancelled cancelled" {
 		t.Errorf("the log shows %s", got)
 	}
+}
+
+func TestStdioAnswersPipedRequestsAndThenExits(t *testing.T) {
+	t.Parallel()
+	stand, home := userWithSpace(t)
+	stand.Inject(demo.Fault{Path: "/issues/APP-3", Kind: demo.Stall, Wait: 100 * time.Millisecond})
+	server := spawnRawStdio(t, home)
+	server.send(initializeMessage(harness.Legacy))
+	for id := 1; id <= 3; id++ {
+		server.send(callMessage(id, "get_issue", reviewIssueJSON))
+	}
+	stopOn(t, server.stdin.Close())
+	server.reply()
+	for range 3 {
+		message, _ := server.reply()
+		harness.WantText(t, string(message.Result), reviewIssueSummary)
+	}
+	server.Wait().Want(t, 0)
 }
 
 func TestToolFiltersAreTheSameAsFlagsAndAsURLParameters(t *testing.T) {

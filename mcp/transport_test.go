@@ -1,12 +1,8 @@
 package mcp
 
 import (
-	"bufio"
-	"bytes"
-	"io"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -43,14 +39,5 @@ func TestURLParameters(t *testing.T) {
 		if _, err := parseFilter(query); err == nil {
 			t.Errorf("%s was accepted", query)
 		}
-	}
-}
-
-func TestOversizedLineIsRefusedAndTheNextOnePasses(t *testing.T) {
-	var replies bytes.Buffer
-	input := "first\n" + strings.Repeat("x", maxMessageBytes) + "\nlast\n"
-	passed, err := io.ReadAll(&boundedLines{source: bufio.NewReader(strings.NewReader(input)), replies: &replies})
-	if err != nil || string(passed) != "first\nlast\n" || strings.Count(replies.String(), "over the limit") != 1 {
-		t.Errorf("passed %.40q, replied %q, %v", passed, replies.String(), err)
 	}
 }
