@@ -79,6 +79,9 @@ func KindOf(err error) Kind {
 	return ""
 }
 
+// ErrUnsupported is wrapped by the NotFound of an endpoint that the host does not have.
+var ErrUnsupported = errors.New("the host lacks the endpoint")
+
 // IsMissing reports whether err means that something does not exist or is hidden.
 func IsMissing(err error) bool { return KindOf(err) == NotFound || KindOf(err) == Hidden }
 
@@ -113,6 +116,9 @@ func (c *Client) transportError(err error) error {
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return contextError(err)
 	}
+	if errors.Is(err, ErrProxyLogin) {
+		return proxyLoginError()
+	}
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err
 	}
@@ -136,20 +142,33 @@ const (
 	codeMFA            = 12
 )
 
-// statusError words a failed reply. A body that is not Backlog's error list is
-// left out, since error pages echo the request, key included.
-func statusError(req *request, status int, body []byte, key string) *Error {
+// errorEntry is one of the errors that Backlog lists in a failed reply.
+type errorEntry struct {
+	Message  string `json:"message"`
+	Code     int    `json:"code"`
+	MoreInfo string `json:"moreInfo"`
+}
+
+// backlogErrors gives nothing for a body that is not Backlog's. A gateway's own list has no numeric codes.
+func backlogErrors(body []byte) []errorEntry {
 	var reply struct {
-		Errors []struct {
-			Message  string `json:"message"`
-			Code     int    `json:"code"`
-			MoreInfo string `json:"moreInfo"`
-		} `json:"errors"`
+		Errors []errorEntry `json:"errors"`
 	}
 	_ = json.Unmarshal(body, &reply)
+	return slices.DeleteFunc(reply.Errors, func(entry errorEntry) bool { return entry.Code == 0 })
+}
+
+// statusError words a failed reply. A body that is not Backlog's error list is
+// left out, since error pages echo the request, key included.
+func statusError(req *request, response *http.Response, body []byte, key string) *Error {
+	status, entries := response.StatusCode, backlogErrors(body)
+	turnedAway := []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusProxyAuthRequired}
+	if len(entries) == 0 && slices.Contains(turnedAway, status) {
+		return gatewayError(response, key)
+	}
 	var code int
 	var details []string
-	for _, entry := range reply.Errors {
+	for _, entry := range entries {
 		code = entry.Code
 		detail := entry.Message
 		if entry.MoreInfo != "" {
@@ -167,8 +186,16 @@ func statusError(req *request, status int, body []byte, key string) *Error {
 		return Errorf(Forbidden, "Backlog does not allow this for the user's role, plan or address%s. An administrator of the space can help.", said)
 	case status == http.StatusUnauthorized:
 		return Errorf(BadKey, "Backlog refused the API key. The user can enter a new one in the backlog-mcp app.")
+	case code == codeNoResource && strings.Contains(said, "Undefined resource"):
+		failure := Errorf(NotFound, "This Backlog is too old to have %s, as an on-premise one can be.", req.path)
+		failure.cause = ErrUnsupported
+		return failure
 	case status == http.StatusNotFound && req.method == http.MethodGet:
-		return missing(NotFound, req.path)
+		failure := missing(NotFound, req.path)
+		if len(entries) == 0 {
+			failure.cause = ErrUnsupported // the web server's own page, so Backlog has no such route
+		}
+		return failure
 	case status == http.StatusNotFound || code == codeNoResource:
 		return Errorf(NotFound, "Backlog found nothing at %s%s. Check the key, id or URL; an on-premise Backlog may lack the feature.", req.path, said)
 	case status == http.StatusConflict:

@@ -3,6 +3,7 @@ package backlog
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"slices"
 	"strconv"
@@ -105,7 +106,11 @@ func (s *Session) CountIssues(ctx context.Context, query url.Values) (int, error
 
 // RelatedIssues returns the issues that are linked to one.
 func (s *Session) RelatedIssues(ctx context.Context, ref string) ([]Issue, error) {
-	return getList[Issue](ctx, s, Path("/issues/%s/relatedIssues", ref), nil)
+	related, err := getList[Issue](ctx, s, Path("/issues/%s/relatedIssues", ref), nil)
+	if errors.Is(err, ErrUnsupported) {
+		return nil, nil // a host from before 2026 links no issues
+	}
+	return related, err
 }
 
 // IssueKeyOf returns the key of the issue with an id. Keys are cached briefly,

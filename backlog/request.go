@@ -114,7 +114,7 @@ func (s *Session) attempt(ctx context.Context, req *request, key string) (reply,
 	}
 	if response.StatusCode >= http.StatusMultipleChoices {
 		body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes))
-		failure := statusError(req, response.StatusCode, body, key)
+		failure := statusError(req, response, body, key)
 		return reply{}, uncertain(failure, writes && failure.Kind == ServerFault)
 	}
 	if req.sink != nil {
@@ -152,7 +152,7 @@ func (r *request) build(ctx context.Context, spaceURL, key string) (*http.Reques
 	if err != nil {
 		return nil, err
 	}
-	outgoing.Header.Set("Backlog-API-Key", key)
+	outgoing.Header.Set(keyHeader, key)
 	outgoing.Header.Set("User-Agent", "backlog-mcp")
 	if contentType != "" {
 		outgoing.Header.Set("Content-Type", contentType)

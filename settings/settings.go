@@ -51,6 +51,8 @@ type Space struct {
 	Name   string `json:"name,omitempty"`
 	User   string `json:"user,omitempty"`
 	Access Access `json:"access"`
+	// KeyInQuery is learned at login, for an on-premise host that is too old to take the key in a header.
+	KeyInQuery bool `json:"key_in_query,omitempty"`
 }
 
 // UnmarshalJSON makes a space read-only unless the file says otherwise.

@@ -11,10 +11,13 @@ import (
 )
 
 // Account is who a key belongs to.
-type Account struct{ URL, Space, User string }
+type Account struct {
+	URL, Space, User string
+	KeyInQuery       bool // the host is too old to take the key in a header
+}
 
 // SetProxy stores a proxy's address, and any password in it in the keychain.
-// Empty text leaves the choice to the environment.
+// Empty text leaves the choice to the environment and the system.
 func (r *Registry) SetProxy(ctx context.Context, text string) error {
 	address, err := backlog.ParseProxy(text)
 	if err != nil {
@@ -59,7 +62,8 @@ func (r *Registry) Login(ctx context.Context, address, typedKey string, allowHTT
 			current.Spaces = append(current.Spaces, settings.Space{URL: url, Access: settings.Access{Level: settings.Read}})
 			current.On, current.UseDemo = true, false
 		}
-		current.Space(url).Name, current.Space(url).User = account.Space, account.User
+		stored := current.Space(url)
+		stored.Name, stored.User, stored.KeyInQuery = account.Space, account.User, account.KeyInQuery
 		return nil
 	})
 }
@@ -101,7 +105,7 @@ func accountOf(ctx context.Context, client *backlog.Client) (Account, error) {
 		return Account{}, err
 	}
 	space, err := session.Space(ctx)
-	return Account{URL: session.URL(), Space: space.Name, User: user.Name}, err
+	return Account{URL: session.URL(), Space: space.Name, User: user.Name, KeyInQuery: client.KeyPlace() == backlog.KeyInQuery}, err
 }
 
 // KeyOwner asks Backlog whose key this process holds for a served space.

@@ -66,5 +66,6 @@ func (r *Registry) testKey(ctx context.Context, url, key string) (Account, error
 	}
 	client := backlog.NewClient(url, func(context.Context) (string, error) { return key, nil }, transport)
 	defer client.Close()
+	client.SetKeyPlace(backlog.KeyPlaceUnknown)
 	return accountOf(ctx, client)
 }

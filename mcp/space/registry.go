@@ -33,6 +33,7 @@ func (r *Registry) DemoOnly() bool { return r.demoOnly }
 type pooledClient struct {
 	*backlog.Client
 	proxy    string
+	keyPlace backlog.KeyPlace
 	revision int
 }
 
@@ -41,7 +42,9 @@ func (r *Registry) Client(state State, space Served) (*backlog.Client, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	held, ok := r.clients[space.URL]
-	if ok && (space.Demo || held.proxy == state.Settings.Proxy && held.revision == state.Settings.KeychainRevision) {
+	keyPlace := keyPlaceOf(state.Settings, space)
+	current := held.proxy == state.Settings.Proxy && held.keyPlace == keyPlace && held.revision == state.Settings.KeychainRevision
+	if ok && (space.Demo || current) {
 		return held.Client, nil
 	}
 	transport, err := r.transportFor(state.Settings, space)
@@ -52,8 +55,20 @@ func (r *Registry) Client(state State, space Served) (*backlog.Client, error) {
 		held.Close()
 	}
 	client := backlog.NewClient(space.URL, r.keyFor(space), transport)
-	r.clients[space.URL] = pooledClient{client, state.Settings.Proxy, state.Settings.KeychainRevision}
+	client.SetKeyPlace(keyPlace)
+	r.clients[space.URL] = pooledClient{client, state.Settings.Proxy, keyPlace, state.Settings.KeychainRevision}
 	return client, nil
+}
+
+// keyPlaceOf is what login learned. A space from the environment has had no login, so its first request finds out.
+func keyPlaceOf(stored settings.Settings, space Served) backlog.KeyPlace {
+	switch known := stored.Space(space.URL); {
+	case known == nil:
+		return backlog.KeyPlaceUnknown
+	case known.KeyInQuery:
+		return backlog.KeyInQuery
+	}
+	return backlog.KeyInHeader
 }
 
 // ClientAt returns the API client of the served space with this URL.
