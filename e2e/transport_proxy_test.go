@@ -63,7 +63,7 @@ func TestTheProxySettingReachesARunningServer(t *testing.T) {
 	defer refusing.Close()
 	home.Update(func(s *settings.Settings) { s.Proxy = refusing.URL })
 	stand.ResetRequests()
-	client.Call("get_issue", reviewIssueArgs).WantError(t, "Proxy Authentication Required")
+	client.Call("get_issue", reviewIssueArgs).WantError(t, "wants a login")
 	if stand.Stats().Requests > 0 {
 		t.Error("the call went round a proxy that refused it")
 	}

@@ -27,10 +27,7 @@ const (
 	maxOpenCalls = 1000
 )
 
-var (
-	errMessageTooLarge = fmt.Errorf("The message is over the limit of %d MB.", maxMessageBytes>>20)
-	errClientCancelled = errors.New("the client cancelled the request")
-)
+var errMessageTooLarge = fmt.Errorf("The message is over the limit of %d MB.", maxMessageBytes>>20)
 
 // ServeStdio serves one client until ctx ends, or until its input ends and every request has its answer.
 // Only JSON-RPC is written to out.
@@ -57,7 +54,7 @@ type conversation struct {
 	requests, subscriptions safe.Group
 
 	mu      sync.Mutex
-	cancels map[string]context.CancelCauseFunc // by request id; nil once cancelled, until the request has ended
+	cancels map[string]context.CancelFunc // by request id; nil once cancelled, until the request has ended
 }
 
 func serveLines(ctx context.Context, library *server.MCPServer, in io.Reader, out io.Writer) error {
@@ -65,7 +62,7 @@ func serveLines(ctx context.Context, library *server.MCPServer, in io.Reader, ou
 		library: library,
 		open:    make(chan struct{}, maxOpenCalls),
 		running: make(chan struct{}, maxRunningCalls),
-		cancels: map[string]context.CancelCauseFunc{},
+		cancels: map[string]context.CancelFunc{},
 	}
 	c.session = newStdioSession(c.isOpen)
 	if err := library.RegisterSession(ctx, c.session); err != nil {
@@ -197,14 +194,14 @@ func (c *conversation) startCall(ctx context.Context, id protocol.RequestId, ans
 
 // start answers a request in a goroutine of the group. A request that the client cancels gets no reply.
 func (c *conversation) start(ctx context.Context, group *safe.Group, id protocol.RequestId, answer answerFunc) bool {
-	ctx, cancel := context.WithCancelCause(ctx)
+	ctx, cancel := context.WithCancel(ctx)
 	if !c.remember(id, cancel) {
-		cancel(nil)
+		cancel()
 		c.refuse(id, "A request with this id is still running.")
 		return false
 	}
 	group.Go(func() error {
-		defer cancel(nil)
+		defer cancel()
 		var reply protocol.JSONRPCMessage
 		err := safe.Do(func() error {
 			reply = answer(ctx)
@@ -213,8 +210,9 @@ func (c *conversation) start(ctx context.Context, group *safe.Group, id protocol
 		if err != nil {
 			reply = protocol.NewJSONRPCError(id, protocol.INTERNAL_ERROR, err.Error(), nil)
 		}
+		wanted := c.isOpen(id)
 		c.forget(id)
-		if !errors.Is(context.Cause(ctx), errClientCancelled) {
+		if wanted {
 			c.session.reply(reply)
 		}
 		return nil
@@ -227,7 +225,7 @@ func (c *conversation) refuse(id protocol.RequestId, reason string) {
 }
 
 // remember reports false if the id is in use.
-func (c *conversation) remember(id protocol.RequestId, cancel context.CancelCauseFunc) bool {
+func (c *conversation) remember(id protocol.RequestId, cancel context.CancelFunc) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if _, inUse := c.cancels[id.String()]; inUse {
@@ -253,7 +251,7 @@ func (c *conversation) cancel(id protocol.RequestId) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if cancel := c.cancels[id.String()]; cancel != nil {
-		cancel(errClientCancelled)
+		cancel()
 		c.cancels[id.String()] = nil
 	}
 }
