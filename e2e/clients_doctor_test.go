@@ -40,8 +40,9 @@ func TestDoctorNamesEachFaultAndItsFix(t *testing.T) {
 		"nobody there":      {env: settings.URLVariable + "=https://" + nobody, exitCode: 1, says: []string{"cannot be reached", "VPN"}},
 		"bad proxy":         {proxy: "ftp://u:" + proxyPassword + "@x", exitCode: 1, says: []string{"not an address"}},
 		"dead proxy":        {proxy: "u:" + proxyPassword + "@" + nobody, exitCode: 1, says: []string{"The proxy for", "clear the setting"}},
-		"proxy wants login": {proxy: refusing.URL, exitCode: 1, says: []string{"proxy refuses", "USER:PASSWORD"}},
+		"proxy wants login": {proxy: refusing.URL, exitCode: 1, says: []string{"wants a login", "USER:PASSWORD"}},
 		"a sign-in page":    {fault: &demo.Fault{Status: 200, Body: "<html>" + demo.APIKey}, exitCode: 1, says: []string{"not as Backlog does"}},
+		"a gateway":         {fault: &demo.Fault{Kind: demo.EchoHTML, Status: 401}, exitCode: 1, says: []string{"A gateway in front of"}},
 		"blocked address":   {fault: &demo.Fault{Status: 403}, exitCode: 1, says: []string{"administrator"}},
 	} {
 		t.Run(name, func(t *testing.T) {

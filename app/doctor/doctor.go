@@ -6,10 +6,10 @@ import (
 	"errors"
 	"os"
 	"slices"
-	"sync"
 
 	"backlog-mcp/app/autostart"
 	"backlog-mcp/app/clients"
+	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/host"
 	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
@@ -27,8 +27,8 @@ const (
 
 // Check is one finding. A translation goes by Code, and fills in Subject and Cause.
 type Check struct {
-	Topic   string // settings, keychain, proxy, network, key, port, client or login
-	Subject string // a host, port, path or client's name
+	Topic   string // settings, keychain, proxy, network, key, port, client or login; in a full check also space, tool or backlog
+	Subject string // a host, port, path, count, or the name of a client, tool or field
 	Status  Status
 	Code    string // one of Codes
 	Detail  string // in English
@@ -47,7 +47,7 @@ func Run(ctx context.Context, host *host.Host) []Check {
 	parts := []func() []Check{
 		func() []Check { return []Check{checkSettings(store, state, err)} },
 		func() []Check { return []Check{checkKeychain(ctx, store, state)} },
-		func() []Check { return []Check{checkProxy(state)} },
+		func() []Check { return checkProxy(ctx, state) },
 	}
 	for _, space := range state.Spaces {
 		parts = append(parts, func() []Check { return checkSpace(ctx, host.Spaces, space) })
@@ -59,11 +59,16 @@ func Run(ctx context.Context, host *host.Host) []Check {
 
 	// Together, so that a locked keychain and a dead network are waited for once.
 	results := make([][]Check, len(parts))
-	var running sync.WaitGroup
+	var running safe.Group
 	for i, part := range parts {
-		running.Go(func() { results[i] = part() })
+		running.Go(func() error {
+			results[i] = part()
+			return nil
+		})
 	}
-	running.Wait()
+	if err := running.Wait(); err != nil {
+		results = append(results, []Check{found("check_crashed", "", nil)})
+	}
 	return slices.Concat(results...)
 }
 

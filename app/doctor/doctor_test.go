@@ -1,9 +1,11 @@
 package doctor
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"testing"
 
 	"backlog-mcp/app/clients"
@@ -22,6 +24,9 @@ func TestEveryCodeInUseHasAFinding(t *testing.T) {
 	var codes []string
 	for _, reason := range []clients.Reason{clients.ProgramMissing, clients.OtherProgram, clients.OtherHome, clients.OtherPort, clients.OtherToken, clients.OtherDemo} {
 		codes = append(codes, clientCode(clients.Status{State: clients.Moved, Reason: reason}, true))
+	}
+	for _, assumed := range assumptions() {
+		codes = slices.AppendSeq(codes, maps.Keys(assumed.findings()))
 	}
 	sources, _ := filepath.Glob("*.go")
 	for _, name := range sources {

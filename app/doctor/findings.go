@@ -7,6 +7,8 @@ import (
 	"sync"
 )
 
+const sendReport = "Please put the output of `backlog-mcp doctor --full` in a bug report. It holds nothing private."
+
 type finding struct {
 	topic       string
 	status      Status
@@ -33,7 +35,7 @@ var findings = sync.OnceValue(func() map[string]finding {
 		unlock   = "Unlock it. On Linux, a Secret Service such as GNOME Keyring or KWallet must be running. With no keychain, set BACKLOG_BASE_URL and BACKLOG_API_KEY."
 		repair   = "Repair it in the app under Clients, or run: backlog-mcp config {client}{http} --install"
 	)
-	return map[string]finding{
+	all := map[string]finding{
 		"settings_ok":         {"settings", OK, "The server is on. Its settings are in {subject}.", ""},
 		"settings_unreadable": {"settings", Failed, "The settings cannot be used, so every call is refused.", "Mend {subject}, or move it away to start afresh."},
 		"environment_bad":     {"settings", Failed, "An environment variable is wrong, so every call is refused.", "Correct or unset the variable."},
@@ -50,7 +52,12 @@ var findings = sync.OnceValue(func() map[string]finding {
 		"proxy_from_environment": {"proxy", Warning, "The proxy {subject} comes from an environment variable, which AI clients may not pass on.", "To be sure, " + setProxy + "."},
 		"proxy_invalid":          {"proxy", Failed, "The proxy setting is not an address.", "Write it as http://proxy.example.com:8080: " + setProxy + "."},
 		"proxy_unreachable":      {"proxy", Failed, "The proxy for {subject} cannot be reached.", "Check its address and port, or clear the setting if this network has no proxy."},
-		"proxy_refused":          {"proxy", Failed, "The proxy refuses to connect to {subject}.", "If it needs a login, write it as http://USER:PASSWORD@HOST:PORT. Otherwise ask its administrator to allow {subject}."},
+		"proxy_refused":          {"proxy", Failed, "The proxy refuses to connect to {subject}.", "Ask its administrator to allow {subject}."},
+		"proxy_wants_login":      {"proxy", Failed, "The proxy for {subject} wants a login.", "Write it as http://USER:PASSWORD@HOST:PORT: " + setProxy + ". A proxy that takes only a Windows sign-in (NTLM or Kerberos) is not supported."},
+		"proxy_from_system":      {"proxy", OK, "Requests go through {subject}, from this computer's proxy settings.", ""},
+		"proxy_from_script":      {"proxy", OK, "Requests go through {subject}, as this computer's proxy script (PAC) says.", ""},
+		"proxy_script_direct":    {"proxy", OK, "This computer's proxy script (PAC) says that Backlog needs no proxy.", ""},
+		"proxy_script_failed":    {"proxy", Warning, "This computer's proxy script (PAC) gives no answer, so it is passed over.", "If this network needs a proxy, " + setProxy + "."},
 
 		"demo_space":           {"network", OK, "The demo space needs no network and no key.", ""},
 		"network_ok":           {"network", OK, "{subject} answers, and its certificate is trusted.", ""},
@@ -59,6 +66,7 @@ var findings = sync.OnceValue(func() map[string]finding {
 		"network_unreachable":  {"network", Failed, "{subject} cannot be reached.", "Check the address, the network and any VPN. If this network needs a proxy, " + setProxy + "."},
 		"network_no_such_host": {"network", Failed, "The name {subject} cannot be looked up.", "Check its spelling and the network. If this network needs a proxy, " + setProxy + "."},
 		"network_certificate":  {"network", Failed, "The certificate of {subject} is not trusted.", "Check this computer's clock. If your company inspects HTTPS or runs its own Backlog, add its root certificate to the OS (on Linux, SSL_CERT_FILE works too)."},
+		"network_gateway":      {"network", Failed, "A gateway in front of {subject} turns requests away before Backlog sees the key.", "Connect to your company's network or VPN, or ask the gateway's administrator to let /api/v2 through. A new key will not help."},
 		"network_not_backlog":  {"network", Failed, "{subject} answers, but not as Backlog does.", "Check the space's address; an on-premise one usually ends in /backlog. A guest network may want you to sign in first."},
 
 		"key_ok":           {"key", OK, "{subject} accepts the API key.", ""},
@@ -93,5 +101,21 @@ var findings = sync.OnceValue(func() map[string]finding {
 		"client_other_token":     {"client", Failed, "{subject} has an old token.", repair},
 
 		"login_stale": {"login", Warning, "Start at login points to another copy of this program, or another settings folder.", "Switch it off and on again in the app under Settings."},
+
+		"check_crashed": {"settings", Failed, "One check ran into a bug of this program.", sendReport},
+
+		"space_surveyed":     {"space", OK, "Space {subject} was read for the checks below.", ""},
+		"space_not_surveyed": {"space", Failed, "Space {subject} cannot be read, so its tools were not tried.", "Mend the faults above, and check again."},
+		"tool_ok":            {"tool", OK, "{subject} works.", ""},
+		"tool_untried":       {"tool", OK, "{subject} was not tried: nothing was found for it to read.", ""},
+		"tool_partial":       {"tool", Warning, "{subject} gives an incomplete answer.", sendReport},
+		"tool_rate_limited":  {"tool", Warning, "{subject} was not tried: the rate limit is used up.", "Wait a minute and check again."},
+		"tool_failed":        {"tool", Failed, "{subject} fails.", sendReport},
+		"shapes_ok":          {"backlog", OK, "All {subject} records that were read have the expected types.", ""},
+		"shape_unexpected":   {"backlog", Warning, "A field has an unexpected type ({subject}).", sendReport},
 	}
+	for _, assumed := range assumptions() {
+		maps.Copy(all, assumed.findings())
+	}
+	return all
 })

@@ -8,13 +8,13 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"golang.org/x/net/http/httpproxy"
-
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/proxy"
 	"backlog-mcp/mcp"
 	"backlog-mcp/mcp/space"
 	"backlog-mcp/settings"
@@ -27,32 +27,61 @@ const (
 )
 
 // checkProxy names a proxy by its host alone, since its address may hold a password.
-func checkProxy(state space.State) Check {
-	proxy, err := backlog.ParseProxy(state.Settings.Proxy)
+func checkProxy(ctx context.Context, state space.State) []Check {
+	chosen, err := backlog.ParseProxy(state.Settings.Proxy)
 	switch {
 	case err != nil:
-		return found("proxy_invalid", "", nil)
-	case proxy != nil:
-		return found("proxy_set", proxy.Host, nil)
+		return []Check{found("proxy_invalid", "", nil)}
+	case chosen != nil:
+		return []Check{found("proxy_set", chosen.Host, nil)}
 	}
-	fromEnvironment := httpproxy.FromEnvironment().ProxyFunc()
-	for _, space := range state.Spaces {
-		if address, err := url.Parse(space.URL); err == nil && !space.Demo {
-			if proxy, _ := fromEnvironment(address); proxy != nil {
-				return found("proxy_from_environment", proxy.Host, nil)
-			}
+	var checks []Check
+	var finder proxy.Finder
+	for _, served := range state.Spaces {
+		address, err := url.Parse(served.URL)
+		if err != nil || served.Demo {
+			continue
 		}
+		route, _ := finder.Find(ctx, address) // a proxy that is no address fails the space's own check
+		checks = append(checks, describeRoute(route)...)
 	}
-	return found("proxy_none", "", nil)
+	if len(checks) == 0 {
+		return []Check{found("proxy_none", "", nil)}
+	}
+	return slices.Compact(checks)
+}
+
+func describeRoute(route proxy.Route) (checks []Check) {
+	if route.ScriptErr != nil {
+		checks = append(checks, found("proxy_script_failed", "", route.ScriptErr))
+	}
+	switch {
+	case route.Proxy == nil && route.Source == proxy.Script:
+		checks = append(checks, found("proxy_script_direct", "", nil))
+	case route.Proxy == nil:
+	case route.Source == proxy.Script:
+		checks = append(checks, found("proxy_from_script", route.Proxy.Host, nil))
+	case route.Source == proxy.System:
+		checks = append(checks, found("proxy_from_system", route.Proxy.Host, nil))
+	default:
+		checks = append(checks, found("proxy_from_environment", route.Proxy.Host, nil))
+	}
+	return checks
+}
+
+// reach tests the way to a space, and its key.
+func reach(ctx context.Context, spaces *space.Registry, served space.Served) error {
+	ctx, cancel := context.WithTimeout(ctx, spaceTimeout)
+	defer cancel()
+	_, err := spaces.Check(ctx, served.URL)
+	return err
 }
 
 func checkSpace(ctx context.Context, spaces *space.Registry, space space.Served) []Check {
 	if space.Demo {
 		return []Check{found("demo_space", "", nil)}
 	}
-	ctx, cancel := context.WithTimeout(ctx, spaceTimeout)
-	defer cancel()
-	_, err := spaces.Check(ctx, space.URL)
+	err := reach(ctx, spaces, space)
 	host := backlog.Host(space.URL)
 	reached := found("network_ok", host, nil)
 	if strings.HasPrefix(space.URL, "http:") {
@@ -65,6 +94,8 @@ func checkSpace(ctx context.Context, spaces *space.Registry, space space.Served)
 		return []Check{found("key_missing", host, nil)}
 	case errors.Is(err, keychain.ErrUnusable):
 		return []Check{found("key_locked", host, nil)}
+	case errors.Is(err, backlog.ErrGateway):
+		return []Check{found("network_gateway", host, nil)}
 	case kind == backlog.BadKey:
 		return []Check{reached, found("key_refused", host, nil)}
 	case kind == backlog.Forbidden:
@@ -95,11 +126,11 @@ func networkFault(host string, err error) Check {
 	if failure, ok := errors.AsType[*net.OpError](err); ok {
 		return found("network_unreachable", host, failure)
 	}
-	// net/http reports a refused tunnel by the proxy's status text alone.
-	for _, status := range []int{http.StatusProxyAuthRequired, http.StatusForbidden} {
-		if cause := errors.Unwrap(err); cause != nil && strings.EqualFold(cause.Error(), http.StatusText(status)) {
-			return found("proxy_refused", host, cause)
-		}
+	if errors.Is(err, backlog.ErrProxyLogin) {
+		return found("proxy_wants_login", host, nil)
+	}
+	if errors.Is(err, backlog.ErrProxyRefused) {
+		return found("proxy_refused", host, nil)
 	}
 	return found("network_unreachable", host, nil)
 }

@@ -101,7 +101,14 @@ func (c *call) own(m *comment) *comment {
 	return m
 }
 
-func (c *call) updateComment() any { return c.editComment(c.pathComment(), c.pathIssue().project) }
+func (c *call) updateComment() any {
+	i := c.pathIssue()
+	m := c.editComment(c.pathComment(), i.project)
+	if c.quirks.EditMovesUpdated {
+		c.touch(&i.audit)
+	}
+	return m
+}
 
 func (c *call) editComment(m *comment, p *project) *comment {
 	text, _ := c.expandMentions(p, c.limitedText("content", maxComment))

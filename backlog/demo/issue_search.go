@@ -181,6 +181,13 @@ func (c *call) issueOrder() func(a, b *issue) int {
 		"actualHours":    by(func(i *issue) float64 { return sortable(i.ActualHours) }),
 		"childIssue":     by(func(i *issue) int { return len(i.children) }),
 	}
+	if c.quirks.HighPriorityLast {
+		orders["priority"] = by(func(i *issue) int64 { return -i.Priority.ID })
+	}
+	if c.quirks.EmptyDatesLast {
+		orders["startDate"] = by(func(i *issue) nullable { return cmp.Or(i.StartDate, "9999") })
+		orders["dueDate"] = by(func(i *issue) nullable { return cmp.Or(i.DueDate, "9999") })
+	}
 	for _, p := range c.projects {
 		for _, f := range p.customFields {
 			orders[f.parameter()] = func(a, b *issue) int {

@@ -105,9 +105,9 @@ func idPage[T identified](c *call, list []T) []T {
 	return window(c, idRange(c, list, c.quirks.InclusiveIDBounds), 0, c.pageSize())
 }
 
-// commentPage is idPage for comments, whose bounds are known to be exclusive.
+// commentPage is idPage for comments, whose bounds have a quirk of their own.
 func commentPage(c *call, list []*comment) []*comment {
-	return window(c, idRange(c, list, false), 0, c.pageSize())
+	return window(c, idRange(c, list, c.quirks.InclusiveCommentBounds), 0, c.pageSize())
 }
 
 // idRange applies minId and maxId to a list that is in ascending order of id.

@@ -24,9 +24,12 @@ type Quirks struct {
 	// Lists.
 	IgnoresOrder            bool // order=asc changes nothing
 	InclusiveIDBounds       bool // minId and maxId include their own entry, except on comments
+	InclusiveCommentBounds  bool // the same on comments, though Nulab has measured them to be exclusive
 	MaxOffset               int  // a larger offset is refused; 0 allows any
 	IssueListNeedsProject   bool // an issue list or count without projectId[] is refused
 	IgnoresIssueIDs         bool // id[] does not filter issues
+	HighPriorityLast        bool // in ascending order
+	EmptyDatesLast          bool // in ascending order
 	PullRequestsOldestFirst bool
 	WikiListHasBodies       bool
 	FeedLength              int // how many activities are kept; 0 means 30,000
@@ -38,6 +41,7 @@ type Quirks struct {
 	HoursAsText        bool // the first estimatedHours of each reply is a string
 
 	// Writes.
+	EditMovesUpdated    bool // an edited comment moves the issue's "updated"
 	CommentKeepsUpdated bool // a comment alone does not move the issue's "updated"
 	BulkOmitsOldValues  bool // the change logs of a bulk update have no originalValue
 	// StaleDocuments makes a write to a document's body answer markdownIsFallback.
