@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"backlog-mcp/backlog"
@@ -100,6 +101,9 @@ func searchDocuments(ctx context.Context, session *backlog.Session, projects []b
 	if len(ids) == 1 && in.Keyword == "" {
 		group.Go(func() error {
 			total, err := session.CountDocuments(ctx, projects[0].Key)
+			if errors.Is(err, backlog.ErrUnsupported) {
+				return nil // an older host cannot count them
+			}
 			answer.Total = &total
 			return err
 		})

@@ -4,6 +4,7 @@ package resolve
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/tool"
@@ -13,21 +14,37 @@ import (
 type Feature struct {
 	name string
 	flag func(backlog.Project) *bool
+	// advice is what to do where it is off.
+	advice string
 }
 
-var (
-	WikiFeature       = Feature{"wikis", func(project backlog.Project) *bool { return project.UseWiki }}
-	DocumentFeature   = Feature{"documents", func(project backlog.Project) *bool { return project.UseDocuments }}
-	GitFeature        = Feature{"Git", func(project backlog.Project) *bool { return project.UseGit }}
-	SharedFileFeature = Feature{"shared files", func(project backlog.Project) *bool { return project.UseFileSharing }}
+const (
+	askAdministrator = "An administrator can switch that on in the project's settings."
+	useDocuments     = "Spaces made since July 2026 have documents in place of wikis: use get_documents, get_document or add_document."
 )
+
+var (
+	WikiFeature       = Feature{"wikis", func(project backlog.Project) *bool { return project.UseWiki }, useDocuments}
+	DocumentFeature   = Feature{"documents", func(project backlog.Project) *bool { return project.UseDocuments }, askAdministrator}
+	GitFeature        = Feature{"Git", func(project backlog.Project) *bool { return project.UseGit }, askAdministrator}
+	SharedFileFeature = Feature{"shared files", func(project backlog.Project) *bool { return project.UseFileSharing }, askAdministrator}
+)
+
+func (f Feature) offIn(project backlog.Project) error {
+	return tool.BadInput("Project %s does not use %s. %s", project.Key, f.name, f.advice)
+}
 
 // ProjectsUsing returns the named projects or, with no names, all that have a feature switched on.
 func ProjectsUsing(ctx context.Context, session *backlog.Session, names []string, needed Feature) ([]backlog.Project, error) {
 	isOff := func(project backlog.Project) bool { return needed.flag(project) != nil && !*needed.flag(project) }
 	if len(names) == 0 {
 		projects, err := session.Projects().All(ctx)
-		return slices.DeleteFunc(slices.Clone(projects), isOff), err
+		using := slices.DeleteFunc(slices.Clone(projects), isOff)
+		if len(using) == 0 && len(projects) > 0 && needed.advice == useDocuments {
+			// An empty list would read as if nothing had been written down.
+			return nil, tool.BadInput("No project uses %s. %s", needed.name, needed.advice)
+		}
+		return using, err
 	}
 	var projects []backlog.Project
 	for _, name := range names {
@@ -39,7 +56,7 @@ func ProjectsUsing(ctx context.Context, session *backlog.Session, names []string
 			return nil, err
 		}
 		if isOff(project) {
-			return nil, tool.BadInput("Project %s does not use %s. An administrator can switch that on in the project's settings.", project.Key, needed.name)
+			return nil, needed.offIn(project)
 		}
 		projects = append(projects, project)
 	}
@@ -76,8 +93,25 @@ func Wiki(ctx context.Context, session *backlog.Session, ref string) (backlog.Wi
 	session.Projects().Prefetch(ctx)
 	page, err := session.FindWiki(ctx, ref)
 	if err != nil {
-		return page, backlog.Project{}, err
+		return page, backlog.Project{}, explainMissingWiki(ctx, session, ref, err)
 	}
 	project, err := session.ProjectByID(ctx, page.ProjectID)
 	return page, project, err
+}
+
+// explainMissingWiki says that the project has no wiki, where that is why one of its pages was not found.
+func explainMissingWiki(ctx context.Context, session *backlog.Session, ref string, err error) error {
+	key, _, _ := strings.Cut(ref, "/")
+	if backlog.IsURL(ref) {
+		link, _ := session.Link(ref, backlog.WikiLink) // a bad link names no project
+		key = link.Project
+	}
+	key, isKey := backlog.ProjectKey(key)
+	if !isKey || backlog.IsID(key) {
+		return err
+	}
+	if project, findErr := session.Project(ctx, key); findErr == nil && project.UseWiki != nil && !*project.UseWiki {
+		return WikiFeature.offIn(project)
+	}
+	return err
 }
