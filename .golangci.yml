@@ -121,9 +121,9 @@ linters:
           deny:
             - { pkg: github.com/mark3labs/mcp-go, desc: only package mcp speaks the protocol }
         goja:
-          files: ["!${base-path}/mcp/script/**"]
+          files: ["!${base-path}/mcp/script/**", "!${base-path}/backlog/proxy/pac/**"]
           deny:
-            - { pkg: github.com/dop251/goja, desc: only mcp/script runs JavaScript }
+            - { pkg: github.com/dop251/goja, desc: only custom tools and PAC scripts are JavaScript }
 
   exclusions:
     rules:

@@ -6,16 +6,16 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"backlog-mcp/internal/shareddata"
 )
 
-// sampleFolder holds replies recorded by Nulab's backlog4j. It is optional.
-const sampleFolder = "../../shared/backlog-responses"
-
+// sample reads a reply recorded by Nulab's backlog4j.
 func sample[T any](t *testing.T, name string) T {
 	t.Helper()
-	body, err := os.ReadFile(filepath.Join(sampleFolder, name+".json"))
+	body, err := os.ReadFile(shareddata.Path(t, "backlog-responses", name+".json"))
 	if err != nil {
-		t.Skipf("no recorded replies: %v", err)
+		t.Fatal(err)
 	}
 	value, err := decode[T](reply{body: body})
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/backlog/demo/demotest"
 	"backlog-mcp/e2e/harness"
+	"backlog-mcp/internal/shareddata"
 	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/catalog/catalogtest"
 )
@@ -66,9 +67,9 @@ func scriptFails(t *testing.T, result harness.Result, wanted ...string) {
 // youTrackSample cuts the manifest and the script out of YouTrack's documentation.
 func youTrackSample(t *testing.T) map[string]string {
 	t.Helper()
-	pages, _ := filepath.Glob(filepath.Join(harness.Root(), "..", "shared", "seeds", "001_*"))
+	pages, _ := filepath.Glob(filepath.Join(shareddata.Path(t, "seeds"), "001_*"))
 	if len(pages) == 0 {
-		t.Skip("YouTrack's documentation is not beside the repository")
+		t.Fatal("YouTrack's documentation is not among the samples")
 	}
 	page, err := os.ReadFile(pages[0])
 	if err != nil {

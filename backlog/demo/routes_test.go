@@ -7,12 +7,14 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"backlog-mcp/internal/shareddata"
 )
 
 func TestRoutesAgreeWithTheReference(t *testing.T) {
-	table, err := os.ReadFile("../../../shared/reference/endpoints.tsv")
+	table, err := os.ReadFile(shareddata.Path(t, "reference", "endpoints.tsv"))
 	if err != nil {
-		t.Skip("the table of Backlog's endpoints is not beside the repository")
+		t.Fatal(err)
 	}
 	variable := regexp.MustCompile(`\{\w+\}|:\w+|\.\.\.`)
 	rows := map[string][]string{}

@@ -8,10 +8,10 @@ import (
 	"image/png"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
+	"backlog-mcp/internal/shareddata"
 	"backlog-mcp/mcp/worker"
 )
 
@@ -131,9 +131,9 @@ func sizeOf(t testing.TB, encoded []byte) image.Point {
 // publicSample reads one of the public test files that are kept beside the project, if they are there.
 func publicSample(t testing.TB, name string) []byte {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("../../../shared/sample-files", name))
+	data, err := os.ReadFile(shareddata.Path(t, "sample-files", name))
 	if err != nil {
-		t.Skip("the public sample files are not here")
+		t.Fatal(err)
 	}
 	return data
 }
