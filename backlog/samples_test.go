@@ -70,7 +70,7 @@ func TestRecordedRepliesDecode(t *testing.T) {
 		}
 	}
 	activities := sample[[]Activity](t, "activities")
-	names, _ := filepath.Glob(filepath.Join(sampleFolder, "activity_*.json"))
+	names, _ := filepath.Glob(filepath.Join(shareddata.Path(t, "backlog-responses"), "activity_*.json"))
 	for _, name := range names {
 		activities = append(activities, sample[Activity](t, strings.TrimSuffix(filepath.Base(name), ".json")))
 	}
