@@ -5,7 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
-	"runtime"
+	"runtime/metrics"
 	"slices"
 	"strings"
 	"testing"
@@ -16,16 +16,20 @@ import (
 // survives runs a parser in this process, where the fuzzer can see its branches. Any
 // input may be refused, but none may panic or take more memory than a worker has.
 func survives(t *testing.T, parse func() (*reading, error)) {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
+	before := allocatedBytes()
 	read, err := parse()
-	runtime.ReadMemStats(&after)
-	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > memoryLimit {
+	if allocated := allocatedBytes() - before; allocated > memoryLimit {
 		t.Fatalf("it took %d MB", allocated>>20)
 	}
 	if err == nil && strings.Contains(read.Unread, decoderFault) {
 		t.Fatal(read.Unread)
 	}
+}
+
+func allocatedBytes() uint64 {
+	samples := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64()
 }
 
 func unzipped(data []byte) (parts []string) {

@@ -20,8 +20,12 @@ type libreOffice struct {
 
 func newLibreOffice(t *testing.T) libreOffice {
 	for _, program := range []string{"soffice", "pdftotext"} {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skipf("%s is not installed", program)
+		_, err := exec.LookPath(program)
+		if err != nil && os.Getenv("CI") != "" {
+			t.Fatal(err)
+		}
+		if err != nil {
+			t.Skipf("%s is not installed; `make test` installs it", program)
 		}
 	}
 	return libreOffice{t: t, folder: t.TempDir()}

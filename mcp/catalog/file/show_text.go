@@ -115,6 +115,9 @@ func (p *textPart) takeSection(ctx context.Context) error {
 	var heading string
 	if section.Label != "" && !isSheet {
 		heading = "[" + section.Label + "]\n"
+		if p.at.offset > 0 {
+			heading = "[" + section.Label + ", continued]\n"
+		}
 	}
 	// The heading is paid for only if something comes under it.
 	budget := p.budget.Share(1)
