@@ -44,6 +44,10 @@ func Home() (string, error) {
 // Store reads and writes the settings of one home folder. Any number of
 // goroutines and processes may use the same folder.
 type Store struct {
+	// Observer, if set before first use, sees the settings under their lock:
+	// as each Update finds them, and again once it has saved them.
+	Observer func(current Settings, savedHere bool)
+
 	home     string
 	keychain keychain.Keychain
 	getenv   func(string) string
@@ -108,6 +112,7 @@ func (s *Store) Update(change func(*Settings) error) error {
 	if err != nil {
 		return err
 	}
+	s.observe(settings, false)
 	if err := change(&settings); err != nil {
 		return err
 	}
@@ -129,7 +134,26 @@ func (s *Store) Update(change func(*Settings) error) error {
 	if err := statefile.Replace(s.Path(), append(indented.Bytes(), '\n')); err != nil {
 		return fmt.Errorf("the settings were not saved: %w", err)
 	}
+	s.observe(settings, true)
 	return nil
+}
+
+// Inspect shows the Observer the settings as they are, if they can be read.
+func (s *Store) Inspect() {
+	unlock, err := s.lock("settings.lock")
+	if err != nil {
+		return
+	}
+	defer unlock()
+	if current, err := s.Load(); err == nil {
+		s.observe(current, false)
+	}
+}
+
+func (s *Store) observe(current Settings, savedHere bool) {
+	if s.Observer != nil {
+		s.Observer(current, savedHere)
+	}
 }
 
 func (s *Store) lock(name string) (unlock func(), err error) {

@@ -9,7 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"backlog-mcp/app/sentence"
 	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/proposal"
 )
 
 // defaultLogLines is how many calls a person is shown. Programs, with --json, get all.
@@ -29,6 +31,7 @@ func (c *logCmd) Run(env *environment) error {
 		limit = 0
 	}
 	log := activity.Open(env.home)
+	proposals := proposal.Open(env.home, log)
 	out := bufio.NewWriter(env.stdout)
 	encoder := json.NewEncoder(out)
 	show := func(entries []activity.Entry) {
@@ -36,7 +39,8 @@ func (c *logCmd) Run(env *environment) error {
 			if c.JSON {
 				_ = encoder.Encode(entry)
 			} else {
-				_, _ = fmt.Fprintln(out, activity.Printable(logLine(entry)))
+				said := sentence.Call(entry, sentence.Changes(proposals, entry))
+				_, _ = fmt.Fprintln(out, activity.Printable(logLine(entry)+"  "+said))
 			}
 		}
 		_ = out.Flush()
@@ -60,7 +64,7 @@ func logLine(entry activity.Entry) string {
 	if entry.Reason != "" {
 		notes[0] += " (" + entry.Reason + ")"
 	}
-	if entry.Outcome != activity.Running {
+	if entry.IsCall() && entry.Outcome != activity.Running {
 		notes = append(notes, entry.Duration.Round(time.Millisecond).String(), fmt.Sprintf("%d req", entry.Requests), fmt.Sprintf("%d B", entry.Bytes))
 	}
 	for _, origin := range slices.Sorted(maps.Keys(entry.Origins)) {

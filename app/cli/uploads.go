@@ -75,7 +75,7 @@ func sameFolder(folder string) func(string) bool {
 }
 
 func changeUploads(env *environment, change func(*settings.Settings) error) error {
-	if err := settings.Open(env.home).Update(change); err != nil {
+	if err := env.host(false).Store.Update(change); err != nil {
 		return err
 	}
 	return uploadsListCmd{}.Run(env)

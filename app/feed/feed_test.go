@@ -1,15 +1,22 @@
 package feed
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
+	"backlog-mcp/app/sentence"
 	"backlog-mcp/mcp/activity"
 )
+
+var noon = time.Date(2027, 3, 2, 12, 0, 0, 0, time.Local)
+
+func callOf(entry activity.Entry) *Call { return NewCall(entry, sentence.Call(entry, nil)) }
 
 func ids(f *Feed) (ids []string) {
 	for i := range f.Len() {
@@ -18,29 +25,35 @@ func ids(f *Feed) (ids []string) {
 	return ids
 }
 
-func shownReason(entry activity.Entry) string {
-	return map[string]string{"off": "スイッチがオフ"}[entry.Reason]
-}
-
-func TestFilters(t *testing.T) {
-	f := New(10, shownReason)
-	f.Add([]activity.Entry{
-		{ID: "1", Client: "cursor", Tool: "get_issue", Target: "APP-3", Outcome: activity.OK},
-		{ID: "2", Client: "zed", Tool: "update_issue", Target: "APP-3", Outcome: activity.OK, Writes: 1},
-		{ID: "3", Client: "zed", Tool: "get_wiki", Outcome: activity.Refused, Reason: "off"},
-		{ID: "4", Client: "zed", Tool: "undo", Outcome: activity.OK, Writes: 1, Undoes: "2"},
-	})
+func TestFiltersAndGlance(t *testing.T) {
+	f := New(10)
+	for i, entry := range []activity.Entry{
+		{ID: "a1", Client: "cursor", Tool: "get_issues", Returned: []string{"APP-31", "SHOP-2"}, Outcome: activity.OK},
+		{ID: "a2", Client: "zed", Tool: "update_issue", Target: "APP-3", Outcome: activity.OK, Writes: 1},
+		{ID: "a3", Client: "zed", Tool: "get_wiki", Page: "議事ログ", Outcome: activity.Refused, Reason: "off"},
+		{ID: "a4", Client: "zed", Tool: "undo", Outcome: activity.OK, Writes: 1, Undoes: "a2"},
+		{ID: "a5", Client: "zed", Tool: "delete_issue", Target: "MYAPP-3", Outcome: activity.Waiting},
+	} {
+		entry.Time = noon.Add(time.Duration(i-3) * 5 * time.Hour)
+		f.Add(callOf(entry))
+	}
 	for filter, want := range map[Filter]string{
-		{}: "4 3 2 1", {Kind: Changes}: "4 2", {Kind: Problems}: "3", {Client: "cursor"}: "1",
-		{Search: "ａｐｐ－３　ZED"}: "2", {Search: "ｵﾌ"}: "3", {Search: "nothing"}: "", {Search: "4"}: "4",
+		{}: "a5 a4 a3 a2 a1", {Kind: Changed}: "a4 a2", {Kind: Refused}: "a3", {Kind: Waiting}: "a5", {Client: "Cursor"}: "a1",
+		{Project: "APP"}: "a2 a1", {Day: DayOf(noon).AddDate(0, 0, -1)}: "a1",
+		{Search: "ａｐｐ－３　ZED"}: "a2", {Search: "appー3"}: "a2", {Search: "shop-2"}: "a1", {Search: "https://x.backlog.jp/view/APP-31"}: "a1",
+		{Search: "ﾛｸﾞ"}: "a3", {Search: "switched off"}: "a3", {Search: "nothing"}: "", {Search: "a4"}: "a4",
 	} {
 		f.SetFilter(filter)
 		if got := strings.Join(ids(f), " "); got != want {
 			t.Errorf("%+v shows %q, want %q", filter, got, want)
 		}
 	}
-	if !f.Find("2").Undone || f.Find("1").Undone {
-		t.Error("only call 2 was undone")
+	if !f.IsUndone("a2") || f.IsUndone("a1") {
+		t.Error("only call a2 was undone")
+	}
+	f.SetFilter(Filter{})
+	if today := f.Glance(noon); today.Counts != (Counts{Changed: 2, Waiting: 1, Refused: 1}) || today.Hours[7][Refused] != 1 {
+		t.Errorf("today is %v", today)
 	}
 }
 
@@ -48,11 +61,17 @@ func TestFollowingEqualsFilteringAfresh(t *testing.T) {
 	const limit = 40
 	random := rand.New(rand.NewPCG(1, 2))
 	outcomes := []activity.Outcome{activity.Running, activity.OK, activity.Error}
-	f := New(limit, shownReason)
-	f.SetFilter(Filter{Kind: Problems})
+	f := New(limit)
+	f.SetFilter(Filter{Kind: Failed})
 	for step := range 3000 {
-		id := strconv.Itoa(step/2 + random.IntN(8)) // so that known calls get new outcomes
-		f.Add([]activity.Entry{{ID: id, Outcome: outcomes[random.IntN(len(outcomes))]}})
+		number := step/2 + random.IntN(8) // so that known calls get new outcomes
+		id := strconv.Itoa(number)
+		call := callOf(activity.Entry{ID: id, Time: noon.Add(time.Duration(number)), Outcome: outcomes[random.IntN(len(outcomes))]})
+		if step%50 == 0 {
+			f.AddHistory([]*Call{call})
+		} else {
+			f.Add(call)
+		}
 		followed := ids(f)
 		f.SetFilter(f.Filter())
 		if afresh := ids(f); !slices.Equal(followed, afresh) || f.Total() > limit || f.Index(id) != slices.Index(afresh, id) {
@@ -62,24 +81,46 @@ func TestFollowingEqualsFilteringAfresh(t *testing.T) {
 }
 
 func TestTightestRate(t *testing.T) {
-	now := time.Now()
-	f := New(10, shownReason)
-	f.Add([]activity.Entry{
-		{ID: "1", Rate: &activity.Rate{Bucket: "read", Remaining: 200, Limit: 600, Reset: now.Add(time.Minute)}},
-		{ID: "2", Rate: &activity.Rate{Bucket: "search", Remaining: 100, Limit: 150, Reset: now.Add(time.Minute)}},
-		{ID: "3", Rate: &activity.Rate{Bucket: "update", Remaining: 0, Limit: 150, Reset: now.Add(-time.Second)}},
-	})
-	if rate, _ := f.TightestRate(now); rate.Bucket != "read" {
+	f := New(10)
+	for _, rate := range []activity.Rate{
+		{Bucket: "read", Remaining: 200, Limit: 600, Reset: noon.Add(time.Minute)},
+		{Bucket: "search", Remaining: 100, Limit: 150, Reset: noon.Add(time.Minute)},
+		{Bucket: "update", Remaining: 0, Limit: 150, Reset: noon.Add(-time.Second)},
+	} {
+		f.NoteRate(activity.Entry{Rate: &rate})
+	}
+	if rate := f.TightestRate(noon); rate.Bucket != "read" {
 		t.Errorf("the tightest is %+v", rate)
 	}
 }
 
+// Every third call is a search that returned 50 keys.
 func BenchmarkSearch100000(b *testing.B) {
-	f := New(100_000, shownReason)
-	for i := range 100_000 {
-		f.Add([]activity.Entry{{ID: strconv.Itoa(i), Client: "cursor", Tool: "get_issue", Target: "APP-" + strconv.Itoa(i%500), Outcome: activity.OK}})
+	const count = 100_000
+	began := time.Now()
+	var calls []*Call
+	for i := range count {
+		entry := activity.Entry{
+			ID: activity.NewID(), Time: noon.Add(time.Duration(-i) * time.Second), Client: "cursor", Outcome: activity.OK,
+			Tool: "get_issue", Target: fmt.Sprint("APP-", i%5000+1), Arguments: []byte(`{"issue":"APP-1"}`),
+		}
+		if i%3 == 0 {
+			entry.Tool, entry.Target, entry.Arguments = "get_issues", "", []byte(`{"assignee":"me","milestone":"Sprint 12"}`)
+			for row := range 50 {
+				entry.Returned = append(entry.Returned, "APP-"+strconv.Itoa((i+row)%5000+1))
+			}
+		}
+		calls = append(calls, callOf(entry))
 	}
+	f := New(count)
+	f.AddHistory(calls)
+	filled := time.Since(began)
+	runtime.GC()
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
 	for b.Loop() {
 		f.SetFilter(Filter{Search: "app-42"})
 	}
+	b.ReportMetric(float64(memory.HeapAlloc)/1e6, "MB")
+	b.ReportMetric(filled.Seconds(), "s-to-fill")
 }

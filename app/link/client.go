@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"backlog-mcp/app/place"
-	"backlog-mcp/settings"
 )
 
 const (
@@ -51,11 +50,6 @@ func (c *Client) Leaving(ctx context.Context, farewell Farewell) error {
 
 // Copy has the tray put text on the clipboard, where it then outlasts the window.
 func (c *Client) Copy(ctx context.Context, text string) error { return c.send(ctx, "/copy", text) }
-
-// Chosen tells the tray that the user chose these settings in the window, so that it does not warn of them.
-func (c *Client) Chosen(ctx context.Context, chosen settings.Settings) error {
-	return c.send(ctx, "/chosen", chosen)
-}
 
 // RetryPort has the tray try the HTTP port again.
 func (c *Client) RetryPort(ctx context.Context) error { return c.send(ctx, "/retry-port", struct{}{}) }

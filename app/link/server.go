@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"backlog-mcp/app/place"
-	"backlog-mcp/settings"
 )
 
 // Tray is what the tray does for the others. Its functions are called on goroutines of their own.
@@ -21,7 +20,6 @@ type Tray struct {
 	Open      func(place.Place)
 	Leaving   func(Farewell)
 	Copy      func(text string) error
-	Chosen    func(settings.Settings)
 	RetryPort func()
 	Quit      func()
 	// Demo answers for the app's demo space.
@@ -50,7 +48,6 @@ func Serve(home string, tray Tray) (*Server, error) {
 	routes.Handle("POST /open", receive(tray.Open))
 	routes.Handle("POST /leaving", receive(tray.Leaving))
 	routes.Handle("POST /copy", attempt(tray.Copy))
-	routes.Handle("POST /chosen", receive(tray.Chosen))
 	routes.Handle("POST /retry-port", receive(func(struct{}) { tray.RetryPort() }))
 	routes.Handle("POST /quit", receive(func(struct{}) { tray.Quit() }))
 	routes.Handle(demoPath+"/", http.StripPrefix(demoPath, tray.Demo))

@@ -1,262 +1,161 @@
 //go:build !headless
 
-// Package review shows a change, and asks whether it may be made.
 package review
 
 import (
-	"cmp"
-	"context"
-	"runtime"
 	"slices"
-	"strings"
-	"time"
 
 	"fyne.io/fyne/v2"
 
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/state"
 	"backlog-mcp/app/ui"
-	"backlog-mcp/app/window/shell"
 	"backlog-mcp/app/words"
-	"backlog-mcp/mcp/approval"
-	"backlog-mcp/mcp/space"
+	"backlog-mcp/mcp/proposal"
 )
 
-// armingDelay is how long the keys and the pointer must rest before the
-// buttons work, so that input meant for another window answers nothing.
-const armingDelay = time.Second
+// Dialog asks about one proposal at a time, in a window of its own. It has no time limit:
+// a proposal outlasts its call, and one that is not answered here stays on the Review page.
+type Dialog struct {
+	*Desk
+	// queue has the proposals to ask about after the one in sight.
+	queue []string
+	panel *Panel
+	scope *state.Scope
 
-// question is one request that waits for the user.
-type question struct {
-	request approval.Request
-	text    Text
-	answer  chan approval.Decision
+	native  fyne.Window
+	release func()
+	// focused is the question that has been given the keyboard.
+	focused *question
 }
 
-// grant is an "Allow for 15 minutes" that still holds.
-type grant struct {
-	client, where string
-	until         time.Time
-}
-
-// Approvals asks about one request at a time, in a window of its own.
-type Approvals struct {
-	shell    *shell.Shell
-	listener *approval.Listener
-	release  func()
-	native   fyne.Window
-	queue    []*question
-	grants   []grant
-
-	shown   *question
-	view    *state.Scope
-	buttons []*ui.Button
-	armed   bool
-	// arming counts restarts of the delay, so that an overtaken timer does nothing.
-	arming int
-}
-
-// NewApprovals takes questions for as long as the window runs.
-func NewApprovals(sh *shell.Shell, current *state.Settings) *Approvals {
-	p := &Approvals{shell: sh}
-	p.listener, _ = approval.Listen(current.Home(), approval.Handler{Decide: p.decide})
-	current.Observe(func(space.State) {
-		if !current.On {
-			p.endGrants()
-			p.denyAll()
+// Ask shows a proposal, after any that is in sight: that one must not change under the user's hand.
+func (d *Dialog) Ask(id string) {
+	if d.release == nil {
+		d.release = d.Shell.Hold()
+	}
+	isShown := d.panel != nil && d.panel.ID == id
+	if !isShown && !slices.Contains(d.queue, id) {
+		d.queue = append(d.queue, id)
+	}
+	d.Raise()
+	// The tray may have seen the proposal before this process has.
+	d.Proposals.AfterReading(func() {
+		if d.panel == nil {
+			d.showNext()
 		}
 	})
-	return p
 }
 
-// Banner is the part of the header that tells of what waits, and of grants.
-func (p *Approvals) Banner(s *state.Scope) ui.Object {
-	return shell.Live(s, func() (granted []string) {
-		for _, given := range p.grants {
-			granted = append(granted, i18n.T("%s may change %s without asking until %s.", words.Client(given.client), given.where, given.until.Format("15:04")))
-		}
-		return granted
-	}, func(granted []string) ui.Object {
-		end := ui.NewButton(i18n.T("Ask again from now"), func() {
-			p.endGrants()
-			p.shell.Redraw()
-		})
-		return ui.When(len(granted) > 0, ui.Notice(ui.Accent, "", strings.Join(granted, "\n"), end))
-	})
-}
-
-// decide runs off the UI thread, so a long diff is worked out here.
-func (p *Approvals) decide(ctx context.Context, request approval.Request) approval.Decision {
-	asked := &question{request, Describe(request.Changes), make(chan approval.Decision, 1)}
-	p.shell.Post(func() {
-		p.queue = append(p.queue, asked)
-		p.showNext()
-	})
-	select {
-	case decision := <-asked.answer:
-		return decision
-	case <-ctx.Done():
-		p.shell.Post(func() { p.settle(asked, approval.Deny) })
-		return approval.Deny
-	}
-}
-
-func (p *Approvals) settle(asked *question, decision approval.Decision) {
-	index := slices.Index(p.queue, asked)
-	if index < 0 {
-		return
-	}
-	p.queue = slices.Delete(p.queue, index, index+1)
-	asked.answer <- decision
-	if decision == approval.AllowForAWhile {
-		where := cmp.Or(projectsOf(asked.request), requestSpace(asked.request))
-		given := grant{asked.request.Client, where, time.Now().Add(approval.GrantLifetime)}
-		p.grants = append(p.grants, given)
-		p.shell.After(approval.GrantLifetime, func() {
-			p.grants = slices.DeleteFunc(p.grants, func(other grant) bool { return other == given })
-			p.shell.Redraw()
-		})
-	}
-	p.showNext()
-}
-
-func (p *Approvals) denyAll() {
-	for _, asked := range slices.Backward(slices.Clone(p.queue)) {
-		p.settle(asked, approval.Deny)
-	}
-}
-
-func (p *Approvals) endGrants() {
-	p.grants = nil
-	if p.listener != nil {
-		p.listener.RevokeGrants()
-	}
-}
-
-// Raise brings the waiting question forward, and reports whether there is one.
-func (p *Approvals) Raise() bool {
-	if p.shown == nil {
+// Raise brings the dialog forward, and reports whether it is open.
+func (d *Dialog) Raise() bool {
+	if d.panel == nil {
 		return false
 	}
-	p.native.Show()
-	p.native.RequestFocus()
-	p.disarm()
+	d.native.Show()
+	d.native.RequestFocus()
+	if d.panel.question != nil {
+		d.panel.question.disarm()
+	}
 	return true
 }
 
-func (p *Approvals) showNext() {
-	defer p.shell.Redraw()
-	switch {
-	case len(p.queue) == 0:
-		p.shown, p.view, p.buttons = nil, nil, nil
-		p.native.Hide()
-		p.release()
-		p.native.SetContent(ui.Layers())
-	case p.queue[0] == p.shown:
-		p.view.Update()
-	default:
-		p.open(p.queue[0])
+// Update follows the state. The window calls it at each redraw.
+func (d *Dialog) Update() {
+	if d.panel == nil {
+		return
+	}
+	// A question does not wait behind a progress bar, which the main window and the tray show too.
+	open := d.Proposals.Find(d.panel.ID)
+	if open != nil && open.State == proposal.Running && slices.ContainsFunc(d.queue, d.isWaiting) {
+		d.showNext()
+	}
+	d.scope.Update()
+	if asked := d.panel.question; asked != nil && asked != d.focused {
+		d.focused = asked
+		d.native.Canvas().Focus(asked.view.Focus)
 	}
 }
 
-func (p *Approvals) open(asked *question) {
-	if p.native == nil {
-		p.native = p.shell.Toolkit.NewWindow("")
-		p.native.SetPadded(false)
-		p.native.Resize(fyne.NewSize(760, 640))
-		p.native.CenterOnScreen()
-		p.native.SetCloseIntercept(func() { p.settle(p.shown, approval.Deny) })
-		p.native.Canvas().SetOnTypedKey(p.typedKey)
-	}
-	if p.shown == nil {
-		p.release = p.shell.Hold()
-	}
-	p.shown, p.view = asked, &state.Scope{}
-	content, changes := p.content(asked)
-	p.native.SetTitle(i18n.T("Approve a change") + " - " + words.AppName)
-	p.native.SetContent(content)
-	p.native.Canvas().Focus(changes)
-	p.Raise()
-	p.countDown(asked)
+func (d *Dialog) isWaiting(id string) bool {
+	open := d.Proposals.Find(id)
+	return open != nil && open.State == proposal.Waiting
 }
 
-func (p *Approvals) countDown(asked *question) {
-	if p.shown == asked {
-		p.view.Update()
-		p.shell.After(time.Second, func() { p.countDown(asked) })
+func (d *Dialog) showNext() {
+	next := slices.IndexFunc(d.queue, d.isWaiting)
+	if next < 0 {
+		d.close()
+		return
 	}
+	id := d.queue[next]
+	d.queue = slices.Delete(d.queue, next, next+1)
+	d.show(id)
 }
 
-func (p *Approvals) typedKey(event *fyne.KeyEvent) {
-	switch {
-	case !p.armed:
-		p.disarm()
-	case event.Name == fyne.KeyEscape:
-		p.settle(p.shown, approval.Deny)
+func (d *Dialog) show(id string) {
+	if d.native == nil {
+		d.native = d.Shell.Toolkit.NewWindow("")
+		d.native.SetPadded(false)
+		d.native.Resize(fyne.NewSize(780, 520))
+		d.native.CenterOnScreen()
+		d.native.SetCloseIntercept(d.close)
+		d.native.Canvas().SetOnTypedKey(d.typedKey)
 	}
-}
-
-func (p *Approvals) disarm() {
-	set := func(armed bool) {
-		p.armed = armed
-		for _, button := range p.buttons {
-			button.SetEnabled(armed)
+	if d.release == nil {
+		d.release = d.Shell.Hold()
+	}
+	panel := &Panel{Desk: d.Desk, ID: id}
+	panel.OnDone = func(bool) {
+		if d.panel == panel {
+			d.showNext()
 		}
 	}
-	set(false)
-	p.arming++
-	arming := p.arming
-	p.shell.After(armingDelay, func() {
-		if p.arming == arming {
-			set(true)
-		}
-	})
+	d.panel, d.scope = panel, &state.Scope{}
+	d.native.Canvas().Unfocus()
+	d.native.SetTitle(i18n.T("Approve a change") + " - " + words.AppName)
+	d.native.SetContent(ui.Pad(16, 20, ui.Column(8, ui.Grow(panel.Build(d.scope)), d.footer())))
+	d.Raise()
 }
 
-func (p *Approvals) content(asked *question) (ui.Object, fyne.Focusable) {
-	request := asked.request
-	changes := ui.NewTextView()
-	changes.Set(asked.text.Brief)
-	p.buttons = nil
-	answer := func(label string, decision approval.Decision) *ui.Button {
-		button := ui.NewButton(label, func() { p.settle(asked, decision) })
-		button.Disable()
-		p.buttons = append(p.buttons, button)
-		return button
-	}
-	buttons := ui.Row(8, answer(i18n.T("Deny"), approval.Deny), ui.Spacer(),
-		ui.When(request.Grantable(), answer(i18n.T("Allow for 15 minutes"), approval.AllowForAWhile).Guarded()),
-		ui.Width(130, allowStyle(request)(answer(i18n.T("Allow"), approval.Allow).Guarded())))
-
-	countdown := ui.Note("")
-	state.OnChange(p.view, func() string {
-		text := i18n.T("With no answer in %d s, nothing is changed.", max(int(time.Until(request.Deadline).Seconds()), 0))
-		if waiting := len(p.queue) - 1; waiting > 0 {
-			text += " " + i18n.T("%d more waiting.", waiting)
+func (d *Dialog) footer() ui.Object {
+	note := ui.Note("").OneLine()
+	state.OnChange(d.scope, func() string {
+		if d.panel.question == nil {
+			return ""
+		}
+		text := i18n.T("Esc denies. To allow, Tab to the button and press %s. Closing leaves it under Review.", ui.ConfirmKeys())
+		if others := len(d.Proposals.Waiting) - 1; others > 0 {
+			return i18n.T("%d more waiting.", others) + " " + text
 		}
 		return text
-	}, countdown.Set)
-	whole := ui.Row(8, ui.Note(i18n.T("Show the whole text")), ui.NewSwitch(false, func(whole bool) {
-		if whole {
-			changes.Set(asked.text.whole)
-		} else {
-			changes.Set(asked.text.Brief)
-		}
-	}))
-	modifier := "Ctrl"
-	if runtime.GOOS == "darwin" {
-		modifier = "Cmd"
-	}
-	keys := ui.Note(i18n.T("Keyboard: Esc denies. To allow, Tab to the button and press %s+Enter.", modifier))
-	return ui.Pad(18, 22, ui.Column(10,
-		ui.Title(i18n.T("%s wants to change Backlog", words.Client(request.Client))).OneLine(),
-		requestFacts(request), requestWarning(request), ui.Grow(ui.Sheet(changes.List)),
-		ui.Row(12, ui.Grow(ui.Column(0, countdown, keys)), ui.When(asked.text.condensed, whole)), buttons)), changes.List
+	}, note.Set)
+	return note
 }
 
-func allowStyle(request approval.Request) func(*ui.Button) *ui.Button {
-	if deletes(request) {
-		return (*ui.Button).Dangerous
+func (d *Dialog) close() {
+	if d.panel != nil {
+		d.native.Hide()
+		d.native.SetContent(ui.Layers())
 	}
-	return (*ui.Button).Primary
+	d.queue, d.panel, d.scope, d.focused = nil, nil, nil, nil
+	if release := d.release; release != nil {
+		d.release = nil
+		release()
+	}
+}
+
+func (d *Dialog) typedKey(event *fyne.KeyEvent) {
+	if d.panel == nil || d.panel.question == nil {
+		return
+	}
+	asked := d.panel.question
+	// Esc in the reason may be meant for the input method.
+	isTyping := d.native.Canvas().Focused() == asked.reason
+	switch {
+	case !asked.armed:
+		asked.disarm()
+	case event.Name == fyne.KeyEscape && !isTyping:
+		asked.deny.Tapped(nil)
+	}
 }

@@ -2,12 +2,15 @@ package state
 
 import (
 	"context"
+	"slices"
+	"sync"
 	"time"
 
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/words"
 	"backlog-mcp/backlog"
 	"backlog-mcp/internal/safe"
+	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/proposal"
 )
@@ -20,9 +23,48 @@ type Proposals struct {
 	// Readings counts how often they were read. It is 0 until the first time.
 	Readings int
 
-	loop  *Loop
-	store *proposal.Store
-	home  string
+	// Store may be used off the loop.
+	Store *proposal.Store
+
+	loop    *Loop
+	log     *activity.Log
+	home    string
+	changed chan struct{}
+	// known belongs to follow. It spares a batch's plan being read again at each step.
+	known map[string]*proposal.Proposal
+
+	mu sync.Mutex
+	// afterReading waits for the next reading to start.
+	afterReading []func()
+}
+
+func newProposals(loop *Loop, store *proposal.Store, log *activity.Log, home string) *Proposals {
+	return &Proposals{Store: store, loop: loop, log: log, home: home, changed: make(chan struct{}, 1)}
+}
+
+// Find returns a proposal that waits or runs, or nil.
+func (p *Proposals) Find(id string) *proposal.Proposal {
+	for _, open := range slices.Concat(p.Waiting, p.Running) {
+		if open.ID == id {
+			return open
+		}
+	}
+	return nil
+}
+
+// AfterReading has the proposals read afresh, and then calls then on the loop.
+func (p *Proposals) AfterReading(then func()) {
+	p.mu.Lock()
+	p.afterReading = append(p.afterReading, then)
+	p.mu.Unlock()
+	p.wake()
+}
+
+func (p *Proposals) wake() {
+	select {
+	case p.changed <- struct{}{}:
+	default:
+	}
 }
 
 // RevokeGrants has every change ask again.
@@ -41,22 +83,15 @@ func GrantText(grant approval.Grant) string {
 
 func (p *Proposals) follow(ctx context.Context) {
 	const pause = 100 * time.Millisecond // lets a batch's many changes gather into one reading
-	changed := make(chan struct{}, 1)
-	wake := func() {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-	}
 	// Each watch wakes it once it is ready. One that fails means that the folder cannot hold proposals either.
-	safe.Go(func() { _ = p.store.Watch(ctx, wake) })
-	safe.Go(func() { _ = approval.WatchGrants(ctx, p.home, wake) })
+	safe.Go(func() { _ = p.Store.Watch(ctx, p.wake) })
+	safe.Go(func() { _ = approval.WatchGrants(ctx, p.home, p.wake) })
 	for {
 		due := p.read()
 		select {
 		case <-ctx.Done():
 			return
-		case <-changed:
+		case <-p.changed:
 		case <-due:
 		}
 		time.Sleep(pause)
@@ -65,8 +100,13 @@ func (p *Proposals) follow(ctx context.Context) {
 
 // read runs off the loop. It returns when to read again even if no file changes, which with nothing open is never.
 func (p *Proposals) read() (due <-chan time.Time) {
+	p.mu.Lock()
+	waitingForIt := p.afterReading
+	p.afterReading = nil
+	p.mu.Unlock()
+
 	var waiting, running []*proposal.Proposal
-	for _, open := range p.store.Unfinished() {
+	for _, open := range p.unfinished() {
 		switch {
 		case open.State == proposal.Waiting:
 			waiting = append(waiting, open)
@@ -78,6 +118,9 @@ func (p *Proposals) read() (due <-chan time.Time) {
 	p.loop.Post(func() {
 		p.Waiting, p.Running, p.Grants = waiting, running, grants
 		p.Readings++
+		for _, then := range waitingForIt {
+			then()
+		}
 	})
 
 	// Things run out by the wall clock, and a timer stands still while a laptop sleeps.
@@ -97,4 +140,25 @@ func (p *Proposals) read() (due <-chan time.Time) {
 		return time.After(max(next, time.Second))
 	}
 	return nil
+}
+
+// unfinished returns copies of the open proposals, oldest first.
+func (p *Proposals) unfinished() (copies []*proposal.Proposal) {
+	earlier := p.known
+	p.known = map[string]*proposal.Proposal{}
+	for _, id := range p.Store.OpenIDs() {
+		var err error
+		open := earlier[id]
+		if open == nil {
+			open, err = p.Store.Get(id)
+		} else {
+			err = p.Store.Refresh(open)
+		}
+		if err == nil && open.State.IsOpen() {
+			p.known[id] = open
+			copies = append(copies, open.Clone())
+		}
+	}
+	slices.SortFunc(copies, func(a, b *proposal.Proposal) int { return a.At.Compare(b.At) })
+	return copies
 }

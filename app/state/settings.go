@@ -19,8 +19,6 @@ type Settings struct {
 	OnlyDemo bool
 	// Readings counts how often the settings were read, which is also after each change to a custom tool.
 	Readings int
-	// OnSaving hears of a change that is made in this process, before it is saved. It runs off the loop.
-	OnSaving func(context.Context, settings.Settings)
 	// OnSaveFailed tells the user.
 	OnSaveFailed func(error)
 
@@ -72,10 +70,9 @@ func (s *Settings) set(current space.State, err error) {
 
 // Change saves a setting. edit runs off the loop.
 func (s *Settings) Change(edit func(*settings.Settings)) {
-	s.loop.Do(func(ctx context.Context) error {
+	s.loop.Do(func(context.Context) error {
 		return s.host.Store.Update(func(current *settings.Settings) error {
 			edit(current)
-			s.OnSaving(ctx, *current)
 			return nil
 		})
 	}, func(err error) {

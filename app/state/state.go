@@ -5,8 +5,8 @@ package state
 import (
 	"time"
 
+	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/host"
-	"backlog-mcp/mcp/proposal"
 	"backlog-mcp/mcp/space"
 )
 
@@ -36,14 +36,15 @@ type State struct {
 
 // New reads what the first frame or menu needs. It keeps the newest maxCalls calls of the log.
 func New(loop *Loop, host *host.Host, options Options, maxCalls int) *State {
+	host.Author = activity.App
 	settings := newSettings(loop, host, options.Demo)
 	s := &State{
 		Loop:        loop,
 		Settings:    settings,
 		Preferences: loadPreferences(loop, host.Store.Home()),
 		Keys:        &Keys{loop: loop, spaces: host.Spaces, settings: settings, checks: map[string]keyCheck{}},
-		Calls:       newCalls(loop, host.Log, maxCalls),
-		Proposals:   &Proposals{loop: loop, store: proposal.Open(host.Store.Home(), host.Log), home: host.Store.Home()},
+		Calls:       newCalls(loop, host.Log, host.Proposals, maxCalls),
+		Proposals:   newProposals(loop, host.Proposals, host.Log, host.Store.Home()),
 		Clients:     &Clients{loop: loop, store: host.Store, settings: settings},
 	}
 	s.Projects = &Projects{loop: loop, spaces: host.Spaces, keys: s.Keys, lists: map[string]ProjectList{}}
@@ -57,14 +58,14 @@ func New(loop *Loop, host *host.Host, options Options, maxCalls int) *State {
 func (s *State) Start() {
 	s.Loop.Go(s.Settings.watch)
 	s.Loop.Go(s.Proposals.follow)
-	s.Loop.Go(s.Calls.follow)
+	s.Calls.start()
 	s.Clients.Scan()
 }
 
 func (s *State) followSettings(before space.State) {
 	was, now := before.Settings, s.Settings.Stored()
 	if now.Language != was.Language {
-		s.Calls.Redescribe()
+		s.Calls.start()
 	}
 	if now.Port != was.Port || now.KeychainRevision != was.KeychainRevision {
 		s.Clients.Scan()

@@ -5,7 +5,6 @@ package tray
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"fyne.io/systray"
 
@@ -15,7 +14,6 @@ import (
 	"backlog-mcp/app/place"
 	"backlog-mcp/app/state"
 	"backlog-mcp/app/words"
-	"backlog-mcp/backlog/text"
 	"backlog-mcp/settings"
 )
 
@@ -91,8 +89,7 @@ func (m *menu) readOnly() row {
 
 func (m *menu) lastCalls() (rows []row) {
 	for _, call := range m.tray.Calls.Newest(menuCalls) {
-		what := text.Shorten(strings.TrimSpace(call.Tool+" "+call.Target), 40)
-		label := strings.Join([]string{words.Clock(call.Time), what, words.Outcome(call.Entry)}, "  ")
+		label := words.Clock(call.Time) + "  " + call.Sentence
 		rows = append(rows, m.leadTo(label, place.Activity.At(call.ID)))
 	}
 	if len(rows) == 0 {

@@ -8,8 +8,10 @@ import (
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/notify"
 	"backlog-mcp/app/place"
+	"backlog-mcp/app/sentence"
 	"backlog-mcp/app/state"
 	"backlog-mcp/app/words"
+	"backlog-mcp/mcp/activity"
 )
 
 // At most one notification of each topic is in sight.
@@ -75,6 +77,12 @@ func (n *notes) confirm(text string) {
 
 func (n *notes) failure(title string, err error) {
 	n.show(otherTopic, notify.Note{Title: title, Body: words.Explain(err).Advice}, place.Diagnosis)
+}
+
+// widened tells that AI clients may do more than before, since a coding agent can run a command or edit a file too.
+func (n *notes) widened(entry activity.Entry) {
+	note := notify.Note{Title: i18n.T("Access was widened outside the app"), Body: sentence.Call(entry, nil), Stays: true}
+	n.show(accessTopic, note, place.Spaces)
 }
 
 func (n *notes) stillRunning() {

@@ -13,7 +13,6 @@ import (
 	"backlog-mcp/app/state"
 	"backlog-mcp/mcp/host"
 	"backlog-mcp/mcp/space"
-	"backlog-mcp/settings"
 )
 
 // keptCalls is enough for the menu. The window reads the whole log by itself.
@@ -31,7 +30,6 @@ type tray struct {
 	endpoint *endpoint
 	window   *windowProcess
 	notes    *notes
-	access   *accessWatch
 	waiting  *waitingWatch
 	menu     *menu // nil where there can be no icon
 	hasIcon  bool
@@ -50,13 +48,11 @@ func newTray(ctx context.Context, quit context.CancelCauseFunc, host *host.Host,
 	t.window = &windowProcess{loop: loop, demo: options.Demo, demoID: host.Spaces.DemoID(), onFailure: t.windowFailed, onClosed: t.windowClosed}
 	t.notes = newNotes(loop, t.window.open)
 	t.endpoint = &endpoint{loop: loop, host: host, version: options.Version}
-	t.access = &accessWatch{notes: t.notes}
+	t.Calls.OnWidened = t.notes.widened
 	t.waiting = &waitingWatch{notes: t.notes, open: t.window.open}
-	t.Settings.OnSaving = func(_ context.Context, chosen settings.Settings) { t.access.expect(chosen) }
 	t.Settings.OnSaveFailed = func(err error) { t.notes.failure(i18n.T("The setting was not saved"), err) }
 	t.Settings.Observe(func(before space.State) {
 		t.endpoint.follow(t.Settings)
-		t.access.compare(before.Settings, t.Settings.Stored())
 		if before.On && !t.Settings.On {
 			t.revokeGrants()
 		}
@@ -108,7 +104,6 @@ func (t *tray) requests(demo http.Handler) link.Tray {
 		Open:      func(where place.Place) { t.Loop.Post(func() { t.window.open(where) }) },
 		Leaving:   func(farewell link.Farewell) { t.Loop.Post(func() { t.windowLeaves(farewell) }) },
 		Copy:      clipboard.Write,
-		Chosen:    t.access.expect,
 		RetryPort: func() { t.Loop.Post(t.endpoint.restart) },
 		Quit:      func() { t.quit(nil) },
 		Demo:      demo,

@@ -9,6 +9,7 @@ import (
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/notify"
 	"backlog-mcp/app/place"
+	"backlog-mcp/app/sentence"
 	"backlog-mcp/app/state"
 	"backlog-mcp/app/words"
 	"backlog-mcp/mcp/pipeline"
@@ -41,7 +42,7 @@ func (w *waitingWatch) follow(waiting []*proposal.Proposal) {
 		return
 	}
 	newest := waiting[len(waiting)-1]
-	note := notify.Note{Title: waitingTitle(len(waiting)), Body: proposalSentence(newest), Stays: true}
+	note := notify.Note{Title: waitingTitle(len(waiting)), Body: sentence.Proposal(newest), Stays: true}
 	w.notes.show(waitingTopic, note, place.Approval.At(newest.ID))
 	if fresh != nil {
 		w.open(place.Approval.At(fresh.ID))
@@ -55,10 +56,6 @@ func waitingTitle(count int) string {
 	return i18n.T("%d changes are waiting for your approval", count)
 }
 
-func proposalSentence(p *proposal.Proposal) string {
-	return words.Client(p.Client) + ": " + p.Changes[0].Label()
-}
-
 // waiting lists what waits, newest first, under a row that counts it.
 func (m *menu) waiting() (rows []row) {
 	waiting := m.tray.Proposals.Waiting
@@ -67,7 +64,7 @@ func (m *menu) waiting() (rows []row) {
 	}
 	rows = append(rows, m.leadTo(waitingTitle(len(waiting))+"…", place.Review.Top()))
 	for _, p := range slices.Backward(waiting) {
-		rows = append(rows, m.leadTo("    "+proposalSentence(p), place.Approval.At(p.ID)))
+		rows = append(rows, m.leadTo("    "+sentence.Proposal(p), place.Approval.At(p.ID)))
 	}
 	return rows
 }

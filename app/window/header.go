@@ -26,7 +26,7 @@ func (w *window) header(s *state.Scope) ui.Object {
 	})
 	return ui.Backed(ui.ColorSurface, ui.Pad(13, 24, ui.Column(10,
 		ui.Row(14, power, ui.Grow(ui.Column(0, summary, meaning)), demo, w.allowButton(s)),
-		w.approvals.Banner(s),
+		w.approvals.Banner(s, func() bool { return w.current == place.Review }),
 		shell.Live(s, w.state.Problems, w.problemList),
 		w.setupReminder(s))))
 }

@@ -16,6 +16,7 @@ import (
 	"backlog-mcp/app/window/clientedit"
 	"backlog-mcp/app/window/clientspage"
 	"backlog-mcp/app/window/loginitem"
+	"backlog-mcp/app/window/reviewpage"
 	"backlog-mcp/app/window/settingspage"
 	"backlog-mcp/app/window/setuppage"
 	"backlog-mcp/app/window/shell"
@@ -41,7 +42,7 @@ type parts struct {
 	tools     *toolspage.Page
 	spaces    *spaceform.Connector
 	editor    *clientedit.Editor
-	approvals *review.Approvals
+	approvals *review.Dialog
 }
 
 // newParts gives each page the parts of the state that it needs, and no more.
@@ -55,7 +56,11 @@ func newParts(sh *shell.Shell, st *state.State, host *host.Host) parts {
 		Shell: sh, Settings: st.Settings, Keys: st.Keys, Calls: st.Calls, Clients: st.Clients,
 		Spaces: spaces, Editor: editor, Levels: levels, Login: login,
 	}
-	activity := &activitypage.Page{Shell: sh, Calls: st.Calls, Pipeline: host.Pipeline}
+	activity := &activitypage.Page{
+		Shell: sh, Calls: st.Calls, Log: host.Log, Proposals: host.Proposals, Commits: host.Commits, Pipeline: host.Pipeline,
+	}
+	desk := &review.Desk{Shell: sh, Settings: st.Settings, Proposals: st.Proposals}
+	reviews := &reviewpage.Page{Desk: desk}
 	clients := &clientspage.Page{Clients: st.Clients, Editor: editor, Login: login}
 	tools := toolspage.New(sh, st.Settings, st.Calls, editor, host)
 	settings := &settingspage.Page{
@@ -63,10 +68,11 @@ func newParts(sh *shell.Shell, st *state.State, host *host.Host) parts {
 		Spaces: spaces, Levels: levels, Login: login,
 	}
 	return parts{
-		tools: tools, spaces: spaces, editor: editor, approvals: review.NewApprovals(sh, st.Settings),
+		tools: tools, spaces: spaces, editor: editor, approvals: &review.Dialog{Desk: desk},
 		pages: []pageEntry{
 			{place.Setup, 0, func() string { return i18n.T("Get started") }, theme.HomeIcon, setup},
 			{place.Activity, 1, func() string { return i18n.T("Activity") }, theme.HistoryIcon, activity},
+			{place.Review, 5, reviews.Label, theme.ConfirmIcon, reviews},
 			{place.Clients, 2, func() string { return i18n.T("Clients") }, theme.ComputerIcon, clients},
 			{place.Tools, 3, func() string { return i18n.T("Tools") }, theme.GridIcon, tools},
 			{place.Settings, 4, func() string { return i18n.T("Settings") }, theme.SettingsIcon, settings},

@@ -81,7 +81,6 @@ func (r *rig) open() *rig {
 	var err error
 	home := r.host.Store.Home()
 	r.link, err = link.Serve(home, link.Tray{
-		Chosen:  func(settings.Settings) {},
 		Leaving: func(link.Farewell) {},
 		Copy: func(text string) error {
 			r.copied <- text

@@ -3,7 +3,6 @@
 package window
 
 import (
-	"context"
 	"slices"
 	"strconv"
 
@@ -19,7 +18,6 @@ import (
 	"backlog-mcp/app/window/shell"
 	"backlog-mcp/app/words"
 	"backlog-mcp/mcp/host"
-	"backlog-mcp/settings"
 )
 
 // maxCalls is how much of the log the window holds.
@@ -53,9 +51,6 @@ func newWindow(loop *state.Loop, toolkit fyne.App, tray *link.Client, host *host
 	w.offerSetup = len(w.state.Calls.LastSeen) == 0
 	if current.Err == nil && (len(current.Spaces) == 0 || w.state.Calls.NeverUsed()) {
 		w.current = place.Setup
-	}
-	current.OnSaving = func(ctx context.Context, chosen settings.Settings) {
-		_ = tray.Chosen(ctx, chosen) // at worst, the tray tells the user what they have just done
 	}
 	current.OnSaveFailed = func(err error) {
 		w.rebuild() // the controls go back to what is stored
@@ -112,6 +107,7 @@ func (w *window) addKeys() {
 
 func (w *window) redraw() {
 	w.looks.Update()
+	w.approvals.Update()
 	if w.visible {
 		w.frame.Update()
 		w.page.Update()
@@ -139,7 +135,7 @@ func (w *window) build(where place.Place) {
 func (w *window) Open(where place.Place) {
 	switch {
 	case where.Page == place.Approval:
-		w.approvals.Raise()
+		w.approvals.Ask(where.Item)
 	case !w.visible:
 		w.appear(where)
 	case where.Page != "":

@@ -16,15 +16,17 @@ const (
 )
 
 // Outcome is the reason where there is one, which says more than the outcome.
-func Outcome(entry activity.Entry) string {
-	if text := Reason(entry.Reason); text != "" {
+func Outcome(outcome activity.Outcome, reason string) string {
+	if text := Reason(reason); text != "" {
 		return text
 	}
-	switch entry.Outcome {
+	switch outcome {
 	case activity.Running:
 		return i18n.T("Running")
 	case activity.OK:
 		return i18n.T("Done")
+	case activity.Waiting:
+		return i18n.T("Waiting")
 	case activity.Refused:
 		return i18n.T("Refused")
 	case activity.Denied:
@@ -91,6 +93,8 @@ func reasonWords(reason string) (text, advice string) {
 		return i18n.T("Unknown argument"), i18n.T("The call had an argument that the tool does not take.")
 	case backlog.ArgumentMissing:
 		return i18n.T("Argument missing"), i18n.T("The call lacked an argument that the tool needs.")
+	case activity.ReasonInBackground:
+		return i18n.T("Running"), i18n.T("The changes are being made in the background.")
 	case activity.ReasonInterrupted:
 		return i18n.T("Interrupted"), i18n.T("The client or the server ended during the call.")
 	}

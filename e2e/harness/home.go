@@ -148,12 +148,12 @@ func (h *Home) Update(change func(*settings.Settings)) {
 	}))
 }
 
-// Entries returns the activity log, oldest first.
+// Entries returns the calls in the activity log, oldest first.
 func (h *Home) Entries() []activity.Entry {
 	h.t.Helper()
 	entries, err := activity.Open(h.Dir).Entries(0)
 	must(h.t, err)
-	return entries
+	return slices.DeleteFunc(entries, func(entry activity.Entry) bool { return !entry.IsCall() })
 }
 
 // FilesContaining returns the files anywhere in the user's folder that hold text.

@@ -5,6 +5,7 @@ package activity
 import (
 	"cmp"
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -36,7 +37,7 @@ const ReasonInBackground = "running"
 // ReasonInterrupted marks a call whose process ended before the call did.
 const ReasonInterrupted = "interrupted"
 
-// Entry is one call. It holds no keys and no text from Backlog.
+// Entry is one call, or one change of access. It holds no API key, and no description, comment or page text.
 type Entry struct {
 	ID        string        `json:"id"`
 	Time      time.Time     `json:"time"` // when the call started
@@ -56,6 +57,18 @@ type Entry struct {
 	Undoes    string        `json:"undoes,omitempty"` // the call that this one took back
 	Demo      bool          `json:"demo,omitempty"`
 	Rate      *Rate         `json:"rate,omitempty"`
+
+	// Arguments are those of a read. What a write was asked is in its change record.
+	Arguments json.RawMessage `json:"arguments,omitempty"`
+	// Found is how many things a search or list has, on all its pages.
+	Found *int `json:"found,omitempty"`
+	// Returned has the keys and the page names in the result.
+	Returned []string `json:"returned,omitempty"`
+	// Page and URL are those of the wiki page or document that the call read or wrote.
+	Page string `json:"page,omitempty"`
+	URL  string `json:"url,omitempty"`
+
+	Access []AccessChange `json:"access,omitempty"`
 	// Origins counts a custom tool's requests to each server other than Backlog.
 	Origins map[string]int `json:"origins,omitempty"`
 }
@@ -72,15 +85,16 @@ func (e *Entry) SetTargets(targets []string) {
 	e.Target += fmt.Sprintf(" +%d", len(targets)-1)
 	size := 0
 	for _, target := range targets {
-		if size += len(target); size > maxTargetBytes {
+		size += len(target)
+		if size > maxTargetBytes {
 			break
 		}
 		e.Targets = append(e.Targets, target)
 	}
 }
 
-// maxTargetBytes holds the keys of the largest batch, and keeps a line well within readBlock.
-const maxTargetBytes = 10_000
+// maxTargetBytes holds the keys of the largest batch.
+const maxTargetBytes = 20_000
 
 // AllTargets lists every target, with an ellipsis if the log has only the first of them.
 func (e Entry) AllTargets() string {

@@ -17,6 +17,9 @@ var ErrNoEntry = errors.New("the activity log has no call with that id")
 // readBlock is how much of a file is read at a time, so that a short tail costs one small read.
 const readBlock = 64 << 10
 
+// longestLine is far more than any line of ours.
+const longestLine = 512 << 10
+
 // Entries returns the last limit calls, or all of them if limit is 0, oldest
 // first and each in its latest state.
 func (l *Log) Entries(limit int) ([]Entry, error) {
@@ -56,34 +59,66 @@ func (l *Log) readError(err error) error {
 	return fmt.Errorf("cannot read the activity log in %s: %w", l.dir, err)
 }
 
+// Backward yields every call in its latest state, from the end of the log. It holds only their ids meanwhile.
+func (l *Log) Backward() iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		segments, err := l.segments()
+		if err != nil {
+			yield(Entry{}, l.readError(err))
+			return
+		}
+		for stored, err := range latestLines(segments) {
+			if !yield(stored.current(), l.readError(err)) {
+				return
+			}
+		}
+	}
+}
+
 // lastCalls also returns the lines of those calls that are still running, by id.
 func lastCalls(segments []segment, limit int) ([]Entry, map[string]line, error) {
 	var entries []Entry
 	running := map[string]line{}
-	seen := map[string]bool{}
-	for data, err := range linesBackward(segments) {
+	for stored, err := range latestLines(segments) {
 		if err != nil {
 			return nil, nil, err
 		}
-		if seen[string(peekID(data))] { // half of all lines, so not worth decoding
-			continue
-		}
-		stored, ok := decodeLine(data)
-		if !ok || seen[stored.ID] {
-			continue
-		}
-		seen[stored.ID] = true
 		entry := stored.current()
 		if entry.Outcome == Running {
 			running[entry.ID] = stored
 		}
-		if entries = append(entries, entry); len(entries) == limit {
+		entries = append(entries, entry)
+		if len(entries) == limit {
 			break
 		}
 	}
 	slices.Reverse(entries)
 	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Time.Compare(b.Time) })
 	return entries, running, nil
+}
+
+// latestLines yields the last line of each call, newest first.
+func latestLines(segments []segment) iter.Seq2[line, error] {
+	return func(yield func(line, error) bool) {
+		seen := map[string]bool{}
+		for data, err := range linesBackward(segments) {
+			if err != nil {
+				yield(line{}, err)
+				return
+			}
+			if seen[string(peekID(data))] { // half of all lines, so not worth decoding
+				continue
+			}
+			stored, ok := decodeLine(data)
+			if !ok || seen[stored.ID] {
+				continue
+			}
+			seen[stored.ID] = true
+			if !yield(stored, nil) {
+				return
+			}
+		}
+	}
 }
 
 // linesBackward yields the lines that the segments held when they were listed, newest first.
@@ -105,7 +140,7 @@ func (s segment) yieldBackward(yield func([]byte, error) bool) (more bool) {
 			yield(nil, err)
 			return false
 		}
-		if len(rest) > readBlock { // far longer than any line of ours
+		if len(rest) > longestLine {
 			rest = nil
 		}
 		rest = slices.Concat(block, rest)

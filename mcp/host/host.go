@@ -24,12 +24,15 @@ type Host struct {
 	Commits   *commit.Committer
 	Pipeline  *pipeline.Pipeline
 	Scripts   *script.Library
+	// Author is who the log names for a change of access that this process saves.
+	Author activity.Author
 }
 
 // Open builds the parts. It touches no file, keychain or network.
 // With demo, it serves the demo space in place of any other.
 func Open(home string, demo bool) *Host {
-	h := &Host{Store: settings.Open(home), Log: activity.Open(home)}
+	h := &Host{Store: settings.Open(home), Log: activity.Open(home), Author: activity.CommandLine}
+	h.Store.Observer = h.logAccess
 	builtins := catalog.Tools()
 	h.Spaces = space.NewRegistry(h.Store, demo)
 	h.Scripts = script.Open(h.Store, h.Spaces, builtins)
@@ -51,6 +54,7 @@ func Open(home string, demo bool) *Host {
 func (h *Host) Start(ctx context.Context) (stop func()) {
 	loops := []func(context.Context){
 		h.Commits.Serve,
+		h.watchAccess,
 		func(ctx context.Context) { h.Scripts.ServeJobs(ctx, h.Pipeline) },
 	}
 	ctx, cancel := context.WithCancel(ctx)

@@ -19,6 +19,8 @@ type call struct {
 	caller   Caller
 	tool     tool.Tool
 	started  time.Time
+	// asked is a read's arguments, as the log keeps them.
+	asked json.RawMessage
 	// logErr is why the call's start is not in the log.
 	logErr error
 	// stored counts the sets of changes that the call has sent.
@@ -52,6 +54,9 @@ func (c *call) admit(state space.State, raw json.RawMessage) (tool.Bound, error)
 	bound, err := c.tool.Bind(given)
 	if err != nil {
 		return tool.Bound{}, err
+	}
+	if !c.tool.Writes {
+		c.asked = activity.Arguments(given, c.tool.Package != "")
 	}
 	if c.caller.Within != nil {
 		c.Space, err = c.spaceIn(state, c.caller.Within.URL)

@@ -23,6 +23,7 @@ func (c *call) entry() activity.Entry {
 		Space: c.Space.URL, Demo: c.Space.Demo || c.pipeline.config.Spaces.DemoOnly(), Outcome: activity.Running,
 	}
 	entry.Undoable, entry.Undoes = c.undoable, c.undoes
+	entry.Arguments = c.asked
 	entry.SetTargets(c.Targets())
 	entry.Origins = c.Origins()
 	return entry
@@ -50,6 +51,7 @@ func (c *call) finish(value any, err error) result.Result {
 		entry.Outcome, entry.Reason = activity.Waiting, activity.ReasonInBackground
 	}
 	entry.Duration, entry.Bytes = time.Since(c.started), len(answer.Text)
+	c.noteAnswer(&entry, answer)
 	if answer.Image != nil {
 		entry.Bytes += len(answer.Image.Data)
 	}
@@ -64,6 +66,19 @@ func (c *call) finish(value any, err error) result.Result {
 		slog.Warn("a call is missing from the activity log", "tool", c.tool.Name, "cause", err)
 	}
 	return answer
+}
+
+// noteAnswer reads the finished result, so that no tool has to tell the log what it returned.
+func (c *call) noteAnswer(entry *activity.Entry, answer result.Result) {
+	switch {
+	case answer.IsError:
+	case c.tool.Package != "":
+		entry.NoteCustom(answer.Text)
+	case c.tool.Writes:
+		entry.NoteWrite(answer.Text)
+	default:
+		entry.NoteRead(answer.Text)
+	}
 }
 
 // OutcomeOf gives an error the outcome and reason that the log stores, which hold no text from Backlog.

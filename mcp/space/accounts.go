@@ -95,7 +95,23 @@ func (r *Registry) Projects(ctx context.Context, spaceURL string) ([]backlog.Pro
 	if err != nil {
 		return nil, err
 	}
-	return client.Session(backlog.Guard{ShowsAll: true}).Projects().Fresh().All(ctx)
+	projects, err := client.Session(backlog.Guard{ShowsAll: true}).Projects().Fresh().All(ctx)
+	for _, project := range projects {
+		r.listed.Store(listedProject{spaceURL, project.ID}, project.Key)
+	}
+	return projects, err
+}
+
+type listedProject struct {
+	spaceURL string
+	id       int64
+}
+
+// ListedProjectKey returns the key of a project that Projects has returned in this process, or "".
+func (r *Registry) ListedProjectKey(spaceURL string, id int64) string {
+	stored, _ := r.listed.Load(listedProject{spaceURL, id})
+	key, _ := stored.(string)
+	return key
 }
 
 func accountOf(ctx context.Context, client *backlog.Client) (Account, error) {

@@ -20,6 +20,8 @@ type Registry struct {
 
 	mu      sync.Mutex
 	clients map[string]pooledClient
+	// listed holds the key of each listedProject that Projects has returned.
+	listed sync.Map
 }
 
 // NewRegistry returns the spaces of a store or, with demoOnly, the demo space in place of any other.

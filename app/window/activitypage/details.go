@@ -3,76 +3,70 @@
 package activitypage
 
 import (
-	"cmp"
-	"strings"
-	"time"
+	"context"
+	"net/url"
 
 	"fyne.io/fyne/v2/theme"
 
 	"backlog-mcp/app/feed"
 	"backlog-mcp/app/i18n"
+	"backlog-mcp/app/place"
+	"backlog-mcp/app/review"
 	"backlog-mcp/app/state"
 	"backlog-mcp/app/ui"
-	"backlog-mcp/app/words"
-	"backlog-mcp/backlog/text"
-	"backlog-mcp/mcp/activity"
-	"backlog-mcp/mcp/approval"
+	"backlog-mcp/app/window/shell"
 )
 
-func (v *activityView) details(call feed.Call) ui.Object {
-	if call.ID == "" {
+// details shows the selected call. What the list does not hold is read from the log and the change record.
+func (v *view) details(s *state.Scope) ui.Object {
+	type selection struct {
+		call   *feed.Call
+		undone bool
+	}
+	head, pane := ui.NewSlot(), review.NewPane()
+	sheet := ui.Grow(ui.Sheet(ui.Column(0, head.Box, ui.Rule(), ui.Grow(pane.Content))))
+	state.OnChange(s, func() selection {
+		return selection{v.Calls.Find(v.selected), v.Calls.IsUndone(v.selected)}
+	}, func(now selection) {
+		sheet.Hidden = now.call == nil
+		if now.call == nil {
+			return
+		}
+		head.Set(v.head(now.call, story{}))
+		pane.Set(review.Text{})
+		state.Background(v.Shell.Loop, func(context.Context) (story, error) { return v.readStory(now.call.ID) }, func(told story, err error) {
+			switch {
+			case v.Calls.Find(v.selected) != now.call:
+			case err != nil:
+				head.Set(ui.Column(0, v.head(now.call, story{}), ui.Pad(8, 14, shell.ErrorNotice(ui.Bad, err))))
+			default:
+				head.Set(v.head(now.call, told))
+				pane.Set(told.text)
+			}
+		})
+	})
+	return sheet
+}
+
+func (v *view) head(call *feed.Call, told story) ui.Object {
+	word, tone := v.outcome(call)
+	toReview := ui.NewButton(i18n.T("Review"), func() { v.Shell.Open(place.Review.At(told.openProposal)) }).Primary()
+	undo := ui.NewButton(i18n.T("Undo…"), func() { v.askToUndo(call.ID) }).WithIcon(theme.ContentUndoIcon())
+	hide := ui.NewButton("", func() { v.choose("") }).Quiet().WithIcon(theme.CancelIcon())
+	return ui.Pad(8, 14, ui.Row(8, ui.Badge(tone, word), ui.Grow(ui.Strong(call.Sentence)),
+		v.openButton(told), ui.When(told.openProposal != "", toReview), ui.When(told.canUndo, undo), hide))
+}
+
+func (v *view) openButton(told story) ui.Object {
+	address, err := url.Parse(told.address)
+	if err != nil || address.Scheme != "https" && address.Scheme != "http" {
 		return nil
 	}
-	fact := func(label, value string) ui.Object {
-		return ui.Grow(ui.Column(0, ui.Note(label).OneLine(), ui.Body(cmp.Or(value, "–")).OneLine()))
-	}
-	space := call.Space
-	if call.Demo {
-		space = i18n.T("demo space")
-	}
-	client := words.Client(call.Client)
-	if call.Transport != "" && call.Client != words.WindowClient {
-		client += " (" + call.Transport + ")"
-	}
-	word, tone := callOutcome(call)
-	title := ui.Row(10, ui.Badge(tone, word), ui.Grow(ui.Strong(strings.TrimSpace(call.Tool+"  "+call.Target)).OneLine()),
-		ui.When(canUndo(call), ui.NewButton(i18n.T("Undo…"), func() { v.undo(call) }).WithIcon(theme.ContentUndoIcon())),
-		ui.NewButton("", func() { v.selected = ""; v.Shell.Redraw() }).Quiet().WithIcon(theme.CancelIcon()))
-	note := callNote(call)
-	restores := ui.NewSlot()
-	if canUndo(call) {
-		state.Background(v.Shell.Loop, v.undoChanges(call), func(changes []approval.Change, err error) {
-			restores.Set(ui.When(err == nil, ui.Note(i18n.T("Undo restores %s", changedFields(changes, 3, "; ")))))
-		})
-	}
-	return ui.Sheet(ui.Pad(10, 16, ui.Column(6, title, ui.When(note != "", ui.Note(note)),
-		ui.When(call.Targets != nil, ui.Note(text.Shorten(call.AllTargets(), 300))), restores.Box,
-		ui.Row(12, fact(i18n.T("Time"), call.Time.Local().Format(time.DateTime)), fact(i18n.T("Client"), client),
-			fact(i18n.T("Space"), space), fact(i18n.T("Call ID"), call.ID)),
-		ui.Row(12, fact(i18n.T("Took"), words.Duration(call.Duration)), fact(i18n.T("Requests to Backlog"), i18n.Number(call.Requests)),
-			fact(i18n.T("Of those, writes"), i18n.Number(call.Writes)), fact(i18n.T("Result size"), words.Size(call.Bytes))))))
-}
-
-func canUndo(call feed.Call) bool {
-	return call.Undoable && !call.Undone && !inAnotherDemo(call) && time.Since(call.Time) < activity.UndoLifetime
-}
-
-func inAnotherDemo(call feed.Call) bool {
-	return call.Demo && (call.Transport == "stdio" || call.Transport == "cli")
-}
-
-func callNote(call feed.Call) string {
-	switch {
-	case call.Reason != "":
-		return words.Advice(call.Reason)
-	case call.Undoes != "":
-		return i18n.T("This took back call %s.", call.Undoes)
-	case call.Writes == 0 || call.Undone || canUndo(call):
-		return ""
-	case inAnotherDemo(call):
-		return words.Advice(words.ReasonDemo)
-	case call.Undoable:
-		return i18n.T("Changes can be undone for seven days only.")
-	}
-	return words.Advice(words.ReasonNoUndo)
+	return ui.NewButton(i18n.T("Open in Backlog"), func() {
+		if told.entry.Demo {
+			v.Shell.Toast(i18n.T("The demo space has no web pages. With a real space, this opens %s.", told.address))
+			return
+		}
+		v.Shell.OpenURL(address)
+	})
 }

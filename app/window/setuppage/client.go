@@ -29,7 +29,7 @@ func (p *Page) clientStep(s *state.Scope) ui.Object {
 		connected, ready, works bool
 	}
 	return shell.Live(s, func() progress {
-		return progress{p.Editor.Views(), p.connected(), p.anyClientReady(), p.lastClientCall().Outcome == activity.OK}
+		return progress{p.Editor.Views(), p.connected(), p.anyClientReady(), p.clientHasReached()}
 	}, func(now progress) ui.Object {
 		var rows []ui.Object
 		for _, client := range p.Clients.All {
@@ -53,15 +53,22 @@ func (p *Page) clientStep(s *state.Scope) ui.Object {
 	})
 }
 
+func (p *Page) clientHasReached() bool {
+	call := p.lastClientCall()
+	return call != nil && call.Facts().Outcome == activity.OK
+}
+
 // lastClientCall is a client's newest call that worked or, failing that, that ended.
-func (p *Page) lastClientCall() (failed feed.Call) {
+func (p *Page) lastClientCall() (failed *feed.Call) {
 	const lookBack = 50
 	for _, call := range p.Calls.Newest(lookBack) {
+		facts := call.Facts()
 		switch {
-		case call.Client == words.WindowClient || call.Transport == "" || call.Outcome == activity.Running:
-		case call.Outcome == activity.OK && p.connected() && call.Demo == p.Settings.ServesDemo():
+		case facts.Kind == feed.Access, facts.Transport == activity.App.Transport, facts.Transport == "":
+		case facts.Outcome == activity.Running:
+		case facts.Outcome == activity.OK && p.connected() && facts.Demo == p.Settings.ServesDemo():
 			return call
-		case call.Outcome != activity.OK && failed.ID == "":
+		case facts.Outcome != activity.OK && failed == nil:
 			failed = call
 		}
 	}
@@ -70,29 +77,30 @@ func (p *Page) lastClientCall() (failed feed.Call) {
 
 func (p *Page) firstCallStep(s *state.Scope) ui.Object {
 	type arrival struct {
-		call  feed.Call
+		call  *feed.Call
 		ready bool
 	}
 	return shell.Live(s, func() arrival { return arrival{p.lastClientCall(), p.anyClientReady()} }, func(now arrival) ui.Object {
 		call := now.call
 		this := step{number: "4", title: i18n.T("Ask your assistant")}
-		if call.Outcome == activity.OK {
+		if call != nil && call.Facts().Outcome == activity.OK {
 			this.done, this.title = true, i18n.T("It works")
-			this.note = i18n.T("%s reached Backlog at %s.", words.Client(call.Client), words.Clock(call.Time))
+			this.note = i18n.T("%s reached Backlog at %s.", call.Facts().Client, words.Clock(call.Time))
 			this.action = ui.NewButton(i18n.T("See the activity"), func() { p.Shell.Open(place.Activity.Top()) }).Primary()
 			return this.with()
 		}
-		if !now.ready && call.ID == "" {
+		if !now.ready && call == nil {
 			this.note = i18n.T("Its first call will show here.")
 			return this.with()
 		}
 		prompt := i18n.T("Which Backlog projects can you see?")
 		this.note = i18n.T("Send it this: “%s”", prompt)
 		this.action = ui.NewButton(i18n.T("Copy"), func() { p.Shell.Copy(prompt, i18n.T("Copied.")) }).WithIcon(theme.ContentCopyIcon())
-		if call.ID == "" {
+		if call == nil {
 			return this.with(ui.Notice(ui.Accent, "", i18n.T("Waiting for the first call…")))
 		}
-		title := i18n.T("A call arrived but did not go through: %s", words.Outcome(call.Entry))
-		return this.with(ui.Notice(ui.Warn, title, words.Advice(call.Reason)))
+		facts := call.Facts()
+		title := i18n.T("A call arrived but did not go through: %s", words.Outcome(facts.Outcome, facts.Reason))
+		return this.with(ui.Notice(ui.Warn, title, words.Advice(facts.Reason)))
 	})
 }

@@ -55,7 +55,7 @@ func (p *Page) customTools(s *state.Scope) ui.Object {
 func (p *Page) lastRefusedRequest() string {
 	const lookBack = 20
 	for _, call := range p.calls.Newest(lookBack) {
-		if call.Reason == "origin" {
+		if call.Facts().Reason == "origin" {
 			return call.ID
 		}
 	}
