@@ -55,6 +55,8 @@ type Change struct {
 
 	// AlwaysAsk is for changes that need the user's approval at every access level.
 	AlwaysAsk bool `json:"always_ask,omitempty"`
+	// Private marks a change that was read from a file outside the allowed folders. No report names it until it is made.
+	Private bool `json:"private,omitempty"`
 	// AsAsked marks a Create or MarkRead that is needless, because the item is already so.
 	AsAsked bool `json:"as_asked,omitempty"`
 	// Clash is why the change cannot be made on what Backlog holds. It is no error for a

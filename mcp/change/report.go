@@ -84,6 +84,9 @@ func (r *Report) Add(c Change, o Outcome, zone *time.Location) {
 	if item.Key == "" && !o.WasSaved() {
 		item.Place, item.Summary = len(r.Items)+1, text.Shorten(c.Title, longestTitle)
 	}
+	if c.Private && !o.WasSaved() && o.Result != Failed && o.Result != Unknown && o.Result != AlreadyDone {
+		item.Key, item.Place, item.Summary = "", len(r.Items)+1, ""
+	}
 	if o.Result == Done || o.Result == Partial {
 		item.Changes, item.Duplicates = fieldChanges(c, o), c.Duplicates
 	}

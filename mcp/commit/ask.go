@@ -79,7 +79,9 @@ func (c *Committer) withdraw(p *proposal.Proposal, cause error) error {
 func waiting(p *proposal.Proposal) error {
 	var duplicates []string
 	for _, planned := range p.Changes {
-		duplicates = append(duplicates, planned.Duplicates...)
+		if !planned.Private {
+			duplicates = append(duplicates, planned.Duplicates...)
+		}
 	}
 	err := waitingAs(p.ID)
 	if len(duplicates) > 0 {

@@ -32,6 +32,9 @@ func (c *call) entry() activity.Entry {
 // finish fits the tool's answer to the budget and logs the outcome.
 func (c *call) finish(value any, err error) result.Result {
 	answer := result.Render(value, err)
+	if remark := c.Remark(); remark != "" {
+		answer.AddRemark("note", remark)
+	}
 	answer.RemoveInvisible()
 	if c.Backlog != nil && err == nil {
 		if unread := c.Backlog.Unreadable(); unread != "" {

@@ -177,7 +177,8 @@ func (s State) Pick(named string, refs []string) (Served, error) {
 		spaces = slices.DeleteFunc(spaces, func(space Served) bool { return !space.isCalled(named) })
 	}
 	for _, ref := range refs {
-		if !backlog.IsURL(ref) {
+		// rows_from takes a local file as well as an attachment's URL.
+		if !backlog.IsURL(ref) || strings.HasPrefix(ref, "file:") {
 			continue
 		}
 		if len(spaces) == 1 && !backlog.InSpace(spaces[0].URL, ref) && len(s.Spaces) == 1 {

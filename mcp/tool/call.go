@@ -28,6 +28,8 @@ type Call struct {
 	// ForScript is set while a custom tool runs a built-in one, and Sending while it plans several writes together.
 	ForScript bool
 	Sending   Sending
+	// FromSheet is set once the call takes its values from a file, which a person wrote and not the model.
+	FromSheet bool
 
 	runner Runner
 	tool   Tool
@@ -36,6 +38,7 @@ type Call struct {
 	targets targets
 	console []string
 	origins map[string]int
+	remark  string
 }
 
 // Sending is what the writes of one send of a script share.
@@ -93,6 +96,20 @@ func (c *Call) Console() []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.console
+}
+
+// SetRemark adds a note to the result of a writing tool, whatever becomes of its changes.
+func (c *Call) SetRemark(remark string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.remark = remark
+}
+
+// Remark returns what SetRemark was given.
+func (c *Call) Remark() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.remark
 }
 
 // NoteOrigin counts a request to a server other than Backlog, for the log.

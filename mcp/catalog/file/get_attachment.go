@@ -11,6 +11,7 @@ import (
 	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/catalog/internal/attached"
 	"backlog-mcp/mcp/catalog/internal/view"
+	"backlog-mcp/mcp/catalog/internal/saved"
 	"backlog-mcp/mcp/extract"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
@@ -210,6 +211,9 @@ func save(call *tool.Call, file *keptFile, content *decoded) (string, error) {
 	folder, err := filepath.Abs(call.Folders.Downloads)
 	if err == nil {
 		savedTo, err = extract.Save(folder, path.Base(name), data)
+	}
+	if err == nil {
+		err = saved.NoteOrigin(call, savedTo, []int64{file.ProjectID})
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s could not be saved: %w. The user can free some disk space or mend the folder's permissions", name, err)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/record"
 	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/catalog/internal/draft"
@@ -17,10 +18,11 @@ import (
 type addIssueInput struct {
 	Project string `json:"project" arg:"required,ref"`
 	issueFields
-	Related []string      `json:"related" arg:"ref"`
-	Notify  []string      `json:"notify"`
-	Files   []string      `json:"files" doc:"Full local paths"`
-	Issues  []issueFields `json:"issues" doc:"To make several; the other arguments are their defaults. parent '#1' is the first"`
+	Related  []string      `json:"related" arg:"ref"`
+	Notify   []string      `json:"notify"`
+	Files    []string      `json:"files" doc:"Full local paths"`
+	Issues   []issueFields `json:"issues" doc:"To make several; the other arguments are their defaults. parent '#1' is the first"`
+	RowsFrom string        `json:"rows_from" arg:"ref" doc:"Path or attachment URL of a .xlsx or .csv: an issue a row"`
 	tool.Repeatable
 }
 
@@ -45,23 +47,46 @@ var addIssue = tool.Write(tool.Spec{
 	if err != nil {
 		return nil, err
 	}
-	issues := draft.NewIssues(call)
+	adder := issueAdder{call: call, in: in, project: project, uploads: uploads, issues: draft.NewIssues(call)}
+	if in.RowsFrom != "" {
+		return adder.addRows(ctx)
+	}
+	issues := adder.issues
 	earlier := len(issues.Planned)
 	var problems change.Problems
 	for i, fields := range items {
-		d, err := newDraft(ctx, call, issues, draft.Issue{Project: project}, draft.Creation(record.Issue, project, "", nil))
-		if err == nil {
-			err = d.create(ctx, fields, in)
-		}
+		planned, err := adder.plan(ctx, fields)
 		if err != nil && !change.IsAboutItem(err) {
 			return nil, err
 		}
 		problems.Add(fmt.Sprintf("issues[%d]", i), err)
-		uploads.AddTo(&d.change)
-		issues.Planned = append(issues.Planned, d.change)
+		issues.Planned = append(issues.Planned, planned)
 	}
 	return issues.Planned[earlier:], problems.Err(len(items))
 })
+
+// issueAdder is what the new issues of one call share.
+type issueAdder struct {
+	call    *tool.Call
+	in      addIssueInput
+	project backlog.Project
+	uploads draft.Uploads
+	issues  *draft.Issues
+}
+
+func (a *issueAdder) newDraft(ctx context.Context) (*issueDraft, error) {
+	return newDraft(ctx, a.call, a.issues, draft.Issue{Project: a.project}, draft.Creation(record.Issue, a.project, "", nil))
+}
+
+// plan returns a creation even with an error, so that later items can still name it as their parent.
+func (a *issueAdder) plan(ctx context.Context, fields issueFields) (change.Change, error) {
+	d, err := a.newDraft(ctx)
+	if err == nil {
+		err = d.create(ctx, fields, a.in)
+	}
+	a.uploads.AddTo(&d.change)
+	return d.change, err
+}
 
 // items returns the fields of each issue to make.
 func (in addIssueInput) items() ([]issueFields, error) {
@@ -93,14 +118,11 @@ func (d *issueDraft) create(ctx context.Context, fields issueFields, in addIssue
 		fields.Priority = "Normal"
 	}
 	if draft.IsBlank(fields.Type) {
-		types, err := d.call.Backlog.IssueTypes(d.issue.Project.Key).All(ctx)
+		first, err := d.firstType(ctx)
 		if err != nil {
 			return err
 		}
-		if len(types) == 0 {
-			return tool.BadInput("Project %s has no issue type.", d.issue.Project.Key)
-		}
-		fields.Type = view.Namer(types)(types[0])
+		fields.Type = first
 		d.change.Notes = []string{"No type was given, so it is the project's first: " + fields.Type + "."}
 	}
 	err := inOrder(
@@ -112,4 +134,15 @@ func (d *issueDraft) create(ctx context.Context, fields issueFields, in addIssue
 	)
 	d.change.Title = d.latest(record.Summary).Text
 	return err
+}
+
+func (d *issueDraft) firstType(ctx context.Context) (string, error) {
+	types, err := d.call.Backlog.IssueTypes(d.issue.Project.Key).All(ctx)
+	if err != nil {
+		return "", err
+	}
+	if len(types) == 0 {
+		return "", tool.BadInput("Project %s has no issue type.", d.issue.Project.Key)
+	}
+	return view.Namer(types)(types[0]), nil
 }

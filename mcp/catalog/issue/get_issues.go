@@ -45,6 +45,7 @@ type issuesInput struct {
 	Fields        []string `json:"fields" doc:"Columns besides key. Default: summary, type, status, priority, assignee, due_date. Others: milestone, category, version, resolution, parent, start_date, created, created_by, updated, updated_by, estimated_hours, actual_hours, description, attachments, url, custom_fields or their names. With group_by: count, estimated_hours, actual_hours"`
 	GroupBy       []string `json:"group_by" doc:"Up to 3 fields, such as status, assignee, milestone, type, category: gives counts and summed hours of all matches instead of rows"`
 	Limit         *int     `json:"limit" doc:"Default 50; may pass 100; 0 only counts"`
+	SaveAs        string   `json:"save_as" doc:"NAME.xlsx or .csv: all rows go to that file, none to you"`
 	Cursor        string   `json:"cursor" doc:"The last result's next"`
 }
 
@@ -92,8 +93,13 @@ var getIssues = tool.Read(tool.Spec{
 		return nil, err
 	}
 	scope := result.TypedScope(filter, in.GroupBy)
-	if len(in.GroupBy) > 0 {
-		return groupIssues(ctx, query, columns, in.Fields, scope, in.Cursor)
+	switch {
+	case len(in.GroupBy) > 0 && in.SaveAs != "":
+		return saveGroups(ctx, call, query, columns, in)
+	case len(in.GroupBy) > 0:
+		return pageOfGroups(ctx, query, columns, in.Fields, scope, in.Cursor)
+	case in.SaveAs != "":
+		return saveIssues(ctx, call, query, columns, in, scope)
 	}
 	list, err := listIssues(ctx, call, query, columns, in.Limit, scope, in.Cursor)
 	for name, values := range map[string][]string{"type": in.Type, "status": in.Status, "priority": in.Priority, "assignee": in.Assignee} {

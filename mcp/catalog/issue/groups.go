@@ -27,6 +27,8 @@ type issueGroups struct {
 	Columns        []string `json:"columns"`
 	Groups         [][]any  `json:"groups"`
 	Next           string   `json:"next,omitempty"`
+	// projects has the id of each that an issue was counted in.
+	projects map[int64]bool
 }
 
 // groupKey has one single value for each field. People stay whole, so that namesakes stay apart.
@@ -84,7 +86,22 @@ func unifyNames(issues []backlog.Issue, field func(*backlog.Issue) (name *string
 // roundHours drops the noise of summing; Backlog keeps two decimals.
 func roundHours(hours float64) float64 { return math.Round(hours*100) / 100 }
 
-func groupIssues(ctx context.Context, query *search.Query, columns *issueColumns, fields []string, scope, cursor string) (answer issueGroups, err error) {
+func pageOfGroups(ctx context.Context, query *search.Query, columns *issueColumns, fields []string, scope, cursor string) (issueGroups, error) {
+	answer, err := groupIssues(ctx, query, columns, fields)
+	if err != nil {
+		return answer, err
+	}
+	all := answer.Groups
+	answer.Groups = nil
+	// Each further page would count every issue again.
+	budget := result.FullBudget()
+	budget.Spend(answer)
+	answer.Groups, answer.Next, err = result.PageList(budget, all, scope, cursor)
+	return answer, err
+}
+
+// groupIssues returns every group.
+func groupIssues(ctx context.Context, query *search.Query, columns *issueColumns, fields []string) (answer issueGroups, err error) {
 	measures, err := chooseMeasures(ctx, query, fields, columns.names())
 	if err != nil {
 		return answer, err
@@ -109,7 +126,9 @@ func groupIssues(ctx context.Context, query *search.Query, columns *issueColumns
 	unifyNames(issues, func(i *backlog.Issue) (*string, string) { return &i.Type.Name, backlog.StandardName(i.Type) })
 	var whole issueSum
 	sums := map[groupKey]*issueSum{}
+	answer.projects = map[int64]bool{}
 	for _, issue := range issues {
+		answer.projects[issue.ProjectID] = true
 		whole.add(issue)
 		keys := groupKeys(columns, issue)
 		if len(keys) > 1 {
@@ -142,11 +161,8 @@ func groupIssues(ctx context.Context, query *search.Query, columns *issueColumns
 		}
 		answer.Columns = append(answer.Columns, name)
 	}
-	// Each further page would count every issue again.
-	budget := result.FullBudget()
-	budget.Spend(answer)
-	answer.Groups, answer.Next, err = result.PageList(budget, groupRows(sums, len(columns.chosen), measures), scope, cursor)
-	return answer, err
+	answer.Groups = groupRows(sums, len(columns.chosen), measures)
+	return answer, nil
 }
 
 // groupKeys returns each combination of an issue's values.

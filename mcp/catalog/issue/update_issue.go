@@ -38,9 +38,10 @@ type issueUpdate struct {
 type updateIssueInput struct {
 	Issues []string `json:"issues" arg:"ref" doc:"Keys, ids or URLs"`
 	updateFields
-	Notify []string      `json:"notify"`
-	Files  []string      `json:"files"`
-	Each   []issueUpdate `json:"each" arg:"brief" doc:"Different values per issue"`
+	Notify   []string      `json:"notify"`
+	Files    []string      `json:"files"`
+	Each     []issueUpdate `json:"each" arg:"brief" doc:"Different values per issue"`
+	RowsFrom string        `json:"rows_from" arg:"ref" doc:"As in add_issue, with a key column. Of a save_as file, only edited cells apply"`
 	tool.Repeatable
 }
 
@@ -51,6 +52,9 @@ var updateIssue = tool.Write(tool.Spec{
 	Purpose:     "Change issues",
 	Destructive: true,
 }, func(ctx context.Context, call *tool.Call, in updateIssueInput) ([]change.Change, error) {
+	if in.RowsFrom != "" {
+		return updateRows(ctx, call, in)
+	}
 	updates, err := in.updates()
 	if err != nil {
 		return nil, err
@@ -101,7 +105,7 @@ func (in updateIssueInput) updates() (updates []issueUpdate, err error) {
 		updates = append(updates, issueUpdate{own.Issue, own.over(in.updateFields)})
 	}
 	if len(in.Issues)+len(in.Each) == 0 {
-		return nil, backlog.Faultf(backlog.ArgumentMissing, "The argument issues is required, or each.")
+		return nil, backlog.Faultf(backlog.ArgumentMissing, "The argument issues is required, or each, or rows_from.")
 	}
 	if len(in.Issues) > 0 {
 		names, err := draft.SplitIssues(in.Issues)
@@ -181,6 +185,15 @@ func (u issueUpdate) plan(ctx context.Context, call *tool.Call, issues *draft.Is
 }
 
 func (d *issueDraft) update(ctx context.Context, in updateFields) error {
+	return inOrder(
+		func() error { return d.take(ctx, in) },
+		d.checkPeriod,
+		func() error { return d.nameOldParent(ctx) },
+	)
+}
+
+// take applies the arguments, and checks each by itself.
+func (d *issueDraft) take(ctx context.Context, in updateFields) error {
 	session := d.call.Backlog
 	if !draft.IsBlank(in.Comment) {
 		d.change.Comment = in.Comment
@@ -202,9 +215,6 @@ func (d *issueDraft) update(ctx context.Context, in updateFields) error {
 	for _, entry := range joinRepeats(in.Add) {
 		steps = append(steps, func() error { return d.addOrRemove(ctx, entry, true) })
 	}
-	return inOrder(append(steps,
-		d.checkPeriod,
-		func() error { return draft.CheckComment(d.call, d.issue.Project, "", d.change.Comment) },
-		func() error { return d.nameOldParent(ctx) },
-	)...)
+	steps = append(steps, func() error { return draft.CheckComment(d.call, d.issue.Project, "", in.Comment) })
+	return inOrder(steps...)
 }

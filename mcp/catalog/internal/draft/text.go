@@ -41,9 +41,9 @@ func CheckNotNone(field record.Field, old, written string) error {
 }
 
 // CheckWriting fails for the two slips that models make in a long text: escaped line
-// ends, and Markdown in a project that uses Backlog's notation. A script's text is sent as written.
+// ends, and Markdown in a project that uses Backlog's notation. A script's or a sheet's text is sent as written.
 func CheckWriting(call *tool.Call, textFormat string, edit change.Edit) error {
-	if call.ForScript || !edit.Changes() {
+	if call.ForScript || call.FromSheet || !edit.Changes() {
 		return nil
 	}
 	pieces := []string{edit.After.Text}

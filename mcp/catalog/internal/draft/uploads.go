@@ -93,6 +93,12 @@ func ReadLocalFile(call *tool.Call, given string) (file change.File, allowed boo
 	return file, allowed, nil
 }
 
+// IsDownload reports whether a file really is in our own downloads folder.
+func IsDownload(call *tool.Call, file change.File) bool {
+	_, holds := folderHolds(call.Folders.Downloads, file.Path)
+	return holds
+}
+
 // folderHolds follows the links in a folder's path, and reports whether a real path is inside it.
 func folderHolds(folder, path string) (resolved string, holds bool) {
 	resolved, err := filepath.EvalSymlinks(folder)
@@ -159,5 +165,5 @@ func cannotUpload(path string, err error) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
 	}
-	return tool.BadInput("%s cannot be uploaded: %v.", text.Shorten(path, 300), err)
+	return tool.BadInput("%s cannot be read: %v.", text.Shorten(path, 300), err)
 }
