@@ -24,6 +24,8 @@ type Client struct {
 	limiter  *limiter
 	cache    cache
 	issueIDs issueIDs
+	// wrote is set by OnWrite.
+	wrote func(ctx context.Context, path string)
 	// clockOffset is how far Backlog's clock is ahead of this computer's, in nanoseconds.
 	clockOffset atomic.Int64
 }

@@ -46,6 +46,27 @@ type ChangeLog struct {
 	Custom *struct{} `json:"attributeInfo"`
 }
 
+// FieldName returns the changed field's name as the tools take it.
+func (c ChangeLog) FieldName() string {
+	if c.Custom != nil {
+		return c.Field
+	}
+	return FieldName(c.Field)
+}
+
+// FieldName turns Backlog's internal name of a built-in field into the one that the tools take.
+func FieldName(internal string) string {
+	if name, differs := fieldNames[internal]; differs {
+		return name
+	}
+	return internal
+}
+
+var fieldNames = map[string]string{
+	"assigner": "assignee", "limitDate": "due_date", "component": "category", "parentIssue": "parent", "issueType": "type",
+	"startDate": "start_date", "estimatedHours": "estimated_hours", "actualHours": "actual_hours",
+}
+
 // IssueComments returns one page of an issue's comments.
 func (s *Session) IssueComments(ctx context.Context, ref string, query url.Values) (Page[Comment], error) {
 	return getPage[Comment](ctx, s, Path("/issues/%s/comments", ref), query)

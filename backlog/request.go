@@ -46,6 +46,10 @@ func (s *Session) do(ctx context.Context, req *request) (reply, error) {
 	if err := s.authorize(ctx, req); err != nil {
 		return reply{}, err
 	}
+	if req.method != http.MethodGet && s.client.wrote != nil {
+		// Also after a failure, since only the reply may have been lost.
+		defer s.client.wrote(ctx, req.path)
+	}
 	return s.send(ctx, req)
 }
 

@@ -15,6 +15,7 @@ const (
 	KeyVariable      = "BACKLOG_API_KEY"
 	AccessVariable   = "BACKLOG_MCP_ACCESS"
 	ProjectsVariable = "BACKLOG_MCP_PROJECTS"
+	IndexVariable    = "BACKLOG_MCP_INDEX"
 	TokenVariable    = "BACKLOG_MCP_TOKEN"
 )
 
@@ -26,6 +27,8 @@ type Environment struct {
 	Level *Level
 	// Projects are the only project keys to show; empty shows all.
 	Projects []string
+	// Index keeps a local index of the space at Address.
+	Index bool
 }
 
 // Environment reads the variables.
@@ -45,6 +48,13 @@ func (s *Store) Environment() (Environment, error) {
 			return Environment{}, fmt.Errorf("%s: %w", AccessVariable, err)
 		}
 		env.Level = &level
+	}
+	switch value := strings.ToLower(tidy(s.getenv(IndexVariable))); value {
+	case "on", "true", "1":
+		env.Index = true
+	case "", "off", "false", "0":
+	default:
+		return Environment{}, fmt.Errorf("%s: %q is neither on nor off", IndexVariable, value)
 	}
 	return env, nil
 }

@@ -40,6 +40,8 @@ type Settings struct {
 	DisabledPackages []string `json:"disabled_packages,omitempty"`
 	// ClientPackages are the custom tool packages that client snippets ask for.
 	ClientPackages []string `json:"client_packages,omitempty"`
+	// Indexes has the spaces that keep a local index, by URL. One from the environment may be among them.
+	Indexes map[string]Index `json:"indexes,omitempty"`
 	// KeychainRevision rises with each change of a secret, which tells running
 	// processes to read theirs again.
 	KeychainRevision int `json:"keychain_revision,omitempty"`

@@ -35,6 +35,7 @@ type commands struct {
 	Status  statusCmd  `cmd:"" help:"Show the switch, the spaces and their access."`
 	Access  accessCmd  `cmd:"" help:"Set what AI clients may do in a space or its projects."`
 	Uploads uploadsCmd `cmd:"" help:"List, add and remove the folders that files may be uploaded from."`
+	Index   indexCmd   `cmd:"" help:"Keep, update and delete the local index that search and query use."`
 	Log     logCmd     `cmd:"" help:"Show the activity log."`
 	Review  reviewCmd  `cmd:"" help:"List, allow, deny or stop the changes that wait or run."`
 	Undo    undoCmd    `cmd:"" help:"Take back the change that a call in the log made."`

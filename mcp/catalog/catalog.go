@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"backlog-mcp/mcp/catalog/file"
+	"backlog-mcp/mcp/catalog/find"
 	"backlog-mcp/mcp/catalog/inbox"
 	"backlog-mcp/mcp/catalog/issue"
 	"backlog-mcp/mcp/catalog/page"
@@ -16,5 +17,5 @@ import (
 
 // Tools returns every built-in tool, in the order that clients list them.
 func Tools() []tool.Tool {
-	return slices.Concat(issue.Tools(), project.Tools(), inbox.Tools(), page.Tools(), pullrequest.Tools(), file.Tools())
+	return slices.Concat(issue.Tools(), find.Tools(), project.Tools(), inbox.Tools(), page.Tools(), pullrequest.Tools(), file.Tools())
 }

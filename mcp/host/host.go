@@ -55,6 +55,7 @@ func (h *Host) Start(ctx context.Context) (stop func()) {
 	loops := []func(context.Context){
 		h.Commits.Serve,
 		h.watchAccess,
+		h.fillIndexes,
 		func(ctx context.Context) { h.Scripts.ServeJobs(ctx, h.Pipeline) },
 	}
 	ctx, cancel := context.WithCancel(ctx)

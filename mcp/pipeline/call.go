@@ -81,6 +81,7 @@ func (c *call) admit(state space.State, raw json.RawMessage) (tool.Bound, error)
 		return err
 	}
 	c.Backlog = client.Session(guard)
+	c.Index = c.pipeline.config.Spaces.Index(state, c.Space, client, c.Backlog)
 	return bound, nil
 }
 

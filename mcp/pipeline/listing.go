@@ -132,6 +132,8 @@ func withheld(s space.State, tool tool.Tool, filter Filter) error {
 		return refusal.New(refusal.ToolOff, "The user has switched "+tool.Name+" off in the backlog-mcp app.")
 	case !filter.keeps(tool.Name):
 		return refusal.New(refusal.ToolOff, "This connection's tool filter leaves out "+tool.Name+".")
+	case tool.NeedsIndex && !s.HasIndex():
+		return space.ErrNoIndex
 	case tool.Writes && tool.Package == "" && len(s.Spaces) > 0 && !s.Writable():
 		return refusal.NotWritable("Backlog")
 	case tool.Writes && tool.Package == "" && len(s.Spaces) == 0:

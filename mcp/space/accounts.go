@@ -2,6 +2,7 @@ package space
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -68,15 +69,16 @@ func (r *Registry) Login(ctx context.Context, address, typedKey string, allowHTT
 	})
 }
 
-// Logout removes a space's key and then the space, with its access settings.
+// Logout removes a space's key and then the space, with its access settings and every local index of it.
 func (r *Registry) Logout(ctx context.Context, spaceURL string) error {
 	if err := r.store.DeleteAPIKey(ctx, spaceURL); err != nil {
 		return fmt.Errorf("the key of %s is still stored: %w", spaceURL, err)
 	}
-	return r.store.Update(func(current *settings.Settings) error {
+	removed := r.store.Update(func(current *settings.Settings) error {
 		current.Spaces = slices.DeleteFunc(current.Spaces, func(space settings.Space) bool { return space.URL == spaceURL })
 		return nil
 	})
+	return errors.Join(removed, r.TurnIndexOff(spaceURL))
 }
 
 // Check tests a served space's key with Backlog, now.

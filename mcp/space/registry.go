@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"sync"
+	"time"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/demo"
@@ -14,19 +15,27 @@ import (
 // Registry knows the spaces that this process serves. It keeps one API client for
 // each, until its key or the proxy changes. It is safe for concurrent use.
 type Registry struct {
+	// SearchPause is the time between two searches while an index fills. Only tests shorten it.
+	SearchPause time.Duration
+
 	store    *settings.Store
 	demoOnly bool
 	demo     demoSpace
+	fileText FileText
 
 	mu      sync.Mutex
 	clients map[string]pooledClient
 	// listed holds the key of each listedProject that Projects has returned.
-	listed sync.Map
+	listed  sync.Map
+	indexes map[string]heldIndex
 }
 
 // NewRegistry returns the spaces of a store or, with demoOnly, the demo space in place of any other.
 func NewRegistry(store *settings.Store, demoOnly bool) *Registry {
-	return &Registry{store: store, demoOnly: demoOnly, demo: newDemoSpace(), clients: map[string]pooledClient{}}
+	return &Registry{
+		SearchPause: time.Second, store: store, demoOnly: demoOnly, demo: newDemoSpace(),
+		clients: map[string]pooledClient{}, indexes: map[string]heldIndex{},
+	}
 }
 
 // DemoOnly reports whether the demo space is served whatever the settings say.
@@ -58,6 +67,7 @@ func (r *Registry) Client(state State, space Served) (*backlog.Client, error) {
 	}
 	client := backlog.NewClient(space.URL, r.keyFor(space), transport)
 	client.SetKeyPlace(keyPlace)
+	client.OnWrite(func(ctx context.Context, path string) { r.noteWrite(ctx, space.URL, path) })
 	r.clients[space.URL] = pooledClient{client, state.Settings.Proxy, keyPlace, state.Settings.KeychainRevision}
 	return client, nil
 }

@@ -18,6 +18,8 @@ type State struct {
 	On       bool
 	Spaces   []Served
 	Settings settings.Settings
+
+	indexFromEnv bool
 }
 
 // Served is a space that this process serves, with the access in force.
@@ -93,6 +95,7 @@ func (r *Registry) State() (State, error) {
 			return state, err
 		}
 		state.Spaces = []Served{space}
+		state.indexFromEnv = env.Index
 	default:
 		for _, space := range stored.Spaces {
 			state.Spaces = append(state.Spaces, Served{URL: space.URL, Access: space.Access})

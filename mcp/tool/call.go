@@ -22,6 +22,8 @@ type Call struct {
 	Client string
 	// Backlog reads within the access settings.
 	Backlog *backlog.Session
+	// Index is nil where the space has no local index.
+	Index *space.Index
 	// Space and Folders are as they stood when the call began.
 	Space   space.Served
 	Folders Folders

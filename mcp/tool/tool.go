@@ -18,6 +18,8 @@ type Spec struct {
 	// Destructive marks a tool that can overwrite or delete. Idempotent marks
 	// one that changes nothing more when repeated.
 	Destructive, Idempotent bool
+	// NeedsIndex marks a tool that is listed only where a space has a local index.
+	NeedsIndex bool
 	// Structured sends the result as structuredContent too.
 	Structured bool
 

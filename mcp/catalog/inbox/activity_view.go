@@ -200,7 +200,7 @@ func (g *activityGroups) changes(ctx context.Context, subject string, a backlog.
 				return nil, err
 			}
 		}
-		views = append(views, briefChange(view.Change{Field: cmp.Or(view.FieldNames[change.Field], change.Field), From: from, To: to}))
+		views = append(views, briefChange(view.Change{Field: backlog.FieldName(change.Field), From: from, To: to}))
 	}
 	return views, nil
 }

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"strings"
 	"time"
 
@@ -34,22 +33,13 @@ type Change struct {
 // LongestChange caps one change's text, so that no edit can crowd out a thread.
 const LongestChange = 2000
 
-// FieldNames turns Backlog's internal names into those that the tools take.
-var FieldNames = map[string]string{
-	"assigner": "assignee", "limitDate": "due_date", "component": "category", "parentIssue": "parent", "issueType": "type",
-	"startDate": "start_date", "estimatedHours": "estimated_hours", "actualHours": "actual_hours",
-}
-
 func NewComment(comment backlog.Comment, zone *time.Location) Comment {
 	view := Comment{
 		ID: comment.ID, By: comment.CreatedBy.Name, At: backlog.FormatTime(comment.Created, zone),
 		File: comment.FilePath, Line: string(comment.Position), Content: comment.Content,
 	}
 	for _, change := range comment.Changes {
-		field := change.Field
-		if change.Custom == nil {
-			field = cmp.Or(FieldNames[field], field)
-		}
+		field := change.FieldName()
 		switch {
 		case change.Old == change.New:
 			// Entries such as "notification" carry no values.

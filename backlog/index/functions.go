@@ -1,0 +1,107 @@
+package index
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/index/internal/sqlite"
+)
+
+// maxMedianValues bounds what is held outside SQLite's own memory.
+const maxMedianValues = 2_000_000
+
+// defineFunctions adds me(), today(), now(), median(x) and percentile(x, 0 to 100).
+func defineFunctions(db *sqlite.DB, me string, now time.Time) {
+	constants := map[string]string{
+		"me":    me,
+		"today": now.Format(time.DateOnly), "current_date": now.Format(time.DateOnly),
+		"now": now.Format(time.DateTime), "current_timestamp": now.Format(time.DateTime),
+	}
+	const flags = sqlite3.DETERMINISTIC | sqlite3.INNOCUOUS
+	for name, value := range constants {
+		db.Fail(db.Conn.CreateFunction(name, 0, flags, func(ctx sqlite3.Context, _ ...sqlite3.Value) { ctx.ResultText(value) }))
+	}
+	db.Fail(db.Conn.CreateAggregateFunction("median", 1, flags, percentile))
+	db.Fail(db.Conn.CreateAggregateFunction("percentile", 2, flags, percentile))
+}
+
+func percentile(ctx *sqlite3.Context, rows iter.Seq[[]sqlite3.Value]) {
+	var values []float64
+	percent := 50.0
+	for args := range rows {
+		if len(args) > 1 {
+			percent = args[1].Float()
+		}
+		if args[0].Type() != sqlite3.NULL && len(values) <= maxMedianValues {
+			values = append(values, args[0].Float())
+		}
+	}
+	switch {
+	case len(values) > maxMedianValues:
+		ctx.ResultError(fmt.Errorf("median and percentile take at most %d values", maxMedianValues))
+	case percent < 0 || percent > 100:
+		ctx.ResultError(errors.New("the second argument of percentile is from 0 to 100"))
+	case len(values) > 0:
+		slices.Sort(values)
+		below, fraction := math.Modf(percent / 100 * float64(len(values)-1))
+		lower, upper := values[int(below)], values[min(int(below)+1, len(values)-1)]
+		ctx.ResultFloat(lower + fraction*(upper-lower))
+	}
+}
+
+// inSpaceTime makes 'now' in a date function mean the space's time, as every stored time does.
+// To SQLite it is UTC, which in Japan is yesterday until nine. A shift that was meant to allow for that is dropped.
+func inSpaceTime(sql string) string {
+	now := regexp.MustCompile(`(?i)\b((?:date|time|datetime|julianday|unixepoch)\s*\(|strftime\s*\(\s*'[^']*'\s*,)` +
+		`\s*'now'(\s*,\s*'localtime'|\s*,\s*'\+9 hours?')?`)
+	return now.ReplaceAllString(sql, "${1}now()")
+}
+
+// spellingHints finds the quoted values that name a status or a person in another spelling than the data has.
+// Such a statement runs, and counts nothing.
+func (s *store) spellingHints(sql string, projects []int64) (hints []string) {
+	literals := regexp.MustCompile(`'([^']*\pL[^']*)'|'[^']*'`).FindAllStringSubmatch(sql, -1)
+	if len(literals) == 0 {
+		return nil
+	}
+	statuses := s.statuses(projects)
+	var people []backlog.User
+	for _, member := range s.members(projects) {
+		people = append(people, backlog.User{ID: member.ID, Name: member.Name})
+	}
+	for _, literal := range literals {
+		value := literal[1]
+		if value == "" {
+			continue
+		}
+		names := slices.Concat(sameStatuses(statuses, value), backlog.Names(backlog.Matches(people, value)))
+		names = slices.DeleteFunc(names, func(name string) bool { return strings.Contains(sql, "'"+name+"'") })
+		if len(names) == 0 {
+			continue
+		}
+		hint := fmt.Sprintf("'%s' does not match '%s', as it is also written here.", value, strings.Join(slices.Compact(names), "', '"))
+		if !slices.Contains(hints, hint) {
+			hints = append(hints, hint)
+		}
+	}
+	return hints
+}
+
+// sameStatuses returns every project's name for the status that text names.
+func sameStatuses(statuses []backlog.Status, text string) (names []string) {
+	for _, status := range statuses {
+		if len(backlog.Matches([]backlog.Status{status}, text)) > 0 {
+			names = append(names, status.Name)
+		}
+	}
+	return names
+}

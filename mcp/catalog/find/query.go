@@ -1,0 +1,124 @@
+package find
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"backlog-mcp/backlog/index"
+	"backlog-mcp/mcp/result"
+	"backlog-mcp/mcp/space"
+	"backlog-mcp/mcp/tool"
+)
+
+type queryInput struct {
+	SQL    string `json:"sql" doc:"Omit for all views, notes and examples"`
+	Cursor string `json:"cursor"`
+}
+
+type queryResult struct {
+	Columns []string `json:"columns"`
+	Rows    [][]any  `json:"rows"`
+	Next    string   `json:"next,omitempty"`
+	Note    string   `json:"note,omitempty"`
+	Index   string   `json:"index,omitempty"`
+}
+
+var queryTool = tool.Read(tool.Spec{
+	Name:       "query",
+	Purpose:    "Answer questions about totals and the past",
+	NeedsIndex: true,
+	Description: "Totals and history, by one SQLite SELECT. " +
+		"issues(key,project,summary,type,status,priority,assignee,parent,due_date,estimated_hours,actual_hours," +
+		"created,created_by,updated,closed,reopened,postponed) " +
+		"issue_values(issue,field,value) comments(issue,author,at,content) changes(issue,at,author,field,old_value,new_value) " +
+		"status_periods(issue,status,since,until,is_closed) hours(issue,at,author,hours) mentions(issue,at,author,person,answered). " +
+		"issue=key. Values are names; times 'YYYY-MM-DD HH:MM'; closed is a time, NULL if open; " +
+		"issue_values has field='milestone' etc. me(), today().",
+}, func(ctx context.Context, call *tool.Call, in queryInput) (any, error) {
+	if call.Index == nil {
+		return nil, space.ErrNoIndex
+	}
+	return withFreshIndex(ctx, call, func(opened *index.Index, status index.Status) (any, error) {
+		notes := strings.Join(gapNotes(status, status.Projects, status.Others, false), " ")
+		sql := bareSQL(in.SQL)
+		if sql == "" {
+			return newGuide(status, notes), nil
+		}
+		query := index.Query{Projects: index.IDs(status.Projects), SQL: sql}
+		answer, err := queryPage(ctx, opened, query, in.Cursor)
+		answer.Index = notes
+		return answer, err
+	})
+})
+
+// bareSQL takes a statement out of the code block that it was pasted in.
+func bareSQL(typed string) string {
+	sql := strings.TrimSpace(strings.TrimPrefix(typed, "\ufeff"))
+	if inner, isFenced := strings.CutPrefix(sql, "```"); isFenced {
+		inner = strings.TrimPrefix(strings.TrimPrefix(inner, "sqlite"), "sql")
+		return strings.TrimSpace(strings.TrimSuffix(inner, "```"))
+	}
+	return sql
+}
+
+func queryPage(ctx context.Context, opened *index.Index, query index.Query, cursor string) (queryResult, error) {
+	var skip int64
+	if err := result.ReadCursor(cursor, query.SQL, &skip); err != nil {
+		return queryResult{}, err
+	}
+	// No character takes more than four bytes, so these are more rows than any result holds.
+	query.Skip, query.MaxBytes = int(skip), 4*result.MaxCharacters
+	table, err := opened.Query(ctx, query)
+	if err != nil {
+		return queryResult{}, err
+	}
+	answer := queryResult{Columns: table.Columns, Rows: [][]any{}, Note: strings.Join(table.Hints, " ")}
+	budget := result.FullBudget()
+	if !strings.Contains(strings.ToLower(query.SQL), "limit") {
+		// The model has not said how much it wants.
+		budget = result.PageBudget()
+	}
+	budget.Reserve(roomForNotes)
+	budget.Spend(answer)
+	for _, row := range table.Rows {
+		if !budget.Take(row) {
+			break
+		}
+		answer.Rows = append(answer.Rows, row)
+	}
+	if len(answer.Rows) == 0 && len(table.Rows) > 0 {
+		answer.addLongRow(table.Rows[0])
+	}
+	if len(answer.Rows) < len(table.Rows) || table.HasMore {
+		answer.Next = result.Cursor(query.SQL, skip+int64(len(answer.Rows)))
+	}
+	return answer, nil
+}
+
+// roomForNotes is kept free for what is said under index.
+const roomForNotes = 700
+
+// addLongRow makes one row the whole result. If it is too long even for that, its texts share the room.
+func (r *queryResult) addLongRow(row []any) {
+	budget := result.FullBudget()
+	budget.Reserve(2 * roomForNotes)
+	budget.Spend(r)
+	if !budget.Take(row) {
+		row = slices.Clone(row)
+		for i, cell := range row {
+			whole, isText := cell.(string)
+			if !isText {
+				budget.Spend(cell)
+				continue
+			}
+			part := budget.Share(len(row) - i).TakeText(whole)
+			if part != whole {
+				row[i] = part + "…"
+			}
+			budget.Spend(row[i])
+		}
+		r.Note = strings.TrimSpace(r.Note + " Texts that end in … were cut; substr() reads further.")
+	}
+	r.Rows = append(r.Rows, row)
+}
