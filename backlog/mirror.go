@@ -5,7 +5,7 @@ import "context"
 // MirrorSession starts a session that hides no project, for the local index, which screens what it shows by itself.
 // Its requests count as those of call, unless that is nil. Only a Client makes one, and tools never hold a Client.
 func (c *Client) MirrorSession(call *Session, maySend func() error) *Session {
-	session := c.Session(Guard{ShowsAll: true, MaySend: maySend})
+	session := c.Session(Guard{ShowsAll: true, SkipsUnreadable: true, MaySend: maySend})
 	if call != nil {
 		session.ledger = call.ledger
 	}

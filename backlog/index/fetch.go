@@ -73,6 +73,7 @@ func (f fetcher) sweep(ctx context.Context) (outcome, error) {
 	}
 	return func(s *store) {
 		saveSettings(s)
+		s.Exec("DELETE FROM unreadable WHERE project = ?", f.project)
 		list := func(kind Kind, ref string) {
 			// Issues are what people look for first.
 			first := strconv.FormatBool(kind == Issue)

@@ -34,6 +34,9 @@ CREATE TABLE tasks (
 ) WITHOUT ROWID;
 CREATE INDEX tasks_in_order ON tasks (need, job, updated DESC);
 
+-- Fields that Backlog sent in an unexpected form since the last sweep, and that are therefore empty somewhere.
+CREATE TABLE unreadable (project INT REFERENCES projects ON DELETE CASCADE, field TEXT, PRIMARY KEY (project, field)) WITHOUT ROWID;
+
 CREATE TABLE people (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
 CREATE TABLE members (project INT REFERENCES projects ON DELETE CASCADE, id INT, PRIMARY KEY (project, id)) WITHOUT ROWID;
 CREATE TABLE statuses (project INT REFERENCES projects ON DELETE CASCADE, id INT, name TEXT, PRIMARY KEY (project, id)) WITHOUT ROWID;

@@ -20,6 +20,8 @@ type Status struct {
 	Unreachable bool
 	// Gaps is what is still to be fetched, by the project's id.
 	Gaps map[int64]Gap
+	// Unreadable names the fields that are empty in some items, since Backlog sent them in an unexpected form.
+	Unreadable []string
 
 	// The rest is not set by a catch-up.
 
@@ -67,6 +69,7 @@ func (s *store) status(source Source) Status {
 	status.Projects, status.Others = s.visibleProjects(source)
 	projects := IDs(status.Projects)
 	status.Statuses = s.statuses(projects)
+	status.Unreadable = s.Texts("SELECT DISTINCT field FROM unreadable WHERE project IN (SELECT value FROM json_each(?))", projects)
 	if checked := s.Int("SELECT feed_read FROM state"); checked > 0 {
 		status.Checked = time.Unix(checked, 0)
 	}

@@ -87,6 +87,9 @@ func (w *worker) step(ctx context.Context, s *store, projects []int64, upTo need
 			case isCurrent && s.isWaiting(t):
 				outcomes[i](s)
 				w.failures = 0
+				for _, field := range session.Unreadable() {
+					s.Exec("INSERT OR IGNORE INTO unreadable VALUES (?, ?)", t.project, field)
+				}
 			}
 		}
 		read, _ := session.Rates()

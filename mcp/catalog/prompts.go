@@ -51,5 +51,36 @@ func Prompts() []Prompt {
 		Template: "For project %q and milestone %q, call get_issues twice: with group_by [\"milestone\",\"status\",\"assignee\"], and with status \"not closed\" and sort \"due_date\". " +
 			"Report progress in issues and hours, each person's remaining load, and what is overdue or unassigned, citing keys. " +
 			"Say so if a result is partial. Answer in my language.",
+	}, {
+		Name:        "triage_report",
+		Description: "Check a new report for duplicates, and propose how to file it",
+		Arguments:   []PromptArgument{{Name: "report", Description: "Its text, or the key of the issue that it was filed as"}},
+		Template: "Triage this report: %q. If it is an issue's key or URL, read it with get_issue and call search with similar_to. " +
+			"Otherwise call search with its gist as query, and two or three other wordings in also, one in the other of Japanese and English. " +
+			"Read the closest matches with get_issue_context. Say whether it is a duplicate, a return of something that was fixed, or new, citing keys. " +
+			"Then propose a project, type, priority and assignee from how those issues were handled, and list what the report fails to say. " +
+			"Change nothing until I agree. Say so if a result is incomplete. Answer in my language.",
+	}, {
+		Name:        "weekly_report",
+		Description: "Write a project's report for a week",
+		Arguments: []PromptArgument{
+			{Name: "project", Description: "Key or name; all if left out", Default: "all projects"},
+			{Name: "week", Description: "'last week' or A..B; this week if left out", Default: "this week"},
+		},
+		Template: "Write a weekly report for %q, covering %q (weeks start on Monday). Use query: issues closed and created in that time; " +
+			"changes of due_date to a later day; changes of status back from Resolved or Closed; hours by author; " +
+			"and open issues that are overdue or due in the week after. " +
+			"If query is not offered, use get_space_activities with that period, and get_issues. " +
+			"Write four short parts, citing keys: done, slipped or reopened, hours, next week. " +
+			"Use only what the results say, and say so if one is incomplete. Answer in my language.",
+	}, {
+		Name:        "waiting_on_me",
+		Description: "List what is waiting for your answer or your work",
+		Template: "Find what is waiting on me. Use query: mentions where person = me() and not answered, joined to issues that are not closed; " +
+			"open issues assigned to me that are overdue or due within three days; Resolved issues that I created; " +
+			"and pull_requests(ref, summary, status, assignee) that are Open and assigned to me. " +
+			"If query is not offered, use get_notifications, get_issues and get_pull_requests. " +
+			"List them with the longest wait first: the key, who waits, since when, and what they need. " +
+			"Change nothing. Say so if a result is incomplete. Answer in my language.",
 	}}
 }

@@ -8,6 +8,7 @@ import (
 	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/catalog"
 	"backlog-mcp/mcp/commit"
+	"backlog-mcp/mcp/extract"
 	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/mcp/proposal"
 	"backlog-mcp/mcp/script"
@@ -35,6 +36,7 @@ func Open(home string, demo bool) *Host {
 	h.Store.Observer = h.logAccess
 	builtins := catalog.Tools()
 	h.Spaces = space.NewRegistry(h.Store, demo)
+	h.Spaces.ReadFilesWith(extract.NewDecoder(home).Text)
 	h.Scripts = script.Open(h.Store, h.Spaces, builtins)
 	h.Proposals = proposal.Open(home, h.Log)
 	h.Commits = commit.New(commit.Config{Home: home, Proposals: h.Proposals, Spaces: h.Spaces, ApplyEffects: h.Scripts.ApplyEffects})
