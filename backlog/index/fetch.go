@@ -20,7 +20,9 @@ type fetcher struct {
 	source  Source
 }
 
-func (f fetcher) fetch(ctx context.Context) (save outcome, err error) {
+func (f fetcher) fetch(ctx context.Context) (outcome, error) {
+	var save outcome
+	var err error
 	switch f.job {
 	case sweepProject:
 		save, err = f.sweep(ctx)
@@ -73,7 +75,7 @@ func (f fetcher) sweep(ctx context.Context) (outcome, error) {
 	}
 	return func(s *store) {
 		saveSettings(s)
-		s.Exec("DELETE FROM unreadable WHERE project = ?", f.project)
+		s.Exec("UPDATE projects SET warning = '' WHERE id = ?", f.project)
 		list := func(kind Kind, ref string) {
 			// Issues are what people look for first.
 			first := strconv.FormatBool(kind == Issue)

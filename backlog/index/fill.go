@@ -3,7 +3,6 @@ package index
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"backlog-mcp/backlog"
@@ -135,7 +134,7 @@ func (f *fill) round(ctx context.Context, s *store) error {
 // plan queues what the feed shows and, in the first round, the sweeps that the depth asks for.
 func (f *fill) plan(ctx context.Context, s *store) error {
 	isAsked := !f.planned && f.options.Depth != WhatIsDue
-	if isAsked && f.options.Depth == Full && !slices.Equal(s.Texts("PRAGMA quick_check(1)"), []string{"ok"}) {
+	if isAsked && f.options.Depth == Full && s.Text("PRAGMA quick_check(1)") != "ok" {
 		return ErrDamaged
 	}
 	projectsAge, sweepAge, rereadAge := recently, sweepEvery, rereadEvery

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
-	"strings"
 	"time"
 
 	"backlog-mcp/backlog"
@@ -122,10 +121,6 @@ func (s *store) savePerson(person backlog.User) int64 {
 		s.Exec("INSERT INTO people VALUES (?1, ?2) ON CONFLICT DO UPDATE SET name = ?2 WHERE name <> ?2", person.ID, person.Name)
 	}
 	return person.ID
-}
-
-func (s *store) projectKey(project int64) string {
-	return strings.Join(s.Texts("SELECT key FROM projects WHERE id = ?", project), "")
 }
 
 func hashOf(values ...any) int64 {

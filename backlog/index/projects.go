@@ -143,7 +143,7 @@ func (s *store) followSettings(source Source) error {
 			s.renameProject(project.ID, project.Key)
 		}
 		for _, project := range changes.added {
-			s.Exec("INSERT INTO projects VALUES (?1, ?2, ?3, ?3)", project.ID, project.Key, time.Now().Unix())
+			s.Exec("INSERT INTO projects (id, key, swept, reread) VALUES (?1, ?2, ?3, ?3)", project.ID, project.Key, time.Now().Unix())
 			s.queue(task{project: project.ID, job: sweepProject, need: unread})
 		}
 		s.setReadsFiles(changes.readsFiles)

@@ -102,7 +102,7 @@ func (x *Index) runQuery(ctx context.Context, query Query) (table Table, err err
 		s.Script("BEGIN")
 		s.defineViews(used, query.Projects)
 		hints := s.spellingHints(sql, query.Projects)
-		me := strings.Join(s.Texts("SELECT name FROM people WHERE id = (SELECT me FROM state)"), "")
+		me := s.Text("SELECT name FROM people WHERE id = (SELECT me FROM state)")
 		defineFunctions(s.DB, me, time.Now().In(s.zone))
 		statement, err := prepareGuarded(s.DB, sql)
 		if err != nil {

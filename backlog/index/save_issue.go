@@ -13,7 +13,7 @@ import (
 func (s *store) saveIssue(project int64, issue backlog.Issue) (stale bool) {
 	// The key is built from the stored one of the project, so that all its issues are renamed together.
 	suffix := issue.Key[max(strings.LastIndex(issue.Key, "-"), 0):]
-	projectKey := s.projectKey(project)
+	projectKey := s.Text("SELECT key FROM projects WHERE id = ?", project)
 	key := projectKey + suffix
 	var hours float64
 	if issue.ActualHours != nil {

@@ -18,7 +18,13 @@ INSERT INTO state DEFAULT VALUES;
 -- Every project of the user, kept or not, so that a change of settings needs no request.
 CREATE TABLE joined_projects (id INTEGER PRIMARY KEY, key TEXT NOT NULL, name TEXT NOT NULL);
 
-CREATE TABLE projects (id INTEGER PRIMARY KEY, key TEXT NOT NULL, swept INT NOT NULL, reread INT NOT NULL);
+CREATE TABLE projects (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL,
+    swept INT NOT NULL,
+    reread INT NOT NULL,
+    warning TEXT NOT NULL DEFAULT ''      -- about a field that came in an unexpected form since the last sweep
+);
 
 CREATE TABLE tasks (
     project INT NOT NULL REFERENCES projects ON DELETE CASCADE,
@@ -33,9 +39,6 @@ CREATE TABLE tasks (
     PRIMARY KEY (project, job, kind, ref)
 ) WITHOUT ROWID;
 CREATE INDEX tasks_in_order ON tasks (need, job, updated DESC);
-
--- Fields that Backlog sent in an unexpected form since the last sweep, and that are therefore empty somewhere.
-CREATE TABLE unreadable (project INT REFERENCES projects ON DELETE CASCADE, field TEXT, PRIMARY KEY (project, field)) WITHOUT ROWID;
 
 CREATE TABLE people (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
 CREATE TABLE members (project INT REFERENCES projects ON DELETE CASCADE, id INT, PRIMARY KEY (project, id)) WITHOUT ROWID;

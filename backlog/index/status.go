@@ -20,8 +20,8 @@ type Status struct {
 	Unreachable bool
 	// Gaps is what is still to be fetched, by the project's id.
 	Gaps map[int64]Gap
-	// Unreadable names the fields that are empty in some items, since Backlog sent them in an unexpected form.
-	Unreadable []string
+	// Warning is about a field that is empty in some items, since Backlog sent it in an unexpected form.
+	Warning string
 
 	// The rest is not set by a catch-up.
 
@@ -69,7 +69,7 @@ func (s *store) status(source Source) Status {
 	status.Projects, status.Others = s.visibleProjects(source)
 	projects := IDs(status.Projects)
 	status.Statuses = s.statuses(projects)
-	status.Unreadable = s.Texts("SELECT DISTINCT field FROM unreadable WHERE project IN (SELECT value FROM json_each(?))", projects)
+	status.Warning = s.Text("SELECT max(warning) FROM projects WHERE id IN (SELECT value FROM json_each(?))", projects)
 	if checked := s.Int("SELECT feed_read FROM state"); checked > 0 {
 		status.Checked = time.Unix(checked, 0)
 	}
@@ -116,7 +116,7 @@ func (s *store) statusWithCounts(source Source) Status {
 		status.Done, status.Left = max(held-waiting, 0), reads
 		status.Problem = row.ColumnText(3)
 	}
-	for _, problem := range s.Texts("SELECT problem FROM state WHERE problem <> ''") {
+	if problem := s.Text("SELECT problem FROM state"); problem != "" {
 		status.Problem = problem
 	}
 	status.TimeLeft = timeFor(reads, searches, int(s.Int("SELECT read_limit FROM state")))

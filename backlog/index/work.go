@@ -87,8 +87,8 @@ func (w *worker) step(ctx context.Context, s *store, projects []int64, upTo need
 			case isCurrent && s.isWaiting(t):
 				outcomes[i](s)
 				w.failures = 0
-				for _, field := range session.Unreadable() {
-					s.Exec("INSERT OR IGNORE INTO unreadable VALUES (?, ?)", t.project, field)
+				if warning := session.Unreadable(); warning != "" {
+					s.Exec("UPDATE projects SET warning = ? WHERE id = ?", warning, t.project)
 				}
 			}
 		}

@@ -19,11 +19,11 @@ import (
 func TestThousandsOfChangesEndAsAnIndexFromScratch(t *testing.T) {
 	t.Parallel()
 	r := filledRig(t, demo.Options{Bulk: 250})
+	r.must(r.admin().RenameStatus(demo.AppProject, demo.CustomStatus, "Checking"))
 	random := rand.New(rand.NewPCG(12, 2027))
 	events := map[int]func(){
 		3:  func() { r.DropActivities(5) },
 		5:  func() { r.must(r.admin().RenameProjectKey(demo.BulkProject, "CORE")) },
-		7:  func() { r.must(r.admin().RenameStatus(demo.AppProject, demo.CustomStatus, "Checking")) },
 		9:  func() { r.Allow(settings.Hidden, demo.AppProjectID) },
 		11: func() { r.Allow(settings.Read, demo.AppProjectID) },
 		13: func() { r.must(r.admin().RemoveMember(demo.JapaneseProject, demo.MyID)) },

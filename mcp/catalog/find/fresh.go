@@ -9,7 +9,6 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/index"
-	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -61,9 +60,8 @@ func gapNotes(status index.Status, projects, leftOut []backlog.Project, withFile
 	if total.Files > 0 && withFiles {
 		notes = append(notes, fmt.Sprintf("The text inside %d attachments is not read yet.", total.Files))
 	}
-	if len(status.Unreadable) > 0 {
-		fields := text.Shorten(strings.Join(status.Unreadable, ", "), 100)
-		notes = append(notes, "Backlog sent values of an unexpected type, which are left empty, in: "+fields+".")
+	if status.Warning != "" {
+		notes = append(notes, status.Warning)
 	}
 	if len(leftOut) > 0 {
 		notes = append(notes, "Left out, since the user does not keep them in the index: "+someKeys(leftOut)+".")

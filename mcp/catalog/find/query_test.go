@@ -27,7 +27,9 @@ func TestAnIssuesPast(t *testing.T) {
 	for _, step := range []func() error{
 		func() error { return emma.BulkUpdate([]string{key}, "statusId=2") },
 		func() error { return emma.Update(key, "statusId=3", "actualHours=4", "dueDate=2027-03-09") },
-		func() error { return emma.Update(key, "statusId=4", "comment=Done. "+demo.Mention(demo.MyID)+" please check") },
+		func() error {
+			return emma.Update(key, "statusId=4", "comment=Done. "+demo.Mention(demo.MyID)+" please check")
+		},
 		func() error { return r.admin().BulkUpdate([]string{key}, "statusId=1", "dueDate=2027-03-12") },
 		func() error { return r.admin().Update(key, "statusId=4", "actualHours=3.7", "dueDate=2027-03-10") },
 	} {

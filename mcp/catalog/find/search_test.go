@@ -18,7 +18,7 @@ func TestSearch(t *testing.T) {
 	t.Parallel()
 	r := filledRig(t, demo.Options{Bulk: 150})
 	furigana := r.addIssue("氏名のふりがなが保存されない", "description=ﾊﾟｽﾜｰﾄﾞ変更後に起きる障害です。Seen in ＳＤＫ 2.9.10.")
-	r.addIssue("Upgrade the SDK to 2.10.9")
+	r.addIssue("Upgrade the payment library", "description=It needs SDK 2.10.9, and the old one is no longer supported by its vendor.")
 	remark := r.comment(demo.AdminID, "APP-7", strings.Repeat("Nothing to see here. ", 400)+"The okapi ate the red cable. "+strings.Repeat("More. ", 90))
 
 	t.Run("a sentence", func(t *testing.T) {
@@ -101,7 +101,8 @@ func TestSearch(t *testing.T) {
 		r.first(args{"similar_to": r.URL + "/view/" + again}, furigana)
 		kept, err := r.Spaces.IndexAt(r.URL)
 		r.must(err)
-		if found := kept.Duplicates(t.Context(), "Upgrade SDK to 2.10.9", "It is due."); len(found) == 0 || found[0].Title != "Upgrade the SDK to 2.10.9" {
+		found := kept.Duplicates(t.Context(), "Payment library needs upgrading", "It is due.")
+		if len(found) == 0 || found[0].Title != "Upgrade the payment library" {
 			t.Errorf("got %+v", found)
 		}
 		if found := kept.Duplicates(t.Context(), "Add a Klingon translation of the login screen", ""); len(found) > 0 {

@@ -115,7 +115,7 @@ func TestRunawaySQLIsStopped(t *testing.T) {
 	r.Fails("query", args{"sql": endless + "SELECT i FROM n WHERE i < 3"}, "stopped after 5 seconds")
 	// A busy machine may reach the limit of time before that of memory.
 	r.Fails("query", args{"sql": endless + "SELECT zeroblob(500000) || i FROM n ORDER BY 1"}, "The statement")
-	r.Fails("query", args{"sql": endless + "SELECT group_concat(i) FROM n"}, "big")
+	r.Fails("query", args{"sql": "SELECT group_concat(a.description) FROM issues a, issues, issues, issues"}, "too big")
 	if page := r.query(endless + "SELECT i FROM n"); page.Next == "" {
 		t.Error("an endless list has no next page")
 	}

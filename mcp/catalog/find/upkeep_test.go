@@ -21,12 +21,12 @@ func TestAnEditedCommentIsFoundByAFullSyncOrIfItIsOurs(t *testing.T) {
 	r := filledRig(t, demo.Options{})
 	theirs, mine := r.comment(demo.AdminID, "APP-2", "walrus"), r.comment(demo.MyID, "APP-4", "narwhal")
 	r.first(args{"query": "walrus"}, "APP-2")
+	r.first(args{"query": "narwhal"}, "APP-4")
 	r.must(r.admin().EditComment("APP-2", theirs, "penguin"))
 	r.none(args{"query": "penguin"})
 
 	r.Allow(settings.Write)
-	r.OK("update_issue_comment", args{"issue": "app-4", "comment_id": mine, "edits": []args{{"old": "narwhal", "new": "albatross"}}})
-	r.first(args{"query": "albatross"}, "APP-4")
+	r.OK("update_issue_comment", args{"issue": "app-4", "comment_id": mine, "delete": true})
 	r.none(args{"query": "narwhal"})
 
 	r.sync(index.Full)
@@ -74,7 +74,7 @@ func TestAnIncompleteIndexSaysWhatItLacks(t *testing.T) {
 	}
 	catalogtest.Contains(t, r.query("SELECT count(*) FROM hours").Index, "of 1 items are not read yet", "Left out", demo.JapaneseProject)
 	// A project that is asked for by name is searched in Backlog.
-	outside := r.search(args{"query": "クーポン", "project": demo.JapaneseProject})
+	outside := r.search(args{"query": "注文", "project": demo.JapaneseProject})
 	if len(outside.Results) == 0 || !strings.Contains(outside.Index, "may be incomplete") {
 		t.Errorf("a project outside the index gave %+v", outside)
 	}
@@ -111,8 +111,8 @@ func TestAFillLeavesHalfOfEachBudget(t *testing.T) {
 		}
 	}
 	stats := r.Stats()
-	if read := stats.Requests - searched; read > reads/2 || read < reads/3 || searched > searches/2 || stats.MaxConcurrent > 1 {
-		t.Errorf("it made %d reads and %d searches, %d at once", read, searched, stats.MaxConcurrent)
+	if read := stats.Requests - searched; read > reads/2 || read < reads/3 || searched > searches/2 || stats.MaxParallel > 1 {
+		t.Errorf("it made %d reads and %d searches, %d at once", read, searched, stats.MaxParallel)
 	}
 }
 

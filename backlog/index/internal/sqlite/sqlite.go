@@ -126,6 +126,14 @@ func (db *DB) Int(sql string, args ...any) int64 {
 	return 0
 }
 
+// Text returns the first column of the first row, or "".
+func (db *DB) Text(sql string, args ...any) string {
+	for row := range db.Rows(sql, args...) {
+		return row.ColumnText(0)
+	}
+	return ""
+}
+
 // Texts returns the first column of every row.
 func (db *DB) Texts(sql string, args ...any) []string {
 	var texts []string
