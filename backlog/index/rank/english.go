@@ -7,7 +7,7 @@ func stem(word string) string {
 	if len(word) < 4 || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return word
 	}
-	if !hasAnySuffix(word, "ss", "us", "is") {
+	if !strings.HasSuffix(word, "ss") {
 		word = strings.TrimSuffix(word, "s")
 	}
 	for _, ending := range []string{"ing", "ed", "ion", "e"} {
@@ -24,20 +24,11 @@ func stem(word string) string {
 	case word[last] == 'y':
 		// "retry" and "retries"
 		return word[:last] + "i"
-	case last >= 3 && word[last] == word[last-1]:
-		// "log" and "logged"
+	case last >= 3 && word[last] == word[last-1], last >= 4 && word[last-1:] == "us":
+		// "log" and "logged"; "status" and "statuses"
 		return word[:last]
 	}
 	return word
-}
-
-func hasAnySuffix(word string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(word, suffix) {
-			return true
-		}
-	}
-	return false
 }
 
 // isFunctionWord reports whether a word carries a sentence rather than its subject.

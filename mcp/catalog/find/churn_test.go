@@ -93,8 +93,8 @@ func (r rig) everything() map[string][]string {
 			r.t.Errorf("%s is empty, so comparing it proves nothing", view.Name)
 		}
 	}
-	for _, query := range []string{"クーポン管理の件数が合わない", "token refresh", "login-error.png"} {
-		all[query] = r.search(args{"query": query}).refs()
+	for _, query := range []string{`"クーポン管理"`, "token refresh", "login-error.png"} {
+		all[query] = slices.Sorted(slices.Values(r.search(args{"query": query, "limit": 100}).refs()))
 	}
 	return all
 }

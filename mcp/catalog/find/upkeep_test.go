@@ -12,6 +12,7 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/backlog/index"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/catalog/catalogtest"
 	"backlog-mcp/settings"
 )
@@ -26,7 +27,8 @@ func TestAnEditedCommentIsFoundByAFullSyncOrIfItIsOurs(t *testing.T) {
 	r.none(args{"query": "penguin"})
 
 	r.Allow(settings.Write)
-	r.OK("update_issue_comment", args{"issue": "app-4", "comment_id": mine, "delete": true})
+	r.OK("update_issue_comment", args{"issue": "app-4", "comment_id": mine, "content": "albatross", "text_version": text.Version("narwhal")})
+	r.first(args{"query": "albatross"}, "APP-4")
 	r.none(args{"query": "narwhal"})
 
 	r.sync(index.Full)
