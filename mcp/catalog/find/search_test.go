@@ -43,7 +43,7 @@ func TestSearch(t *testing.T) {
 		r.none(args{"query": `okapi "cable red"`})
 		r.none(args{"query": `"red cable" "ふりがな"`})
 		r.first(args{"query": `"氏名の"`}, furigana)
-		r.first(args{"query": `okapi 5" AND NEAR( * ^ title:`}, "APP-7")
+		r.first(args{"query": `okapi" NEAR( * ^ {cable}:`}, "APP-7")
 	})
 	t.Run("other wordings are fused", func(t *testing.T) {
 		found := r.search(args{"query": "okapi", "also": []string{"ふりがな", "xyzzy"}})
