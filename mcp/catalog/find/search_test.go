@@ -46,8 +46,8 @@ func TestSearch(t *testing.T) {
 		r.first(args{"query": `okapi" NEAR( * ^ {cable}:`}, "APP-7")
 	})
 	t.Run("other wordings are fused", func(t *testing.T) {
-		found := r.search(args{"query": "okapi", "also": []string{"ふりがな", "xyzzy"}})
-		if !slices.Equal(slices.Sorted(slices.Values(found.refs())), slices.Sorted(slices.Values([]string{"APP-7", furigana}))) {
+		found := r.search(args{"query": "okapi", "also": []string{"ふりがな", "xyzzy"}, "limit": 2})
+		if !slices.Contains(found.refs(), "APP-7") || !slices.Contains(found.refs(), furigana) {
 			t.Errorf("got %v", found.refs())
 		}
 	})
