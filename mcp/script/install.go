@@ -17,6 +17,7 @@ import (
 	"backlog-mcp/mcp/script/stored"
 	"backlog-mcp/mcp/script/template"
 	"backlog-mcp/mcp/tool"
+	"backlog-mcp/settings/statefile"
 )
 
 // Add installs a copy of the package in a folder or zip, in place of one with
@@ -67,7 +68,7 @@ func (l *Library) Remove(name string) error {
 		if err := os.Remove(l.networkFile(found.Name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		if err := os.Rename(l.dataDir(found.Name), kept+"-data"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := statefile.Rename(l.dataDir(found.Name), kept+"-data"); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		if err := l.deleteSecrets(context.Background(), network, found.Name); err != nil {
@@ -157,9 +158,9 @@ func (l *Library) moveIn(incoming installed, target string, mayReplace bool) (re
 			return "", err
 		}
 	}
-	if err := os.Rename(string(incoming.folder), target); err != nil {
+	if err := statefile.Rename(string(incoming.folder), target); err != nil {
 		if exists {
-			err = errors.Join(err, os.Rename(replaced, string(former.folder)))
+			err = errors.Join(err, statefile.Rename(replaced, string(former.folder)))
 		}
 		return "", err
 	}
@@ -172,7 +173,7 @@ func (l *Library) putAway(found installed) (kept string, err error) {
 		return "", err
 	}
 	kept = filepath.Join(l.RemovedDir(), found.Name+time.Now().Format("-20060102-150405.000"))
-	if err := os.Rename(string(found.folder), kept); err != nil {
+	if err := statefile.Rename(string(found.folder), kept); err != nil {
 		return "", fmt.Errorf("%w. Close any program that has the package's folder open, and try again", err)
 	}
 	_ = os.Remove(l.cacheFile(found.folder))

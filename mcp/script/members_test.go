@@ -140,11 +140,11 @@ func TestAddWarnsOfRulesAndOfClientsThatWouldDropATool(t *testing.T) {
 	contains(t, strings.Join(added.Warnings, "\n"), "Cursor and Kiro drop", "63 characters", "Gemini", "anyOf in the argument id")
 }
 
-func TestSubfoldersAreLeftUnwatchedWhereAWatchWouldBlockARename(t *testing.T) {
+func TestPackagesAreLeftUnwatchedWhereAWatchWouldBlockARename(t *testing.T) {
 	r := start(t, settings.Read)
 	r.put(files{"lib/deep/a.js": ""})
 	watched, unwatched := r.library.foldersToWatch(false)
-	if len(watched) != 1 || !strings.HasSuffix(watched[0], "t") || unwatched != 2 {
+	if len(watched) != 0 || unwatched != 3 {
 		t.Errorf("watched %v, and left %d", watched, unwatched)
 	}
 }

@@ -13,18 +13,18 @@ import (
 const (
 	// settleTime lets an editor finish saving, which takes several steps.
 	settleTime = 100 * time.Millisecond
-	// subfolderPoll is how often the subfolders that are not watched are looked at.
-	subfolderPoll = 5 * time.Second
+	// packagePoll is how often packages are looked at where they are not watched.
+	packagePoll = 5 * time.Second
 )
 
 // Watch implements pipeline.Source. It also calls changed once when it is ready.
 func (l *Library) Watch(ctx context.Context, changed func()) error {
-	// A watch keeps its folder open, and Windows cannot rename a folder while one inside it is open.
-	// So there a watch on a subfolder would keep its package from being replaced or removed.
-	mayWatchSubfolders := runtime.GOOS != "windows"
+	// A watch keeps its folder open, which on Windows can keep the package from being replaced or removed.
+	// So there only the folder of all packages is watched.
+	mayWatchPackages := runtime.GOOS != "windows"
 	var hasUnwatched atomic.Bool
 	folders := func() []string {
-		watched, unwatched := l.foldersToWatch(mayWatchSubfolders)
+		watched, unwatched := l.foldersToWatch(mayWatchPackages)
 		hasUnwatched.Store(unwatched > 0)
 		return watched
 	}
@@ -32,7 +32,7 @@ func (l *Library) Watch(ctx context.Context, changed func()) error {
 	watches.Go(func() error {
 		return statefile.WatchTree(ctx, l.Dir(), folders, settleTime, func([]statefile.Event) { changed() })
 	})
-	if !mayWatchSubfolders {
+	if !mayWatchPackages {
 		watches.Go(func() error {
 			poll(ctx, &hasUnwatched, changed)
 			return nil
@@ -41,16 +41,15 @@ func (l *Library) Watch(ctx context.Context, changed func()) error {
 	return watches.Wait()
 }
 
-func (l *Library) foldersToWatch(withSubfolders bool) (watched []string, unwatched int) {
+func (l *Library) foldersToWatch(mayWatchPackages bool) (watched []string, unwatched int) {
+	var folders []string
 	for _, found := range l.installed() {
-		folders := found.folder.Folders()
-		if !withSubfolders && len(folders) > 1 {
-			unwatched += len(folders) - 1
-			folders = folders[:1]
-		}
-		watched = append(watched, folders...)
+		folders = append(folders, found.folder.Folders()...)
 	}
-	return watched, unwatched
+	if mayWatchPackages {
+		return folders, 0
+	}
+	return nil, len(folders)
 }
 
 func poll(ctx context.Context, isNeeded *atomic.Bool, changed func()) {
@@ -58,7 +57,7 @@ func poll(ctx context.Context, isNeeded *atomic.Bool, changed func()) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(subfolderPoll):
+		case <-time.After(packagePoll):
 		}
 		if isNeeded.Load() {
 			changed()

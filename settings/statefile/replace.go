@@ -62,7 +62,7 @@ func replace(path string, data []byte, mode fs.FileMode, sync bool) error {
 	}
 	err = errors.Join(err, temp.Chmod(mode), temp.Close())
 	if err == nil {
-		err = retryWhileBusy(func() error { return os.Rename(temp.Name(), path) })
+		err = Rename(temp.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(temp.Name())
@@ -88,6 +88,11 @@ func removeLeftovers(folder string) {
 			_ = os.Remove(filepath.Join(folder, entry.Name()))
 		}
 	}
+}
+
+// Rename moves a file or folder. On Windows it waits for another process that is reading it.
+func Rename(from, to string) error {
+	return retryWhileBusy(func() error { return os.Rename(from, to) })
 }
 
 // retryWhileBusy repeats an operation for up to two seconds, as the go command does,
