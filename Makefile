@@ -24,6 +24,7 @@ lint: build-packages
 	go vet -tags headless ./...
 	GOOS=windows go vet -tags headless ./...
 	GOOS=darwin go vet -tags headless ./...
+	scripts/check-js
 	linter=$$(scripts/tool golangci-lint) && "$$linter" run ./... && "$$linter" run --build-tags headless ./...
 
 race: test-packages
@@ -43,7 +44,7 @@ bench: build headless
 	go run ./bench $(ARGS)
 
 clean:
-	rm -rf bin dist .tools e2e/*/node_modules
+	rm -rf bin dist .tools e2e/*/node_modules mcp/script/check/node_modules
 
 build-packages:
 	@scripts/system-packages build

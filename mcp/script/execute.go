@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"reflect"
 
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/script/bridge"
@@ -53,7 +52,7 @@ func (e execution) do(ctx context.Context, call *tool.ScriptCall) (any, error) {
 	if err != nil {
 		return nil, e.requests.withWhatWasSent(e.bridge.WithWhatWasSent(err))
 	}
-	return result.Noted{Value: e.result(outcome.Value), Note: note}, nil
+	return result.Noted{Value: e.result(ctx, outcome.Value), Note: note}, nil
 }
 
 func (e *execution) prepare(call *tool.ScriptCall) error {
@@ -126,19 +125,10 @@ func (e *execution) answer(ctx context.Context, method string, params json.RawMe
 }
 
 // result sends a string as it is, nothing as no text, and anything else as JSON.
-func (e *execution) result(value json.RawMessage) any {
+func (e *execution) result(ctx context.Context, value json.RawMessage) any {
 	var text string
 	if json.Unmarshal(value, &text) == nil {
 		return result.Text(text)
 	}
-	// A script never holds a picture, but passes one on by returning what came with it.
-	if last := e.bridge.LastImage; last.Image != nil && isSameJSON(value, []byte(last.Text)) {
-		return *last.Image
-	}
-	return value
-}
-
-func isSameJSON(a, b []byte) bool {
-	var first, second any
-	return json.Unmarshal(a, &first) == nil && json.Unmarshal(b, &second) == nil && reflect.DeepEqual(first, second)
+	return e.bridge.ForModel(ctx, value)
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"backlog-mcp/mcp/change"
-	"backlog-mcp/mcp/result"
 )
 
 // ScriptCall is a Call of a custom tool. Unlike a built-in tool's, it can run other tools and have changes made.
@@ -37,15 +36,22 @@ type Send struct {
 }
 
 // Invoke runs a built-in tool that reads, with this call's space, access, deadline and log entry.
-func (c *ScriptCall) Invoke(ctx context.Context, name string, raw json.RawMessage) result.Result {
+func (c *ScriptCall) Invoke(ctx context.Context, name string, raw json.RawMessage) (any, error) {
 	bound, err := c.bindBuiltin(name, raw)
-	if err == nil && bound.Read == nil {
-		err = BadInput("%s changes Backlog, so it cannot be used for reading.", name)
-	}
 	if err != nil {
-		return result.Render(nil, err)
+		return nil, err
 	}
-	return result.Render(bound.Read(ctx, c.Call))
+	if bound.Read == nil {
+		return nil, BadInput("%s changes Backlog, so it cannot be used for reading.", name)
+	}
+	return bound.Read(ctx, c.Call)
+}
+
+// InvokeForModel is Invoke within a model's budget.
+func (c *ScriptCall) InvokeForModel(ctx context.Context, name string, raw json.RawMessage) (any, error) {
+	c.ForScript = false
+	defer func() { c.ForScript = true }()
+	return c.Invoke(ctx, name, raw)
 }
 
 // Plan returns what a built-in tool that writes would change.

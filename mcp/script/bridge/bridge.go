@@ -9,14 +9,11 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
-	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
 // Bridge serves one running script, one request at a time.
 type Bridge struct {
-	// LastImage is the latest result of a built-in tool that had a picture.
-	LastImage result.Result
 	// Repeated is set once a change was left out because an earlier call had made it.
 	Repeated bool
 
@@ -24,6 +21,8 @@ type Bridge struct {
 	session *backlog.Session
 	methods map[string]Method
 	people  []backlog.User
+	// lastRead is the latest read through a built-in tool, and lastImage the latest that had a picture.
+	lastRead, lastImage finishedRead
 	// copies has each issue as it was given to the script, for telling later whether it has changed.
 	copies []backlog.Issue
 	// last is the changes that wait for the script's end.
@@ -127,15 +126,4 @@ func unlessMissing(err error) error {
 type toolCall struct {
 	Tool      string          `json:"tool"`
 	Arguments json.RawMessage `json:"arguments"`
-}
-
-func (b *Bridge) read(ctx context.Context, in toolCall) (any, error) {
-	result := b.call.Invoke(ctx, in.Tool, in.Arguments)
-	if result.Image != nil {
-		b.LastImage = result
-	}
-	if text := []byte(result.Text); json.Valid(text) && (text[0] == '{' || text[0] == '[') {
-		return json.RawMessage(text), result.Err
-	}
-	return result.Text, result.Err
 }

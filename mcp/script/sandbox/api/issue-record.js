@@ -34,6 +34,8 @@ exports.IssueRecord = class IssueRecord extends Record {
   // For each other record, whether it is to be related. Only one of the two holds the link.
   links = new Map();
   comments = [];
+  // Is told the key once Backlog has created the issue.
+  created;
   // For each field, the copy of the issue in which the script last read it.
   seen = new Map();
   // For a total that only logged work has changed, how much that was.

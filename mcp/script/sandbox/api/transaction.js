@@ -14,36 +14,49 @@ let loss;
 
 // An issue or article as Backlog gave it, with the script's changes on top.
 // A subclass gives blank() and title for a new one, and the writes: creation() and updates().
-exports.Record = class Record {
+class Record {
   changes = new Map();
+  // The entity that shows this record.
+  entity;
+  // What stands for a new record in the other writes of its send.
+  placeholder;
   #view;
   #asOf = directWrites;
 
   // ref is the key or id that method looks it up by. A new record has none.
   constructor(method, projectId, ref, view) {
-    Object.assign(this, { method, projectId, ref });
+    this.method = method;
+    this.projectId = projectId;
+    this.ref = ref;
     this.#view = view;
   }
 
+  blank() { return {}; }
+  get title() { return ''; }
   get isNew() { return this.ref === undefined; }
   get label() { return this.isNew ? `the new ${this.method} "${this.title}"` : this.ref; }
   get isCurrent() { return this.#view !== undefined && this.#asOf === directWrites; }
 
   get view() {
-    if (this.isNew) return (this.#view ??= this.blank());
-    if (!this.isCurrent) this.reload();
+    if (this.isNew) this.#view ??= this.blank();
+    else if (!this.isCurrent) this.reload();
     return this.#view;
   }
 
   reload() {
     const view = host.query(this.method, { name: this.ref });
     if (!view) throw new Error(`The ${this.method} ${this.ref} is no longer there.`);
-    [this.#view, this.#asOf] = [view, directWrites];
+    this.#take(view);
+  }
+
+  #take(view) {
+    this.#view = view;
+    this.#asOf = directWrites;
   }
 
   // Takes a view that came with a list, unless the script has already seen a current one.
   offer(view) {
-    if (!this.isCurrent) [this.#view, this.#asOf] = [view, directWrites];
+    if (!this.isCurrent) this.#take(view);
   }
 
   // Asks first, so that a change that is not allowed fails at its own line.
@@ -71,8 +84,9 @@ exports.Record = class Record {
     this.changes.clear();
     this.#view = undefined;
   }
-};
+}
 
+exports.Record = Record;
 exports.pending = pending;
 
 // What is new goes first, since the rest may name it.
@@ -99,7 +113,8 @@ exports.send = (isAwaited = (_write) => false) => {
     const others = new Set(writes.filter((write) => !isAwaited(write)).map(({ target }) => target));
     if (others.size > 0) {
       const names = [...others].join(', ');
-      loss = new Error(`${error.message}\nThe script caught this, but its changes to ${names} were part of the same send, so the call fails.`);
+      loss = new Error(`${error.message}\nThe script caught this, `
+        + `but its changes to ${names} were part of the same send, so the call fails.`);
       host.causes.set(loss, host.causes.get(error));
     }
     throw error;
