@@ -41,6 +41,8 @@ type task struct {
 	Request
 	Size        int64
 	CacheFolder string
+	// SoftTimeLimit replaces softTimeLimit when the caller has less time.
+	SoftTimeLimit time.Duration
 	// AsCells asks for sheets as cells, and AsText leaves pictures undecoded.
 	AsCells, AsText bool
 }
@@ -100,6 +102,9 @@ func (d Decoder) run(ctx context.Context, job task, file *io.SectionReader, body
 	}
 	limits := worker.Limits{Time: timeLimit, Memory: memoryLimit}
 	err := program.Run(ctx, limits, func(child *worker.Child) error {
+		if deadline, ok := ctx.Deadline(); ok {
+			job.SoftTimeLimit = min(softTimeLimit, time.Until(deadline)/2)
+		}
 		if err := sendTask(child, job, file); err != nil {
 			return err
 		}

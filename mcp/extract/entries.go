@@ -108,7 +108,10 @@ func (r *reading) readEntry() (*reading, error) {
 	job := r.job
 	job.Entry = rest
 	inner, data, err := r.open(found, job)
-	if err != nil {
+	if err != nil && data != nil && job.Original && rest == "" {
+		// An entry that cannot be read can still be saved.
+		inner = &reading{Content: Content{Name: found.name, Size: int64(len(data)), Unread: err.Error()}, depth: r.depth + 1}
+	} else if err != nil {
 		return nil, fmt.Errorf("holds %s, which %w", found.name, err)
 	}
 	isInnermost := inner.depth == r.depth+1

@@ -105,7 +105,7 @@ func FuzzOutlookBody(f *testing.F) {
 
 func FuzzWholeFile(f *testing.F) {
 	locked := makeWorkbook(func(*excelize.File) {}, excelize.Options{Password: "secret"})
-	for _, seed := range [][]byte{japaneseMail, zipped("a/b.txt", "x", "c.eml", "To: d\n\ne"), locked, quoteCSV, tiffOfWidths(1, 2)} {
+	for _, seed := range [][]byte{japaneseMail, zipped("a/b.txt", "x", "c.eml", "To: d\n\ne"), locked, quoteCSV, tiffOfWidths(1, 2), metafileOf("a")} {
 		f.Add(seed, false)
 	}
 	f.Add([]byte("sep=;\na;\"b\nc\"\n"), true)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"strings"
 	"unicode"
@@ -48,7 +49,8 @@ func startEngine(cacheFolder string) error {
 		pool, err = start(config.WithCompilationCache(cache))
 	}
 	if err != nil {
-		// A full disk or a broken cache costs only time.
+		// A full disk or a broken cache costs only time, and the next run makes a new one.
+		_ = os.RemoveAll(cacheFolder)
 		pool, err = start(config)
 	}
 	if err == nil {
@@ -102,7 +104,8 @@ func (f pdfFile) readPages() error {
 	var length int
 	for number := max(f.job.FromPage, 1); number <= f.Pages; number++ {
 		hasEnough := f.job.Enough > 0 && length >= f.job.Enough
-		if hasEnough || length > maxUnpacked || f.isOutOfTime() {
+		isFirst := number == max(f.job.FromPage, 1)
+		if hasEnough || length > maxUnpacked || f.isOutOfTime() && !isFirst {
 			f.NextPage = number
 			break
 		}

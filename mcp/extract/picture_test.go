@@ -89,3 +89,19 @@ func TestEachPageOfATIFFCanBeShown(t *testing.T) {
 	_, err := tryRead(t, Request{Page: 4}, fax)
 	wantAll(t, fmt.Sprint(err), "its last is 3")
 }
+
+func metafileOf(words ...string) []byte {
+	data := append([]byte("\x01\x00\x00\x00\x2C\x00\x00\x00"), make([]byte, 32)...)
+	data = append(data, " EMF"...)
+	for i, word := range words {
+		length := uint32(len(wide(word)))
+		fixed := [19]uint32{0: 84, 1: 76 + 2*length, 10: uint32(i / 2), 11: length, 12: 76}
+		data, _ = binary.Append(data, binary.LittleEndian, fixed)
+		data, _ = binary.Append(data, binary.LittleEndian, wide(word))
+	}
+	return data
+}
+
+func TestPastedTableYieldsItsWords(t *testing.T) {
+	wantText(t, metafileOf("項目", "上限", "件数", "50"), "項目 上限\n件数 50\n")
+}

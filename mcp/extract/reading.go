@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -57,7 +58,7 @@ type reading struct {
 
 // decode is all that the child does with a file.
 func decode(job task, data []byte) (*reading, error) {
-	outermost := &reading{job: job, deadline: time.Now().Add(softTimeLimit)}
+	outermost := &reading{job: job, deadline: time.Now().Add(cmp.Or(job.SoftTimeLimit, softTimeLimit))}
 	return outermost.read(data)
 }
 
@@ -108,6 +109,8 @@ func (r *reading) readByKind(data []byte) (err error) {
 		return r.readPicture(data)
 	case isOneOf(kind, "application/pdf"):
 		return r.readPDF(data)
+	case isMetafile(data):
+		return r.readMetafile(data)
 	case isOneOf(kind, "application/gzip"):
 		return r.readGzip(data)
 	case isMailName, isOneOf(kind, "message/rfc822") && path.Ext(r.Name) == "":

@@ -181,6 +181,8 @@ func cellPlace(name string) (row, column int) {
 type cellStyle struct {
 	format *numberFormat
 	struck bool
+	// fill and textColour are words such as "grey fill", or "" for the usual colours.
+	fill, textColour string
 }
 
 // textRun is a stretch of a cell's text. One without a font of its own looks as its cell does.

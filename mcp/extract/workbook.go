@@ -18,6 +18,8 @@ type workbook struct {
 	texts [][]textRun
 	// people has the names of those who commented, by id.
 	people map[string]string
+	// coloured is of the sheet that is being read.
+	coloured *colouredAreas
 }
 
 func (f *officeFile) readWorkbook(main *part) error {
@@ -36,7 +38,7 @@ func (f *officeFile) readWorkbook(main *part) error {
 		return err
 	}
 	book := &workbook{sheetWriter: sheetWriter{reading: f.reading}, people: map[string]string{}}
-	if err := book.readStyles(main.linked("styles"), root.child("workbookPr").is("date1904")); err != nil {
+	if err := book.readStyles(main, root.child("workbookPr").is("date1904")); err != nil {
 		return err
 	}
 	if err := book.readTexts(main.linked("sharedStrings")); err != nil {
@@ -64,7 +66,8 @@ func (f *officeFile) readWorkbook(main *part) error {
 	return nil
 }
 
-func (b *workbook) readStyles(styles *part, date1904 bool) error {
+func (b *workbook) readStyles(main *part, date1904 bool) error {
+	styles := main.linked("styles")
 	if styles == nil {
 		return nil
 	}
@@ -78,11 +81,13 @@ func (b *workbook) readStyles(styles *part, date1904 bool) error {
 		formats.codes[format.number("numFmtId")] = format.attribute("formatCode")
 	}
 	fonts := root.child("fonts").all("font")
-	for _, style := range root.child("cellXfs").all("xf") {
-		b.styles = append(b.styles, cellStyle{
-			format: formats.byID(style.number("numFmtId")),
-			struck: itemAt(fonts, style.number("fontId")).child("strike").isOn(),
-		})
+	fills := root.child("fills").all("fill")
+	colours := newPalette(main.linked("theme").tree(), root)
+	for _, stored := range root.child("cellXfs").all("xf") {
+		font := itemAt(fonts, stored.number("fontId"))
+		style := cellStyle{format: formats.byID(stored.number("numFmtId")), struck: font.child("strike").isOn()}
+		style.fill, style.textColour = colours.describe(itemAt(fills, stored.number("fillId")), font)
+		b.styles = append(b.styles, style)
 	}
 	for _, style := range root.child("dxfs").all("dxf") {
 		b.conditionalStrikes = append(b.conditionalStrikes, style.child("font", "strike").isOn())
@@ -152,6 +157,7 @@ func unescapeCell(text string) string {
 }
 
 func (b *workbook) readSheet(sheet *part) error {
+	b.coloured = newColouredAreas()
 	var number int
 	root, err := sheet.parse(func(parent, element *node) (bool, error) {
 		if parent.name != "sheetData" {
@@ -184,20 +190,23 @@ func (b *workbook) row(element *node, number int) (Row, error) {
 		if name := stored.attribute("r"); name != "" {
 			_, column = cellPlace(name)
 		}
-		cell, err := b.cell(stored)
+		style := itemAt(b.styles, stored.number("s"))
+		b.coloured.add(style.fill, column)
+		cell, err := b.cell(stored, style)
 		if err != nil {
 			return row, err
 		}
 		if cell.Value != "" {
 			cell.Column = column
 			row.Cells = append(row.Cells, cell)
+			b.coloured.add(style.textColour, column)
 		}
 	}
+	b.coloured.endRow(number)
 	return row, nil
 }
 
-func (b *workbook) cell(stored *node) (Cell, error) {
-	style := itemAt(b.styles, stored.number("s"))
+func (b *workbook) cell(stored *node, style cellStyle) (Cell, error) {
 	kind, value := stored.attribute("t"), stored.child("v").text()
 	// A formula whose result is an empty text has an empty value, and that is no fault.
 	hasResult := value != "" || kind == "inlineStr" || kind == "str" && stored.child("v") != nil

@@ -30,6 +30,9 @@ func (b *workbook) readObjects(sheet *part, root *node) {
 		row, column := anchorPlace(embedded.first("from"))
 		b.addObject(row, column, tagged("embedded file", sheet.pastedName(embedded.reference("id"))))
 	}
+	for _, line := range b.coloured.lines() {
+		b.addObject(0, 0, line)
+	}
 	b.readConditionalStrikes(root)
 	b.readComments(sheet)
 	for _, shapes := range sheet.allLinked("drawing") {

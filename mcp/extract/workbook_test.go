@@ -181,3 +181,16 @@ func TestSmallFilesThatGrowHugeAreRefused(t *testing.T) {
 		wantAll(t, fmt.Sprint(name, ": ", err), "is over the limit")
 	}
 }
+
+func TestColoursAreNamedWithTheirCells(t *testing.T) {
+	data := makeWorkbook(func(book *excelize.File) {
+		for _, cell := range []string{"B2", "C2", "B3", "C3", "E3"} {
+			setStyle(book, cell, excelize.Style{Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"D9D9D9"}}})
+		}
+		_ = book.SetSheetRow("Sheet1", "A1", &[]string{"変更", "通常", "補足"})
+		setStyle(book, "A1", excelize.Style{Font: &excelize.Font{Color: "FF0000"}})
+		setStyle(book, "A2", excelize.Style{Font: &excelize.Font{Color: "FF0000"}})
+		setStyle(book, "C1", excelize.Style{Font: &excelize.Font{ColorTheme: new(0), ColorTint: -0.5}})
+	})
+	wantText(t, data, "[Sheet1]\n変更,通常,補足\n[grey fill: B2:C3, E3]\n[grey text: C1]\n[red text: A1]\n")
+}

@@ -10,8 +10,8 @@ import (
 	"backlog-mcp/backlog/text"
 	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/catalog/internal/attached"
-	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/catalog/internal/saved"
+	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/extract"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
@@ -160,11 +160,17 @@ func decodeFor(ctx context.Context, file *keptFile, in attachmentInput, start po
 		request.Enough = onePartBytes
 	}
 	content, err := file.decode(ctx, request)
-	if err == nil && in.Keyword != "" && content.HoldsFiles && content.HasEntries {
+	switch {
+	case err != nil || in.Keyword == "":
+		return content, err
+	case content.HoldsFiles && content.HasEntries:
 		request.Inside = true
 		return file.decode(ctx, request)
+	case content.canReadMore(ctx):
+		// The notes on a search must cover the pages that no earlier part reached.
+		return content, content.readMore(ctx, 0)
 	}
-	return content, err
+	return content, nil
 }
 
 func describe(file *keptFile, content *decoded, in attachmentInput) attachmentResult {

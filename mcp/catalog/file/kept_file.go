@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"io"
 	"slices"
+	"time"
 
 	"backlog-mcp/mcp/catalog/internal/attached"
 	"backlog-mcp/mcp/extract"
@@ -94,6 +95,13 @@ type decoded struct {
 }
 
 func (d *decoded) isPart() bool { return d.request.Page != 0 || d.request.Entry != "" }
+
+// canReadMore reports whether pages are left, and enough of the call's time to decode some.
+func (d *decoded) canReadMore(ctx context.Context) bool {
+	const timeNeeded = 15 * time.Second
+	deadline, hasDeadline := ctx.Deadline()
+	return d.NextPage != 0 && (!hasDeadline || time.Until(deadline) > timeNeeded)
+}
 
 // readMore decodes the file, or its next pages.
 func (d *decoded) readMore(ctx context.Context, enough int) error {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"strings"
-	"time"
 
 	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/extract"
@@ -16,8 +15,6 @@ const (
 	onePartBytes = 2 * result.MaxCharacters
 	// readAheadBytes is how much more of a PDF is decoded once a reader goes past its first part.
 	readAheadBytes = 1 << 20
-	// timeToDecode is how much of a call must be left for more pages to be decoded.
-	timeToDecode = 30 * time.Second
 )
 
 type sheetView struct {
@@ -90,8 +87,7 @@ func (p *textPart) fill(ctx context.Context) error {
 			}
 			continue
 		}
-		deadline, hasDeadline := ctx.Deadline()
-		if p.content.NextPage == 0 || hasDeadline && time.Until(deadline) < timeToDecode {
+		if !p.content.canReadMore(ctx) {
 			return nil
 		}
 		enough := readAheadBytes
