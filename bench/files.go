@@ -175,12 +175,13 @@ func (b bench) unusedFileReaders(t *testing.T) {
 		}
 		homes = append(homes, ours(binary).home(t, stand))
 	}
-	var times [2][]time.Duration
+	var times, cpuTimes [2][]time.Duration
 	var memory [2][]float64
 	for range 20 * b.runs {
 		for i, home := range homes {
 			server := spawn(t, home)
 			times[i] = append(times[i], server.took)
+			cpuTimes[i] = append(cpuTimes[i], cpuTime(t, server.Process))
 			memory[i] = append(memory[i], memoryMB(t, server.Process, resident))
 			server.Process.Kill()
 		}
@@ -189,6 +190,8 @@ func (b bench) unusedFileReaders(t *testing.T) {
 	printTable("Added to a server that reads no file", "Figure", "With the readers", "Without", "Added", "Goal", "")
 	printRow("Spawn to tool list, ms", millis(median(times[0])), millis(median(times[1])), millis(addedTime),
 		"1", verdict(addedTime <= time.Millisecond))
+	printRow("Its CPU time, ms", millis(median(cpuTimes[0])), millis(median(cpuTimes[1])),
+		millis(median(cpuTimes[0])-median(cpuTimes[1])), "", "")
 	printRow("Resident, MB", megabytes(median(memory[0])), megabytes(median(memory[1])), fmt.Sprintf("%.1f", addedMB),
 		"3", verdict(addedMB <= 3))
 }

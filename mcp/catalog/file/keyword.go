@@ -32,7 +32,27 @@ func (s *search) fold(line string) string {
 	if !s.keepsMarks {
 		line = strings.ReplaceAll(line, "~~", "")
 	}
+	// Most lines need none of Unicode's tables, which take several times as long.
+	if !strings.ContainsFunc(line, needsTables) {
+		return strings.Map(foldPlain, line)
+	}
 	return text.Fold(line)
+}
+
+// needsTables is false for ASCII, kana and the common kanji.
+func needsTables(r rune) bool {
+	isKana := r >= 'ぁ' && r <= 'ゖ' || r >= 'ァ' && r <= 'ー' || r == '、' || r == '。'
+	return r >= utf8.RuneSelf && !isKana && (r < '一' || r > '\u9FFF')
+}
+
+func foldPlain(r rune) rune {
+	switch {
+	case r >= 'A' && r <= 'Z':
+		return r + 'a' - 'A'
+	case r <= ' ' && text.IsBlank(r):
+		return -1
+	}
+	return r
 }
 
 // spans reports whether the keyword starts in one folded text and ends in the next.
