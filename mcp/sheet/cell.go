@@ -65,7 +65,7 @@ var errorValues = []string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NU
 // isRoundedNumber is true of 4.90123E+12, which is what Excel saves in CSV for a long code.
 func isRoundedNumber(value string) bool {
 	digits, exponent, found := strings.Cut(value, "E+")
-	return found && len(exponent) == 2 && strings.Contains(digits, ".") && strings.Trim(digits+exponent, "0123456789.") == ""
+	return found && len(exponent) == 2 && exponent >= "11" && strings.Contains(digits, ".") && strings.Trim(digits+exponent, "0123456789.") == ""
 }
 
 // Text returns what the person sees in the cell, for a field of several lines.
@@ -91,7 +91,12 @@ func (c Cell) content() string {
 	case c.Column.table.isOurWorkbook:
 		return withLineFeeds(c.value)
 	}
-	return withLineFeeds(withoutFormulaGuard(c.value))
+	content := withLineFeeds(c.value)
+	// Some CSV files have a space after each comma. In a text of several lines it may be an indent.
+	if !strings.Contains(content, "\n") {
+		content = strings.Trim(content, " ")
+	}
+	return withoutFormulaGuard(content)
 }
 
 // Shows reports whether the cell says no more than a value, as far as a file can carry that.

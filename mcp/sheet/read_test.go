@@ -45,7 +45,7 @@ func cellOf(values ...string) sheet.Cell {
 
 func TestTheHeaderIsFoundUnderATitleBlock(t *testing.T) {
 	source := sheetOf("課題一覧", "件名|新システム", "", "|No.|件名（必須）|カテゴリー|Due\nDate|予定時間(h)",
-		"|1|一つ目|設計", " |　", "|2|二つ目", "|No.|件名（必須）|カテゴリー|Due\nDate|予定時間(h)", "||合計|||12.5")
+		"|1|一つ目|設計", " |　", "|2|二つ目", "|No.|件名（必須）|カテゴリー|Due\nDate|予定時間(h)", "||合計|||12.5", "||※ 予定は目安", "```")
 	source.Merges = []extract.Merge{{Row: 5, Column: 4, LastRow: 7, LastColumn: 4}}
 	source.Rows = slices.Delete(source.Rows, 4, 5)
 	table := must(sheet.FindTable([]extract.Sheet{sheetOf("使い方"), source}, "", sheet.Summary))
@@ -56,8 +56,8 @@ func TestTheHeaderIsFoundUnderATitleBlock(t *testing.T) {
 	for _, row := range table.Rows {
 		rows = append(rows, fmt.Sprint(row.Number, row.Cell(table.Column("summary")).Line(), row.Cell(table.Column("category")).Line()))
 	}
-	want := []any{[]string{sheet.Informative, "summary", "category", "due_date", "estimated_hours"}, []string{"5一つ目設計", "7二つ目設計"}, []int{9}}
-	if diff := cmp.Diff(want, []any{fields, rows, table.Totals}); diff != "" {
+	want := []any{[]string{sheet.Informative, "summary", "category", "due_date", "estimated_hours"}, []string{"5一つ目設計", "7二つ目設計"}, []int{9, 10, 11}}
+	if diff := cmp.Diff(want, []any{fields, rows, table.Footers}); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -113,7 +113,7 @@ func TestDates(t *testing.T) {
 
 func TestNumbersAndHours(t *testing.T) {
 	for typed, want := range map[string]float64{
-		"1,234.5": 1234.5, "１，２３４": 1234, "1.234": 1.234, "1.234,5": 1234.5, "1 234,5": 1234.5, "0,125": 0.125, "¥1,200": 1200,
+		"1,234.5": 1234.5, "１，２３４": 1234, "1.234": 1.234, "1.234,5": 1234.5, "1 234,5": 1234.5, "0,125": 0.125, "1.5E+00": 1.5, "¥1,200": 1200,
 		"▲3": -3, "(3)": -3, "25%": 25, "3 pt": 3, "1.234|2,5": 1234, "1,234|2,5": 1.234,
 	} {
 		if number, err := cellOf(strings.Split(typed, "|")...).Number("pt"); number != want {

@@ -20,8 +20,8 @@ type Table struct {
 	// Columns are those with a header or with any content, from the left.
 	Columns []*Column
 	Rows    []Row
-	// Totals are the numbers of the rows that only add others up. They are not in Rows.
-	Totals []int
+	// Footers are the numbers of the rows that hold a total, a footnote or a rule. They are not in Rows.
+	Footers []int
 	// FromBacklog is set for Backlog's own export.
 	FromBacklog bool
 	// isOurWorkbook is set where no text has been given an apostrophe to keep it from being a formula.
@@ -124,8 +124,8 @@ func newTable(sheet extract.Sheet, headerIndex int) *Table {
 		row := Row{Number: source.Number, Hidden: source.Hidden, cells: filled(source.Cells)}
 		switch {
 		case len(row.cells) == 0, repeatsHeader(row, header):
-		case isTotal(row):
-			table.Totals = append(table.Totals, row.Number)
+		case isTotal(row), isFootnote(row):
+			table.Footers = append(table.Footers, row.Number)
 		default:
 			table.Rows = append(table.Rows, row)
 		}
@@ -184,6 +184,15 @@ func isTotal(row Row) bool {
 		}
 	}
 	return hasWord && len(row.cells) > 1
+}
+
+// isFootnote is true of a row whose only cell is a ※ note, the closing 以上, or a rule of dashes or backticks.
+func isFootnote(row Row) bool {
+	if len(row.cells) != 1 || row.cells[0].Kind != extract.TextCell {
+		return false
+	}
+	only := text.Tidy(row.cells[0].Value)
+	return strings.HasPrefix(only, "※") || only == "以上" || strings.Trim(only, "-=_`") == ""
 }
 
 // withMergesFilled gives each row the value of a cell that is merged down into it, as a category beside its items is.

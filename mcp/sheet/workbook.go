@@ -137,8 +137,11 @@ func (w *workbookWriter) writeRow(row []Value) {
 	w.lastRow++
 	number := strconv.Itoa(w.lastRow)
 	w.write(`<row r="`, number, `"`)
-	if isTooTall(row, w.columns) {
-		w.write(` ht="`, strconv.Itoa(tallestRow*lineHeight), `" customHeight="1"`)
+	// LibreOffice does not fit rows to their texts on opening, so each states its height.
+	lines := linesIn(row, w.columns)
+	w.write(` ht="`, strconv.Itoa(min(lines, tallestRow)*lineHeight), `"`)
+	if lines > tallestRow {
+		w.write(` customHeight="1"`)
 	}
 	w.write(">")
 	for i, value := range row {

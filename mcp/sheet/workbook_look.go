@@ -12,7 +12,7 @@ const (
 	widestColumn    = 60
 	filterButton    = 4
 	cellPadding     = 2
-	lineHeight      = 15
+	lineHeight      = 18
 	// tallestRow is in lines. It keeps one description from filling the screen.
 	tallestRow = 6
 )
@@ -38,20 +38,24 @@ func chooseLooks(headers []string, sample [][]Value) []columnLook {
 	return looks
 }
 
-func isTooTall(row []Value, columns []columnLook) bool {
+// linesIn estimates how many lines a row takes. It stops counting past tallestRow.
+func linesIn(row []Value, columns []columnLook) int {
+	most := 1
 	for i, value := range row {
-		if len(value.text) <= columns[i].width && !strings.Contains(value.text, "\n") {
+		room := columns[i].width - cellPadding
+		if len(value.text) <= room && !strings.Contains(value.text, "\n") {
 			continue
 		}
 		lines := 0
 		for line := range strings.Lines(value.text) {
-			lines += 1 + displayWidth(line)/columns[i].width
+			lines += max(1, (displayWidth(line)+room-1)/room)
 			if lines > tallestRow {
-				return true
+				return lines
 			}
 		}
+		most = max(most, lines)
 	}
-	return false
+	return most
 }
 
 func displayWidth(line string) int {

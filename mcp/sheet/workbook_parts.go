@@ -96,7 +96,7 @@ const stylesXML = `<styleSheet xmlns="` + spreadsheetNamespace + `">
 <xf numFmtId="49" fontId="1" fillId="2" borderId="1" ` + applied + `<alignment vertical="top"/></xf>
 <xf numFmtId="49" fontId="0" fillId="0" borderId="0" ` + applied + `<alignment vertical="top" wrapText="1"/></xf>
 <xf numFmtId="49" fontId="2" fillId="0" borderId="0" ` + applied + `<alignment vertical="top"/></xf>
-<xf numFmtId="0" fontId="0" fillId="0" borderId="0" ` + applied + `<alignment vertical="top"/></xf>
+<xf numFmtId="0" fontId="0" fillId="0" borderId="0" ` + applied + `<alignment horizontal="right" vertical="top" indent="1"/></xf>
 <xf numFmtId="164" fontId="0" fillId="0" borderId="0" ` + applied + `<alignment horizontal="left" vertical="top"/></xf>
 <xf numFmtId="165" fontId="0" fillId="0" borderId="0" ` + applied + `<alignment horizontal="left" vertical="top"/></xf>
 </cellXfs>

@@ -114,7 +114,7 @@ func TestCSVOpensInJapaneseExcelAndHasNoFormula(t *testing.T) {
 }
 
 var awkwardTexts = []string{
-	"=1+1", "'=1", "''-", "- item\r\n- item\r\n", "\tx", "a\x07b", "_x0041_", "_x005F_x0041_", "_x0041\x07", `<&>"`, "😀", " padded ",
+	"=1+1", "'=1", "''-", "- item\r\n- item\r\n", "\tx", "a\x07b", "_x0041_", "_x005F_x0041_", "_x0041\x07", `<&>"`, "😀", "  indented\nlines ",
 	"007", "1e5", "TRUE", "2027-01-15", `C:\new`, "~~not struck~~",
 }
 

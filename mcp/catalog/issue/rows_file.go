@@ -63,8 +63,8 @@ func openRows(ctx context.Context, call *tool.Call, source, needed string) (*row
 	if len(file.table.Rows) == 0 {
 		return nil, cannotUse(name, fmt.Sprintf("has nothing under its header in row %d", file.table.HeaderRow))
 	}
-	if len(file.table.Totals) > 0 {
-		file.remark("Skipped as totals: row %s.", sheet.RowList(file.table.Totals))
+	if len(file.table.Footers) > 0 {
+		file.remark("Skipped as totals or footnotes: row %s.", sheet.RowList(file.table.Footers))
 	}
 	return file, nil
 }

@@ -175,7 +175,7 @@ func TestIssuesAreCreatedFromASheetAsPeopleKeepIt(t *testing.T) {
 	rig.Fails("add_issue", arguments, "row 7, row 8: ", "影響範囲")
 
 	arguments["custom_fields"] = []catalogtest.Args{{"name": "影響範囲", "value": "社内のみ"}}
-	catalogtest.Contains(t, rig.OK("add_issue", arguments), "No., 状態", "totals: row 10")
+	catalogtest.Contains(t, rig.OK("add_issue", arguments), "No., 状態", "footnotes: row 10")
 	rig.OK("add_issue", arguments)
 	var got []string
 	for _, made := range rig.Issues("SHOP")[before:] {
