@@ -59,6 +59,7 @@ func (b bench) parts(names []string) (chosen []testing.InternalTest, ok bool) {
 		{Name: "tools", F: b.everyTool}, {Name: "log", F: b.longLog}, {Name: "scripts", F: b.customTools}, {Name: "window", F: b.window},
 		{Name: "script-api", F: b.scriptAPI},
 		{Name: "files", F: b.files},
+		{Name: "sheets", F: b.sheets},
 	}
 	if len(names) == 0 {
 		return all[:1], true
