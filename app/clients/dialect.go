@@ -37,7 +37,7 @@ func (d dialect) add(text []byte, e Entry) ([]byte, error) {
 	return d.format().Set(text, []string{d.parent, ServerName}, d.fields(e, server{}))
 }
 
-// fields are those that we own, given what the entry holds now. The user's flags and URL parameters carry over.
+// fields returns the fields that we write, for an entry that is as now. The user's flags and URL parameters carry over.
 func (d dialect) fields(e Entry, now server) inplace.Object {
 	e.KeepPackages = e.KeepPackages && now.fields != nil
 	wanted, changed := now.options().with(e)
@@ -86,15 +86,19 @@ func (d dialect) repair(text []byte, e Entry, now server) ([]byte, error) {
 	}
 	wanted := d.fields(e, now)
 	text, err := d.merge(text, base, wanted, now.fields)
+	if err != nil {
+		return nil, err
+	}
 	for _, path := range d.obsolete(e, now, wanted) {
-		if err == nil {
-			text, err = d.format().Remove(text, slices.Concat(base, path))
+		text, err = d.format().Remove(text, slices.Concat(base, path))
+		if err != nil {
+			return nil, err
 		}
 	}
-	if err == nil && now.nested && !e.HTTP && now.isHTTP() { // the nested form needs a type in both transports
+	if now.nested && !e.HTTP && now.isHTTP() { // the nested form needs a type in both transports
 		return d.format().Set(text, append(base, "type"), "stdio")
 	}
-	return text, err
+	return text, nil
 }
 
 func (d dialect) merge(text []byte, base []string, wanted inplace.Object, now map[string]any) (_ []byte, err error) {

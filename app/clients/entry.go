@@ -59,7 +59,8 @@ func Executable() (string, error) {
 // checkLasting refuses the temporary copies that the OS makes when a download is opened where it lies.
 func checkLasting(path string) error {
 	_, inTemp, _ := strings.Cut(strings.ToLower(path), `\appdata\local\temp\`)
-	switch folder, _, _ := strings.Cut(inTemp, `\`); {
+	folder, _, _ := strings.Cut(inTemp, `\`)
+	switch {
 	case strings.Contains(path, "/AppTranslocation/"):
 		return errors.New("macOS runs the app from a temporary folder: move it to Applications and open it again")
 	case strings.Contains(folder, ".zip"):
@@ -97,7 +98,8 @@ func (c Client) validate(e Entry) error {
 	}
 	for _, value := range append(values, e.Packages...) {
 		if !utf8.ValidString(value) || isReference(value) {
-			return errors.New("a path, token or package name holds ${, {env: or {file:, which clients take for a variable, or is not UTF-8: rename it")
+			return errors.New("a path, token or package name holds ${, {env: or {file:, " +
+				"which clients take for a variable, or is not UTF-8: rename it")
 		}
 	}
 	return nil

@@ -60,7 +60,8 @@ func (f *file) load(d dialect) (err error) {
 	if err != nil {
 		return err
 	}
-	if f.servers = table(document, d.parent); f.servers == nil && document[d.parent] != nil {
+	f.servers = table(document, d.parent)
+	if f.servers == nil && document[d.parent] != nil {
 		return fmt.Errorf("%q does not hold servers by name", d.parent)
 	}
 	return nil

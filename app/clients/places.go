@@ -149,7 +149,8 @@ func clinePlaces(s system) []place {
 	data := s.pathFrom("CLINE_DATA_DIR", filepath.Join(s.pathFrom("CLINE_DIR", filepath.Dir(usual)), "data"))
 	places := []place{placeIn(data, "settings", name)}
 	if data == usual { // older releases keep the file in VS Code's storage; newer ones migrate it from there
-		places = append(places, placeIn(filepath.Join(s.appData(), "Code", "User", "globalStorage", "saoudrizwan.claude-dev"), "settings", name))
+		places = append(places, placeIn(filepath.Join(s.appData(), "Code", "User", "globalStorage", "saoudrizwan.claude-dev"),
+			"settings", name))
 	}
 	return places
 }

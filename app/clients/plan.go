@@ -59,7 +59,8 @@ func (c Client) planEntry(e Entry, displaced func(file) ([]string, error)) (Edit
 			return Edit{}, &FileError{f.path, err}
 		}
 	}
-	switch now, present := f.entry(); {
+	now, present := f.entry()
+	switch {
 	case !present || slices.Contains(names, ServerName):
 		text, err = c.spelling().add(text, e)
 	case now.isOurs(e):
@@ -93,18 +94,20 @@ func (c Client) PlanRemove() (Edit, error) {
 	return c.newEdit(f, c.withoutScaffolding(f.path, text), false, []string{ServerName})
 }
 
-// withoutScaffolding also takes back what adding the entry put around it, such as the parent key.
-// Only the backup can tell whether that was there before.
+// withoutScaffolding also removes what adding the entry put around it, such as the parent key.
+// It tells so from the backup: if adding and removing the entry there gives this text, the backup is the original.
 func (c Client) withoutScaffolding(path string, text []byte) []byte {
 	backup, err := readFile(path+backupSuffix, c.dialect)
-	if _, present := backup.entry(); err != nil || backup.raw == nil || present {
+	_, present := backup.entry()
+	if err != nil || backup.raw == nil || present {
 		return text
 	}
 	added, err := c.dialect.add(backup.text, Entry{})
 	if err != nil {
 		return text
 	}
-	if removed, err := c.dialect.format().Remove(added, []string{c.dialect.parent, ServerName}); err == nil && bytes.Equal(removed, text) {
+	removed, err := c.dialect.format().Remove(added, []string{c.dialect.parent, ServerName})
+	if err == nil && bytes.Equal(removed, text) {
 		return backup.text
 	}
 	return text

@@ -17,7 +17,8 @@ const (
 var (
 	// keysAnywhere are named as Backlog's: BACKLOG_API_KEY, backlogApiKey, Backlog-API-Key, ?apiKey=.
 	keysAnywhere = sync.OnceValue(func() []*regexp.Regexp {
-		return []*regexp.Regexp{keyNamed(`(?i:backlog[\w.-]*(?:api[_-]?key|api[_-]?token)|backlog_(?:key|token))`), keyNamed(`[?&]apiKey`)}
+		return []*regexp.Regexp{keyNamed(`(?i:backlog[\w.-]*(?:api[_-]?key|api[_-]?token)|backlog_(?:key|token))`),
+			keyNamed(`[?&]apiKey`)}
 	})
 	// keysOfAServer count only in the entry of a server that has to do with Backlog.
 	// There, any word in the form of Backlog's keys is taken for one.

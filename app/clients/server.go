@@ -42,7 +42,8 @@ func readServer(entry any) server {
 		s.command, s.args = line[0], slices.Concat(line[1:], texts(fields["args"]))
 	}
 	s.env = table(fields, "env", "environment")
-	if address, err := url.Parse(cmp.Or(asText(fields["url"]), asText(fields["serverUrl"]), asText(fields["httpUrl"]))); err == nil {
+	written := cmp.Or(asText(fields["url"]), asText(fields["serverUrl"]), asText(fields["httpUrl"]))
+	if address, err := url.Parse(written); err == nil {
 		s.url = *address
 	}
 	for name, value := range table(fields, "headers", "http_headers") {
@@ -92,7 +93,8 @@ func (s server) tokenElsewhere() bool {
 func (s server) looksOurs(executable string) bool {
 	if s.isHTTP() {
 		local := s.url.Hostname() == "127.0.0.1" || s.url.Hostname() == "localhost"
-		return local && s.url.Scheme == "http" && s.url.Path == "/mcp" && (strings.HasPrefix(s.authorization, "Bearer ") || s.tokenElsewhere())
+		hasToken := strings.HasPrefix(s.authorization, "Bearer ") || s.tokenElsewhere()
+		return local && s.url.Scheme == "http" && s.url.Path == "/mcp" && hasToken
 	}
 	name := programName(s.command)
 	named := name == programName(executable) || strings.HasPrefix(name, "backlog-mcp") && !strings.HasPrefix(name, nulabProgram)
@@ -101,7 +103,8 @@ func (s server) looksOurs(executable string) bool {
 
 // isOurs is looksOurs, but an HTTP entry must also share the port or the token: other servers listen locally too.
 func (s server) isOurs(e Entry) bool {
-	return s.looksOurs(e.Command) && (!s.isHTTP() || s.hasPort(e.Port) || e.Token != "" && s.authorization == bearer(e.Token))
+	sharesToken := e.Token != "" && s.authorization == bearer(e.Token)
+	return s.looksOurs(e.Command) && (!s.isHTTP() || s.hasPort(e.Port) || sharesToken)
 }
 
 func (s server) hasPort(port int) bool { return s.url.Port() == strconv.Itoa(port) }

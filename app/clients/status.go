@@ -54,14 +54,18 @@ func (c Client) Inspect(e Entry) Status {
 		status.State, status.Err = Unreadable, err
 		return status
 	}
-	status.Nulab, status.Warning = findNulab(f.servers), c.warning(f)
+	status.Nulab = findNulab(f.servers)
+	status.Warning = c.warning(f)
 	now, present := f.entry()
 	switch {
 	case !present:
 	case now.isOurs(e) || e.Token == "" && now.looksOurs(e.Command):
-		status.HTTP, status.Packages, status.Disabled = now.isHTTP(), settings.SplitList(now.options().packages), now.disabled
+		status.HTTP = now.isHTTP()
+		status.Packages = settings.SplitList(now.options().packages)
+		status.Disabled = now.disabled
+		status.Reason = c.staleness(now, e)
 		status.State = Added
-		if status.Reason = c.staleness(now, e); status.Reason != "" {
+		if status.Reason != "" {
 			status.State = Moved
 		}
 	default:
@@ -81,20 +85,27 @@ func (c Client) InspectWithToken(e Entry, token func() (string, error)) (Status,
 	return status, e
 }
 
+// staleness says why an entry of ours no longer reaches this server, or "" if it does.
 func (c Client) staleness(now server, e Entry) Reason {
-	e.HTTP = now.isHTTP()
+	if now.isHTTP() {
+		switch {
+		case !now.hasPort(e.Port):
+			return OtherPort
+		case e.Token != "" && !now.tokenElsewhere() && now.authorization != bearer(e.Token):
+			return OtherToken
+		}
+		return ""
+	}
+	isThisProgram := c.sameProgram(now.command, e.Command)
+	isPath := strings.ContainsAny(now.command, `/\`)
 	switch {
-	case e.HTTP && !now.hasPort(e.Port):
-		return OtherPort
-	case e.HTTP && e.Token != "" && !now.tokenElsewhere() && now.authorization != bearer(e.Token):
-		return OtherToken
-	case !e.HTTP && !c.sameProgram(now.command, e.Command) && !exists(now.command) && strings.ContainsAny(now.command, `/\`):
+	case !isThisProgram && isPath && !exists(now.command):
 		return ProgramMissing
-	case !e.HTTP && !c.sameProgram(now.command, e.Command):
+	case !isThisProgram:
 		return OtherProgram
-	case !e.HTTP && asText(now.env[settings.HomeVariable]) != e.Home:
+	case asText(now.env[settings.HomeVariable]) != e.Home:
 		return OtherHome
-	case !e.HTTP && now.options().demo != e.Demo:
+	case now.options().demo != e.Demo:
 		return OtherDemo
 	}
 	return ""

@@ -87,7 +87,8 @@ func checkSpace(ctx context.Context, spaces *space.Registry, space space.Served)
 	if strings.HasPrefix(space.URL, "http:") {
 		reached = found("network_plain_http", host, nil)
 	}
-	switch kind := backlog.KindOf(err); {
+	kind := backlog.KindOf(err)
+	switch {
 	case err == nil:
 		return []Check{reached, found("key_ok", host, nil)}
 	case errors.Is(err, settings.ErrNoKey):
@@ -161,6 +162,11 @@ func servedByUs(ctx context.Context, port int) bool {
 	}
 	defer response.Body.Close()
 	body, _ := io.ReadAll(io.LimitReader(response.Body, 4<<10))
-	return response.StatusCode == http.StatusUnauthorized && strings.Contains(string(body), "backlog-mcp config") ||
-		response.StatusCode == http.StatusServiceUnavailable && strings.Contains(string(body), settings.TokenVariable)
+	switch response.StatusCode {
+	case http.StatusUnauthorized:
+		return strings.Contains(string(body), "backlog-mcp")
+	case http.StatusServiceUnavailable: // our server, while it cannot read its token
+		return strings.Contains(string(body), settings.TokenVariable)
+	}
+	return false
 }

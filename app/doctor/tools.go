@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -117,7 +118,7 @@ func (s *sample) smallAttachment() map[string]string {
 	endings := []string{".png", ".jpg", ".jpeg", ".txt", ".csv", ".log"}
 	for _, issue := range slices.Concat(s.newest, s.oldest) {
 		for _, file := range issue.Attachments {
-			plain := slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(strings.ToLower(file.Name), ending) })
+			plain := slices.Contains(endings, strings.ToLower(path.Ext(file.Name)))
 			if plain && 0 < file.Size && file.Size < largestTriedFile {
 				return map[string]string{"source": issue.Key, "name": file.Name}
 			}

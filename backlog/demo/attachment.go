@@ -52,7 +52,8 @@ func (c *call) upload() any {
 // claimUploads spends the ids in attachmentId[], so it is a handler's last check.
 func (c *call) claimUploads(attached []*attachment) []*attachment {
 	oldest := stampOf(c.now.Add(-uploadLifetime))
-	claimed := pickAll(c, "attachmentId[]", where(c.uploads, func(a *attachment) bool { return a.CreatedUser == c.caller && a.Created >= oldest }))
+	usable := where(c.uploads, func(a *attachment) bool { return a.CreatedUser == c.caller && a.Created >= oldest })
+	claimed := pickAll(c, "attachmentId[]", usable)
 	if len(attached)+len(claimed) > maxAttachments {
 		panic(overflow("attachments"))
 	}

@@ -33,7 +33,8 @@ func (c *call) bulkUpdate(issues []*issue) {
 		links = append(links, c.logBulkChange(i, text, log))
 	}
 	if len(links) > 0 {
-		content := object{"tx_id": c.newID(transactionIDs).ID, "comment": object{"content": text}, "link": links, "changes": changes}
+		content := object{"tx_id": c.newID(transactionIDs).ID, "comment": object{"content": text}, "link": links,
+			"changes": changes}
 		c.announce(p, activityBulkUpdate, content)
 	}
 }

@@ -47,7 +47,8 @@ func (l *changeLog) noteUser(field string, before, after *user) {
 
 func (l changeLog) activity() []object {
 	return convert(l, func(entry *change) object {
-		out := object{"field": entry.Field, "new_value": string(entry.NewValue), "old_value": string(entry.OriginalValue), "type": "standard"}
+		out := object{"field": entry.Field, "new_value": string(entry.NewValue), "old_value": string(entry.OriginalValue),
+			"type": "standard"}
 		if entry.oldID != entry.newID {
 			out["old_value"], out["new_value"] = entry.oldID, entry.newID
 		}

@@ -168,7 +168,8 @@ func (c *call) filledValue(v customValue) customValue {
 	case fieldDate:
 		v.text = c.day(name)
 	case fieldNumber:
-		if v.number = c.number(name); v.number != nil && !within(*v.number, f.Min, f.Max) {
+		v.number = c.number(name)
+		if v.number != nil && !within(*v.number, f.Min, f.Max) {
 			panic(badParameter(name))
 		}
 	default:
@@ -187,7 +188,8 @@ func (c *call) customFilter(f *customField) func(customValue) bool {
 	name := f.parameter()
 	switch f.TypeID {
 	case fieldText, fieldTextArea:
-		if matches := keywordMatcher(c.text(name)); c.has(name) {
+		if c.has(name) {
+			matches := keywordMatcher(c.text(name))
 			return func(v customValue) bool { return matches(string(v.text)) }
 		}
 	case fieldNumber:

@@ -114,7 +114,8 @@ func (c *call) addDocument() any {
 		d.position = len(c.documents)
 	}
 	if id := c.text("parentId"); id != "" {
-		if d.parent = c.documentByID(id); d.parent.project != p || d.parent.trashed {
+		d.parent = c.documentByID(id)
+		if d.parent.project != p || d.parent.trashed {
 			panic(badParameter("parentId"))
 		}
 	}

@@ -81,7 +81,9 @@ func (l *faultList) take(method, requestPath string, luck *dice) (Fault, bool) {
 	defer l.mu.Unlock()
 	for _, f := range l.armed {
 		matched, _ := path.Match(f.Path, requestPath)
-		if f.Path != "" && !matched || f.Method != "" && f.Method != method || f.Times > 0 && f.hits == f.Times {
+		applies := (f.Path == "" || matched) && (f.Method == "" || f.Method == method)
+		usedUp := f.Times > 0 && f.hits == f.Times
+		if !applies || usedUp {
 			continue
 		}
 		f.matches++
@@ -122,7 +124,8 @@ func (f Fault) apply(w http.ResponseWriter, r *http.Request, in *incoming, respo
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.WriteHeader(status)
 		echo := fmt.Sprintf("%s %s\nBacklog-API-Key: %s\n\n%s", r.Method, r.URL.RequestURI(), in.key, in.Form.Encode())
-		_, _ = fmt.Fprintf(w, "<!DOCTYPE html>\n<html><body><h1>The request failed</h1><pre>%s</pre></body></html>\n", html.EscapeString(echo))
+		_, _ = fmt.Fprintf(w, "<!DOCTYPE html>\n<html><body><h1>The request failed</h1><pre>%s</pre></body></html>\n",
+			html.EscapeString(echo))
 	case RateLimited:
 		quota{Limit: 150, Reset: resetAfter(cmp.Or(f.Wait, time.Second))}.report(w.Header())
 		tooManyRequests().write(w)

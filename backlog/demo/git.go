@@ -103,7 +103,8 @@ func (c *call) getPullRequest() any { return c.pathPullRequest() }
 func (c *call) addPullRequest() any {
 	r := c.pathRepository()
 	pr := &pullRequest{
-		ProjectID: r.ProjectID, RepositoryID: r.ID, Number: int64(len(c.pathPullRequests()) + 1), Base: c.text("base"), Branch: c.text("branch"),
+		ProjectID: r.ProjectID, RepositoryID: r.ID, Number: int64(len(c.pathPullRequests()) + 1), Base: c.text("base"),
+		Branch: c.text("branch"),
 		Status: newNamed(1, "Open"), audit: c.newAudit(), Stars: []*star{}, repository: r,
 	}
 	if pr.Base == pr.Branch {

@@ -49,7 +49,8 @@ func readRequest(w http.ResponseWriter, r *http.Request, prefix string) *incomin
 		return in
 	}
 	var err error
-	switch mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType {
+	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	switch mediaType {
 	case "application/x-www-form-urlencoded":
 		err = in.readForm(http.MaxBytesReader(w, r.Body, maxFormBytes))
 	case "multipart/form-data":
@@ -59,7 +60,8 @@ func readRequest(w http.ResponseWriter, r *http.Request, prefix string) *incomin
 		// Backlog finds no parameters in any other body, JSON included.
 		_, err = io.Copy(io.Discard, http.MaxBytesReader(w, r.Body, maxFormBytes))
 	}
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || in.file != nil && in.file.Size > maxFileBytes {
+	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
+	if tooLarge || in.file != nil && in.file.Size > maxFileBytes {
 		in.problem = refusal(http.StatusRequestEntityTooLarge, codeTooLarge, "The file or request is too large.")
 	} else if err != nil {
 		in.problem = invalid("The request body is malformed.")

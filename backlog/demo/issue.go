@@ -103,7 +103,8 @@ func (c *call) getIssue() any { return c.expanded(c.pathIssue()) }
 func (c *call) getParticipants() any {
 	i := c.pathIssue()
 	return where(c.users, func(u *user) bool {
-		return u == i.CreatedUser || u == i.Assignee || slices.ContainsFunc(i.comments, func(m *comment) bool { return m.CreatedUser == u })
+		commented := slices.ContainsFunc(i.comments, func(m *comment) bool { return m.CreatedUser == u })
+		return u == i.CreatedUser || u == i.Assignee || commented
 	})
 }
 

@@ -103,7 +103,8 @@ func (c *call) valueFilters() []func(*issue) bool {
 		"attachment": func(i *issue) bool { return len(i.Attachments) > 0 },
 		"sharedFile": func(i *issue) bool { return len(i.SharedFiles) > 0 },
 	} {
-		if want := c.flag(name); c.has(name) {
+		if c.has(name) {
+			want := c.flag(name)
 			filters = append(filters, func(i *issue) bool { return has(i) == want })
 		}
 	}
@@ -114,7 +115,8 @@ func (c *call) valueFilters() []func(*issue) bool {
 			}
 		}
 	}
-	if matches := keywordMatcher(c.text("keyword")); c.has("keyword") {
+	if c.has("keyword") {
+		matches := keywordMatcher(c.text("keyword"))
 		filters = append(filters, func(i *issue) bool { return matches(i.searchedTexts()...) })
 	}
 	return filters

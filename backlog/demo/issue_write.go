@@ -16,7 +16,8 @@ func (c *call) addIssue() any {
 	c.announce(p, activityIssueCreated, i.activity())
 	about := notification{Project: p, Issue: i}
 	if len(recipients) > 0 {
-		about.Comment = c.newIssueComment(i, "", changeLog{{Field: "notification", NotificationInfo: object{"type": "issue.create"}}})
+		about.Comment = c.newIssueComment(i, "",
+			changeLog{{Field: "notification", NotificationInfo: object{"type": "issue.create"}}})
 	}
 	c.notify(about, recipients, reasonIssueCreated, i.Assignee, reasonAssigned)
 	return i

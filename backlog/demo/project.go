@@ -92,7 +92,8 @@ func (c *call) addProject() any {
 	}
 	colors = []string{"#7ea800", "#990000", "#ff9200", "#2779ca"}
 	for i, name := range []string{"Task", "Bug", "Request", "Other"} {
-		p.issueTypes = append(p.issueTypes, &issueType{setting: setting{named{c.newID(settingIDs), name}, p.ID, i}, Color: colors[i]})
+		p.issueTypes = append(p.issueTypes, &issueType{setting: setting{named{c.newID(settingIDs), name}, p.ID, i},
+			Color: colors[i]})
 	}
 	c.projects = append(c.projects, p)
 	return p

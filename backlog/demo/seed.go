@@ -134,12 +134,14 @@ func (s *seeder) category(name string) *category {
 }
 
 func (s *seeder) version(name, description string, start, end int) *version {
-	return s.add("versions", form{"name": name, "description": description, "startDate": s.date(start), "releaseDueDate": s.date(end)}).(*version)
+	return s.add("versions", form{"name": name, "description": description, "startDate": s.date(start),
+		"releaseDueDate": s.date(end)}).(*version)
 }
 
 func (s *seeder) customField(typeID int, name string, items ...string) *customField {
 	p := s.project
-	f := &customField{setting: setting{named{s.newID(settingIDs), name}, p.ID, len(p.customFields)}, TypeID: typeID, ApplicableIssueTypes: []int64{}}
+	f := &customField{setting: setting{named{s.newID(settingIDs), name}, p.ID, len(p.customFields)}, TypeID: typeID,
+		ApplicableIssueTypes: []int64{}}
 	for i, label := range items {
 		f.Items = append(f.Items, &item{*newNamed(int64(i+1), label), i})
 	}

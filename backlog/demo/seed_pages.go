@@ -20,7 +20,8 @@ func (s *seeder) editWiki(w *wiki, content string) {
 
 // document gives the new document a fixed id, unless id is empty.
 func (s *seeder) document(id, parentID, emoji, title, content string) *document {
-	s.do("POST", "/documents", form{"projectId": s.project, "parentId": parentID, "addLast": true, "emoji": emoji, "title": title, "content": content})
+	s.do("POST", "/documents", form{"projectId": s.project, "parentId": parentID, "addLast": true, "emoji": emoji,
+		"title": title, "content": content})
 	d := s.documents[len(s.documents)-1]
 	if id != "" {
 		d.ID = id
@@ -41,7 +42,8 @@ func (s *seeder) commentOnDocument(d *document, replyTo *documentComment, text s
 	m := &documentComment{
 		ID: s.newDocumentID(), DocumentID: d.ID, Content: string(jsonReply(0, editorTree(text)).body), Plain: text,
 		CreatedUserID: u.ID, UpdatedUserID: u.ID, Created: s.stamp(), Updated: s.stamp(),
-		CreatedUser: object{"id": u.ID, "userId": u.UserID, "uniqueId": nil, "name": u.Name, "mailAddress": u.MailAddress, "roleType": 255, "lang": u.Lang, "icon": "icons/default.png"},
+		CreatedUser: object{"id": u.ID, "userId": u.UserID, "uniqueId": nil, "name": u.Name, "mailAddress": u.MailAddress,
+			"roleType": 255, "lang": u.Lang, "icon": "icons/default.png"},
 	}
 	if replyTo != nil {
 		m.CommentID = replyTo.ID
@@ -78,7 +80,8 @@ func (s *seeder) repository(name, description string) *repository {
 	p := s.project
 	location := path.Join(p.ProjectKey, name+".git")
 	r := &repository{
-		named: named{s.newID(gitIDs), name}, ProjectID: p.ID, Description: description, DisplayOrder: len(p.repositories), audit: s.newAudit(),
+		named: named{s.newID(gitIDs), name}, ProjectID: p.ID, Description: description, DisplayOrder: len(p.repositories),
+		audit:   s.newAudit(),
 		HTTPURL: s.baseURL + "/git/" + location, SSHURL: "demo@demo.git.backlog.example:/" + location, project: p,
 	}
 	p.repositories = append(p.repositories, r)
@@ -91,8 +94,9 @@ func gitHash(of string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(o
 func (s *seeder) push(r *repository, branch string, messages ...string) {
 	r.PushedAt = nullable(s.stamp())
 	s.announce(r.project, activityGitPush, object{
-		"repository": r.brief(), "change_type": "update", "revision_type": "commit", "ref": "refs/heads/" + branch, "revision_count": len(messages),
-		"revisions": convert(messages, func(message string) object { return object{"rev": gitHash(message), "comment": message} }),
+		"repository": r.brief(), "change_type": "update", "revision_type": "commit", "ref": "refs/heads/" + branch,
+		"revision_count": len(messages),
+		"revisions":      convert(messages, func(message string) object { return object{"rev": gitHash(message), "comment": message} }),
 	})
 }
 

@@ -10,7 +10,8 @@ type cast struct {
 
 func (s *seeder) seedPeople() cast {
 	p := cast{
-		me: s.person(MyName, "mika.tanaka", "en"), ken: s.person(AdminName, "ken.sato", "en"), emma: s.person(ColleagueName, "emma.clarke", "en"),
+		me: s.person(MyName, "mika.tanaka", "en"), ken: s.person(AdminName, "ken.sato", "en"),
+		emma:  s.person(ColleagueName, "emma.clarke", "en"),
 		diego: s.person("Diego Alvarez", "diego.alvarez", "en"), priya: s.person("Priya Nair", "priya.nair", "en"),
 		yamada: s.person("山田 花子", "hanako.yamada", "ja"), suzuki: s.person("鈴木 一郎", "ichiro.suzuki", "ja"),
 		takahashi: s.person("高橋 美咲", "misaki.takahashi", "ja"), ito: s.person("伊藤 大輔", "daisuke.ito", "ja"),

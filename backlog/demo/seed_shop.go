@@ -7,7 +7,8 @@ import (
 )
 
 func (s *seeder) seedShop(p cast) {
-	shop := s.as(p.ken, 150, 10).newProject(JapaneseProject, "通販サイト刷新", form{"chartEnabled": true, "textFormattingRule": "backlog", "subtaskingEnabled": true, "useGit": false},
+	shop := s.as(p.ken, 150, 10).newProject(JapaneseProject, "通販サイト刷新",
+		form{"chartEnabled": true, "textFormattingRule": "backlog", "subtaskingEnabled": true, "useGit": false},
 		p.me, p.emma, p.yamada, p.suzuki, p.takahashi, p.sato, p.satoToo)
 	s.inJapanese()
 	task, bug, request := shop.issueTypes[0], shop.issueTypes[1], shop.issueTypes[2]
@@ -22,8 +23,10 @@ func (s *seeder) seedShop(p cast) {
 		"* 現象", "8%と10%の商品を同時に注文すると、確認画面と請求書で''消費税が1円ずれる''。", "",
 		"* 再現手順", "+ 緑茶（8%）を3点、湯のみ（10%）を1点カートに入れる", "+ 注文を確定して請求書を開く", "",
 		"|箇所|消費税|h", "|確認画面|214円|", "|請求書|215円|", "", "端数処理の決まりは [[運用マニュアル]] を参照。"),
-		form{"assigneeId": p.me, "priorityId": priorityHigh, "categoryId[]": payment, "milestoneId[]": first, "dueDate": s.date(-2), "estimatedHours": 6, impact.parameter(): 1, ticket.parameter(): "Q-20418"})
-	s.as(p.me, 8, 11).update(tax, form{"statusId": 2, "comment": "確認画面だけ明細ごとに切り捨てていました。\n{code}\ntax += floor(price * rate)\n{/code}"})
+		form{"assigneeId": p.me, "priorityId": priorityHigh, "categoryId[]": payment, "milestoneId[]": first,
+			"dueDate": s.date(-2), "estimatedHours": 6, impact.parameter(): 1, ticket.parameter(): "Q-20418"})
+	s.as(p.me, 8, 11).update(tax, form{"statusId": 2,
+		"comment": "確認画面だけ明細ごとに切り捨てていました。\n{code}\ntax += floor(price * rate)\n{/code}"})
 	s.as(p.yamada, 1, 15).comment(tax, mention(p.me)+" 経理に確認しました。税率ごとに合計してから、1回だけ切り捨ててください。")
 	s.as(p.me, 0, 9).update(tax, form{"actualHours": 4.5, "comment": "承知しました。本日中に修正してステージングへ反映します。"})
 
@@ -43,7 +46,8 @@ func (s *seeder) seedShop(p cast) {
 		{task, "トップページのバナーを差し替える", "季節の特集に合わせて3枚を入れ替える。", p.yamada, screens, first, statusClosed, -4},
 	} {
 		i := s.as(p.takahashi, 8-n, 13).issue(row.kind, row.summary, row.description,
-			form{"assigneeId": row.owner, "categoryId[]": row.area, "milestoneId[]": row.release, "dueDate": s.date(row.due), "estimatedHours": 2 * (n + 1), impact.parameter(): n%3 + 1})
+			form{"assigneeId": row.owner, "categoryId[]": row.area, "milestoneId[]": row.release, "dueDate": s.date(row.due),
+				"estimatedHours": 2 * (n + 1), impact.parameter(): n%3 + 1})
 		if row.status != nil {
 			s.as(row.owner, n%3, 14).update(i, form{"statusId": row.status})
 		}
@@ -52,7 +56,8 @@ func (s *seeder) seedShop(p cast) {
 	s.as(p.yamada, 140, 10).wiki("Home", "* 通販サイト刷新\n決済と配送を第1次、会員機能を第2次でリリースします。\n\n** よく使うページ\n- [[運用マニュアル]]")
 	s.as(p.yamada, 30, 16).wiki("[運用] 運用マニュアル", operationsManual(LongWikiLength*s.scale))
 	s.as(p.suzuki, 3, 17).document("", "", "📝", "定例会議の議事録", "# 定例会議\n\n## 決定事項\n\n- 消費税の端数は税率ごとに切り捨てる\n- 第1次リリースの日程は変えない")
-	s.share(s.directory("設計書"), shiftJISFile("送料一覧.csv", "地域,送料,お届けの目安\r\n北海道,1200,三日後\r\n関東,600,翌日\r\n関西,700,翌日\r\n沖縄・離島,1800,五日後\r\n"))
+	s.share(s.directory("設計書"), shiftJISFile("送料一覧.csv",
+		"地域,送料,お届けの目安\r\n北海道,1200,三日後\r\n関東,600,翌日\r\n関西,700,翌日\r\n沖縄・離島,1800,五日後\r\n"))
 }
 
 // operationsManual is exactly length characters long, and no two of its lines

@@ -7,7 +7,8 @@ import (
 
 func (s *seeder) seedSideProjects(p cast) {
 	old := s.as(p.ken, 700, 10).newProject(ArchivedProject, "Old Website", form{}, p.me, p.emma)
-	i := s.as(p.ken, 420, 10).issue(old.issueTypes[0], "Redirect the old site to the shop", "Keep the redirects for a year.", form{"assigneeId": p.me})
+	i := s.as(p.ken, 420, 10).issue(old.issueTypes[0], "Redirect the old site to the shop", "Keep the redirects for a year.",
+		form{"assigneeId": p.me})
 	s.as(p.me, 410, 15).update(i, form{"statusId": statusClosed, "resolutionId": 0})
 	old.Archived = true
 
@@ -50,7 +51,8 @@ func (s *seeder) seedScale() {
 		}
 	}
 	for n := range 5 * extra {
-		p := s.as(admin, 100, 10).newProject(fmt.Sprintf("TEAM%d", n+1), fmt.Sprintf("Team project %d", n+1), form{}, s.userByID(MyID))
+		p := s.as(admin, 100, 10).newProject(fmt.Sprintf("TEAM%d", n+1), fmt.Sprintf("Team project %d", n+1), form{},
+			s.userByID(MyID))
 		s.issue(p.issueTypes[0], "Agree on the goals for this quarter", "", form{})
 	}
 }

@@ -81,7 +81,8 @@ func (c *call) getIssueTypes() any { return c.pathProject().issueTypes }
 
 func (c *call) addIssueType() any {
 	p := c.pathProject()
-	added := &issueType{newSetting(c, settingIDs, p.issueTypes), c.text("color"), nullable(c.text("templateSummary")), nullable(c.text("templateDescription"))}
+	added := &issueType{newSetting(c, settingIDs, p.issueTypes), c.text("color"), nullable(c.text("templateSummary")),
+		nullable(c.text("templateDescription"))}
 	p.issueTypes = append(p.issueTypes, added)
 	return added
 }
@@ -173,5 +174,6 @@ func (c *call) deleteVersion() any {
 }
 
 func (v *version) activity() object {
-	return object{"id": v.ID, "name": v.Name, "description": string(v.Description), "start_date": v.StartDate.date(), "reference_date": v.ReleaseDueDate.date()}
+	return object{"id": v.ID, "name": v.Name, "description": string(v.Description), "start_date": v.StartDate.date(),
+		"reference_date": v.ReleaseDueDate.date()}
 }

@@ -26,7 +26,8 @@ func (c *call) addStar() any {
 		panic(invalid("Give exactly one thing to star."))
 	}
 	target := c.starTarget()
-	added := &star{ident: c.newID(starIDs), URL: c.baseURL + target.path, Title: target.title, Presenter: c.caller, Created: c.stamp(), starred: target}
+	added := &star{ident: c.newID(starIDs), URL: c.baseURL + target.path, Title: target.title, Presenter: c.caller,
+		Created: c.stamp(), starred: target}
 	*target.stars = append(*target.stars, added)
 	c.stars = append(c.stars, added)
 	return nil
@@ -35,7 +36,8 @@ func (c *call) addStar() any {
 func (c *call) starTarget() starred {
 	if c.has("wikiId") {
 		w := c.wikiByID(c.id("wikiId"))
-		return starred{&w.Stars, w.CreatedUser, w.project, "/alias/wiki/" + formatID(w.ID), fmt.Sprintf("[%s] %s | Wiki - Backlog", w.project.ProjectKey, w.Name)}
+		return starred{&w.Stars, w.CreatedUser, w.project, "/alias/wiki/" + formatID(w.ID),
+			fmt.Sprintf("[%s] %s | Wiki - Backlog", w.project.ProjectKey, w.Name)}
 	}
 	issueID, commentID := c.idOr("issueId", 0), c.idOr("commentId", 0)
 	for _, i := range where(c.issues, c.seesIssue) {

@@ -84,7 +84,8 @@ func (s *Server) Pages(projectKeys ...string) []PageRecord {
 	}
 	for _, d := range s.space.documents {
 		if slices.Contains(projects, d.project) && !d.trashed {
-			pages = append(pages, PageRecord{"document", d.ID, d.project.ProjectKey, d.Title, d.saved, s.space.localTime(d.Updated)})
+			pages = append(pages, PageRecord{"document", d.ID, d.project.ProjectKey, d.Title, d.saved,
+				s.space.localTime(d.Updated)})
 		}
 	}
 	return pages

@@ -112,7 +112,8 @@ func (c *call) fillWiki(w *wiki) {
 func splitTags(name string) (tags []string, rest string) {
 	for strings.HasPrefix(name, "[") {
 		tag, after, _ := strings.Cut(name[1:], "]")
-		if after = strings.TrimSpace(after); tag == "" || after == "" {
+		after = strings.TrimSpace(after)
+		if tag == "" || after == "" {
 			break
 		}
 		tags, name = append(tags, tag), after
@@ -127,7 +128,8 @@ func (c *call) saveVersion(w *wiki, kind int) {
 }
 
 func (w *wiki) activity() object {
-	return object{"id": w.ID, "name": w.Name, "content": string(w.Content), "version": len(w.history), "attachments": []object{}, "shared_files": []object{}}
+	return object{"id": w.ID, "name": w.Name, "content": string(w.Content), "version": len(w.history), "attachments": []object{},
+		"shared_files": []object{}}
 }
 
 func (c *call) deleteWiki() any {

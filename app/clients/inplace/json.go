@@ -90,7 +90,8 @@ func (JSON) Set(text []byte, path []string, value any) ([]byte, error) {
 	if _, isObject := found.Value.(*hujson.Object); isObject && depth < len(path) {
 		return style.addMember(text, found, path[depth], nest(path[depth+1:], value)), nil
 	}
-	return splice(text, span{found.StartOffset, found.EndOffset}, style.render(nest(path[depth:], value), indentAt(text, found.StartOffset))), nil
+	return splice(text, span{found.StartOffset, found.EndOffset},
+		style.render(nest(path[depth:], value), indentAt(text, found.StartOffset))), nil
 }
 
 // Remove also takes out earlier members of that name, which would otherwise come to count.
@@ -143,10 +144,12 @@ func parseJSON(text []byte) (hujson.Value, error) {
 	// The copy is hujson's to change, and its added line ending closes a comment on the last line.
 	root, err := hujson.Parse(slices.Concat(text, []byte("\n")))
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return root, fmt.Errorf("it is not valid JSON: it breaks off at line %d", 1+bytes.Count(bytes.TrimRight(text, " \t\r\n"), []byte("\n")))
+		return root, fmt.Errorf("it is not valid JSON: it breaks off at line %d",
+			1+bytes.Count(bytes.TrimRight(text, " \t\r\n"), []byte("\n")))
 	}
 	if err != nil {
-		message := quotedLiteral().ReplaceAllString(err.Error(), `invalid value (text needs double quotes, and a backslash is written \\)`)
+		message := quotedLiteral().ReplaceAllString(err.Error(),
+			`invalid value (text needs double quotes, and a backslash is written \\)`)
 		return root, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(message, "hujson: "))
 	}
 	if root.Value.Kind() != '{' {
@@ -223,7 +226,8 @@ func styleOf(text []byte, root hujson.Value) jsonStyle {
 	if !bytes.Contains(text[root.StartOffset:root.EndOffset], []byte("\n")) {
 		return jsonStyle{}
 	}
-	return jsonStyle{lineEnding(text), strings.TrimPrefix(indentAt(text, object.Members[0].Name.StartOffset), indentAt(text, root.StartOffset))}
+	return jsonStyle{lineEnding(text), strings.TrimPrefix(indentAt(text, object.Members[0].Name.StartOffset),
+		indentAt(text, root.StartOffset))}
 }
 
 func (s jsonStyle) lineAt(indent string) string {

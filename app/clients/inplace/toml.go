@@ -72,7 +72,8 @@ func parseTOML(text []byte) ([]statement, error) {
 		}
 		var keys span
 		section, keys = keysOf(node)
-		statements = append(statements, statement{path: section, header: true, section: len(section), whole: span{lineStart(text, keys.start), lineEnd(text, keys.end)}})
+		statements = append(statements, statement{path: section, header: true, section: len(section),
+			whole: span{lineStart(text, keys.start), lineEnd(text, keys.end)}})
 	}
 	return statements, parser.Error()
 }
