@@ -267,3 +267,12 @@ func TestSpacesAndKeys(t *testing.T) {
 	r.seeNo("Asking Backlog")
 	r.seeNo("dial tcp")
 }
+
+func TestTheFullCheckGivesAReportToCopy(t *testing.T) {
+	r := demoRig(t, settings.Read)
+	r.press("Settings", "Diagnosis", "Run", "Copy the report")
+	r.see("Copied.")
+	if report := <-r.copied; !strings.Contains(report, "get_issues") || strings.Contains(report, r.user) {
+		t.Errorf("the report is:\n%s", report)
+	}
+}

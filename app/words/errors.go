@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"net"
-	"strings"
 	"syscall"
 
 	"backlog-mcp/app/clients"
@@ -35,10 +34,20 @@ func Explain(err error) Explanation {
 	switch {
 	case errors.Is(err, clients.ErrChanged):
 		return Explanation{Summary: i18n.T("The file changed meanwhile"), Advice: i18n.T("Nothing was written. Try again.")}
-	case proxyWantsLogin(err):
+	case errors.Is(err, backlog.ErrProxyLogin):
 		return Explanation{
 			Summary: i18n.T("The proxy wants a login"),
 			Advice:  i18n.T("Under Settings, Network, write it as http://name:password@proxy.example.com:8080."),
+		}
+	case errors.Is(err, backlog.ErrProxyRefused):
+		return Explanation{
+			Summary: i18n.T("The proxy refuses to connect to Backlog"),
+			Advice:  i18n.T("Ask whoever runs your network to allow your space's address."),
+		}
+	case errors.Is(err, backlog.ErrGateway):
+		return Explanation{
+			Summary: i18n.T("A gateway answered in place of Backlog"),
+			Advice:  i18n.T("Your key may well be right. Sign in to your network or VPN, or ask whoever runs it."),
 		}
 	case reason == string(backlog.Network):
 		return Explanation{Summary: summary, Advice: networkCause(err) + advice}
@@ -61,16 +70,6 @@ func Sentence(err error) string {
 
 // Technical is an error's own text, marked as such since it is not translated.
 func Technical(err error) string { return i18n.T("Technical details: %s", err.Error()) }
-
-// proxyWantsLogin goes by the text, which is all that net/http keeps of a proxy's answer.
-func proxyWantsLogin(err error) bool {
-	for ; err != nil; err = errors.Unwrap(err) {
-		if strings.Contains(err.Error(), "Proxy Authentication Required") {
-			return true
-		}
-	}
-	return false
-}
 
 func fileWords(err error) (summary, advice string) {
 	_, inClientFile := errors.AsType[*clients.FileError](err)

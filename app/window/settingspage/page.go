@@ -29,7 +29,8 @@ type Page struct {
 	Levels *access.Editor
 	Login  *loginitem.Item
 
-	tab string
+	tab     string
+	checkup *checkup
 }
 
 // Build implements shell.Page.
