@@ -42,7 +42,8 @@ func TestAddIssueRefusesBadInputBeforeAnyWrite(t *testing.T) {
 	w.Fails("add_issue", `{"project":"APP"}`, "summary")
 	w.Fails("add_issue", `{"project":"SHOP","summary":"x"}`, demo.RequiredField, "全顧客")
 	w.Fails("add_issue", `{"project":"APP","issues":[{"summary":"fine"},{"summary":"x","type":"Epic"}]}`, "Nothing was changed", "issues[1]", "Bug")
-	w.Fails("add_issue", `{"project":"APP","issues":[`+strings.Repeat(`{"summary":"x"},`, 300)+`{"summary":"x"}]}`, "at most 300")
+	w.Fails("add_issue", `{"project":"APP","issues":[`+strings.Repeat(`{"summary":"x"},`, 1000)+`{"summary":"x"}]}`, "limit is 1000")
+	w.Fails("add_issue", `{"project":"APP","summary":"Parent","issues":[{"summary":"Child"}]}`, `parent:"#1"`)
 	w.wantWrites(0)
 }
 
@@ -50,7 +51,8 @@ func TestADroppedConnectionNeverMakesTwoIssues(t *testing.T) {
 	for _, kind := range []demo.FaultKind{demo.DropAfter, demo.ReplyAfter, demo.Truncated} {
 		w := startWriter(t, demo.Options{})
 		w.Inject(demo.Fault{Method: http.MethodPost, Kind: kind, Times: 1})
-		w.Fails("add_issue", `{"project":"APP","summary":"xyzzy"}`, "may have happened")
+		catalogtest.Contains(t, w.OK("add_issue", `{"project":"APP","summary":"xyzzy"}`), `"key":"APP-19"`, `"result":"done"`)
+		catalogtest.Contains(t, w.OK("add_issue", `{"project":"APP","summary":"xyzzy"}`), `"key":"APP-19"`, `"result":"already_done"`)
 		w.wantWrites(1)
 		catalogtest.Contains(t, w.as(demo.APIKey, http.MethodGet, "/issues/count", url.Values{"keyword": {"xyzzy"}}), `"count":1}`)
 	}
@@ -79,7 +81,7 @@ func TestMarkdownIsNotWrittenToAProjectInBacklogNotation(t *testing.T) {
 	}
 	w.change("add_issue_comment", `{"issue":"APP-3","content":"## Fine here"}`)
 	w.colleagueEdits("SHOP-1", "description", "# theirs\nold")
-	w.change("update_issue", `{"issues":"SHOP-1","description":"# theirs\nnew"}`)
+	w.change("update_issue", `{"issues":"SHOP-1","edits":[{"find":"old","replace":"new"}]}`)
 }
 
 func TestCommentsReallyNotify(t *testing.T) {
@@ -107,7 +109,8 @@ func TestCommentsReallyNotify(t *testing.T) {
 	}
 	w.Fails("add_issue_comment", `{"issue":"SHOP-1","content":"@佐藤健 お願いします"}`, "notify", "(id ")
 	w.Fails("add_issue_comment", `{"issue":"APP-3","content":"x","notify":"山田 花子"}`, "No member in APP")
-	catalogtest.Contains(t, w.OK("add_issue_comment", `{"issue":"APP-3","content":"@Emma look"}`), "notified nobody", "Emma Clarke")
+	catalogtest.Contains(t, w.OK("add_issue_comment", `{"issue":"APP-3","content":"@Emma look"}`), "Notified: Emma Clarke")
+	catalogtest.Contains(t, w.OK("add_issue_comment", `{"issue":"SHOP-1","content":"@山田さん 確認を"}`), "Notified: 山田 花子")
 	catalogtest.Contains(t, w.OK("update_issue", `{"issues":"APP-3","status":"Closed","comment":"@Ken Sato done"}`), "Notified: Ken Sato")
 }
 
@@ -115,14 +118,13 @@ func TestOnlyTheUsersOwnCommentsAreEditedOrDeleted(t *testing.T) {
 	w := startWriter(t, demo.Options{})
 	comments := func() string { return w.as(demo.APIKey, http.MethodGet, "/issues/APP-3/comments", nil) }
 	mine := catalogtest.Get[change.Item](w.Rig, "add_issue_comment", `{"issue":"APP-3","content":"first words"}`)
-	id := w.change("update_issue_comment", catalogtest.Args{"issue": mine.URL, "content": "second words"})
+	id := w.change("update_issue_comment", catalogtest.Args{"issue": mine.URL, "content": "second words", "text_version": mine.TextVersion})
 	catalogtest.Contains(t, comments(), "second words")
 	w.undo(id)
 	catalogtest.Contains(t, comments(), "first words")
 
 	w.Fails("update_issue_comment", `{"issue":"APP-3","content":"x"}`, "comment_id")
 	w.Fails("update_issue_comment", catalogtest.Args{"issue": mine.URL}, "either")
-	w.Fails("update_issue_comment", catalogtest.Args{"issue": mine.URL, "delete": true}, "not running")
 	w.UseKey(demo.ColleagueAPIKey)
 	w.Fails("update_issue_comment", catalogtest.Args{"issue": mine.URL, "content": "x"}, "only its author")
 	w.UseKey(demo.APIKey)

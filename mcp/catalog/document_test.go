@@ -23,7 +23,7 @@ func TestUpdateDocumentAndUndo(t *testing.T) {
 		"title": "Sessions", "emoji": "✅", "add_tags": []string{"decided", "auth"}, "remove_tags": "DESIGN",
 	})
 	after, want := read(), strings.Replace(before.Content, "stays signed in", "is kept signed in", 1)+"\n\nDecided: 30 s."
-	if after.Content != want || after.Title != "Sessions" || after.Emoji != "✅" || !slices.Equal(after.Tags, []string{"auth", "decided"}) {
+	if after.Content != want || after.Title != "Sessions" || after.Emoji != "✅" || !slices.Equal(slices.Sorted(slices.Values(after.Tags)), []string{"auth", "decided"}) {
 		t.Errorf("the document is %+v", after)
 	}
 	if mustUndoPage(t, undo); !reflect.DeepEqual(read(), before) {

@@ -22,6 +22,7 @@ func walk(t *testing.T, check func(w writer, registered tool.Tool, call sample))
 	t.Helper()
 	for _, registered := range catalog.Tools() {
 		t.Run(registered.Name, func(t *testing.T) {
+			t.Parallel()
 			samples := samplesByTool[registered.Name]
 			if !slices.ContainsFunc(samples, func(call sample) bool { return !call.Secret }) {
 				t.Fatal("this tool needs a sample call: see addSamples")
@@ -36,6 +37,10 @@ func walk(t *testing.T, check func(w writer, registered tool.Tool, call sample))
 				}
 				file := filepath.ToSlash(w.file(w.uploadFolder(), "sample.txt", "sample"))
 				call.Args = strings.NewReplacer("$URL", w.URL, "$FILE", file).Replace(call.Args)
+				if strings.Contains(call.Args, "$VERSION") {
+					refusal := w.Fails(registered.Name, call.Args)
+					call.Args = strings.ReplaceAll(call.Args, "$VERSION", versionIn(t, refusal))
+				}
 				check(w, registered, call)
 			}
 		})
@@ -63,9 +68,11 @@ func TestNoToolWritesAtLevelReadOrUnapproved(t *testing.T) {
 		if result := w.Call(registered.Name, call.Args); result.IsError != registered.Writes || len(w.writes()) > 0 {
 			w.t.Errorf("with nobody to ask, %s sent %v and gave %.300s", call.Args, w.writes(), result.Text)
 		}
-		w.answer(allowChange)
-		if result := w.Call(registered.Name, call.Args); result.IsError || registered.Writes != (len(w.writes()) > 0) {
-			w.t.Errorf("once approved, %s sent %v and gave %.300s", call.Args, w.writes(), result.Text)
+		for _, waiting := range w.Proposals.Unfinished() {
+			w.allowLater(waiting.ID)
+		}
+		if registered.Writes != (len(w.writes()) > 0) {
+			w.t.Errorf("once approved, %s sent %v", call.Args, w.writes())
 		}
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog/catalogtest"
+	"backlog-mcp/mcp/change"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/settings"
 )
@@ -28,7 +29,11 @@ func TestClosingTenIssuesIsOneSmallCall(t *testing.T) {
 	w.change("update_issue", catalogtest.Args{"issues": bulkKeys(10), "status": "Resolved"})
 	var progress []int
 	w.Caller.Progress = func(done, _ int) { progress = append(progress, done) }
+	w.ResetRequests()
 	result := w.Call("update_issue", catalogtest.Args{"issues": bulkKeys(10), "status": "Closed"})
+	if requests := len(w.Requests()); requests > 13 {
+		t.Errorf("%d requests", requests)
+	}
 	if report := w.report(result); report.Done != 10 || !slices.Equal(progress, []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10}) {
 		t.Errorf("%+v, progress %v", report, progress)
 	}
@@ -64,20 +69,29 @@ func TestABatchTellsALostReplyFromAFailure(t *testing.T) {
 	w := startWriter(t, demo.Options{})
 	w.Inject(demo.Fault{Method: http.MethodPost, Skip: 1, Times: 1, Kind: demo.DropAfter})
 	result := w.Call("add_issue", `{"project":"APP","type":"Task","issues":[{"summary":"a"},{"summary":"b"},{"summary":"c"}]}`)
-	if report := w.report(result); report.Done != 1 || report.Unknown != 1 || report.Failed != 0 || report.NotTried != 1 {
+	if w.report(result).Done != 3 {
 		t.Error(result.Text)
 	}
-	catalogtest.Contains(t, result.Text, `"item":2,"summary":"b","result":"unknown"`, `"item":3,"summary":"c","result":"not tried"`)
+	w.Inject(demo.Fault{Method: http.MethodPost, Skip: 1, Times: 1, Kind: demo.DropBefore})
+	const more = `{"project":"APP","type":"Task","issues":[{"summary":"d"},{"summary":"e"},{"summary":"f"}]}`
+	w.Fails("add_issue", more, `"done":2`, `"item":2,"summary":"e","result":"unknown"`)
+	catalogtest.Contains(t, w.OK("add_issue", more), `"done":1,"already_done":2`)
+	w.wantIssue("APP-24", nil, `{"summary":"e"}`)
+	w.Fails("get_issue", `{"issue":"APP-25"}`, "Not found")
 }
 
-func TestABatchLeavesAMarginBeforeTheDeadline(t *testing.T) {
+func TestABatchThatRunsOutOfTimeGoesOnAfterItsCall(t *testing.T) {
 	w := startWriter(t, demo.Options{})
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
 	defer cancel()
-	if result := w.Pipeline.Call(ctx, w.Caller, "update_issue", json.RawMessage(`{"issues":["APP-5","APP-6"],"summary":"late"}`)); !result.IsError {
-		t.Error(result.Text)
+	answer := w.Pipeline.Call(ctx, w.Caller, "update_issue", json.RawMessage(`{"issues":["APP-5","APP-6"],"summary":"late"}`))
+	if report := w.report(answer); answer.IsError || report.State != change.Running || report.Running != 2 {
+		t.Fatal(answer.Text)
 	}
 	w.wantWrites(0)
+	if report, err := w.Commits.Finish(t.Context(), answer.Unfinished, func(int, int) {}); err != nil || report.Count(change.Done) != 2 {
+		t.Errorf("%+v, %v", report, err)
+	}
 }
 
 func TestABatchStopsCleanly(t *testing.T) {
@@ -88,9 +102,6 @@ func TestABatchStopsCleanly(t *testing.T) {
 		"cancel": {func(_ writer, cancel func()) { cancel() }, "cancelled"},
 		"off":    {func(w writer, _ func()) { w.Configure(func(s *settings.Settings) { s.On = false }) }, "switched off"},
 		"level":  {func(w writer, _ func()) { w.Allow(settings.Ask) }, "lowered"},
-		"rate limit": {func(w writer, _ func()) {
-			w.Inject(demo.Fault{Method: http.MethodPatch, Kind: demo.RateLimited, Wait: time.Hour, Times: 1})
-		}, "Retry in"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := startWriter(t, demo.Options{Bulk: 5})
@@ -114,12 +125,12 @@ func TestABatchStopsCleanly(t *testing.T) {
 }
 
 func TestTheLargestBatchFitsTheBudgetAndIsUndoneWhole(t *testing.T) {
-	w := startWriter(t, demo.Options{Bulk: 300})
-	before := w.issue("BULK-300")
-	answer := w.Call("update_issue", catalogtest.Args{"issues": bulkKeys(300), "summary": strings.Repeat("長い件名", 60)})
-	if w.report(answer).Done != 300 || !result.Fits(answer.Text) || !strings.Contains(answer.Text, ",300") {
+	w := startWriter(t, demo.Options{Bulk: 1000})
+	before := w.issue("BULK-1000")
+	answer := w.Call("update_issue", catalogtest.Args{"issues": bulkKeys(1000), "summary": strings.Repeat("長い件名", 60)})
+	if w.report(answer).Done != 1000 || !result.Fits(answer.Text) || !strings.Contains(answer.Text, "BULK-1..1000") {
 		t.Fatalf("%.500s", answer.Text)
 	}
 	w.undo(answer.ID)
-	w.wantIssue("BULK-300", before, `{}`)
+	w.wantIssue("BULK-1000", before, `{}`)
 }

@@ -48,6 +48,6 @@ func init() { //nolint:gochecknoinits // only the tests start with it
 		secret(`{"pull_request":%q,"summary":"Client"}`, secretPull), secret(`{"pull_request":%q,"clear":"issue"}`, linkedPull),
 		secret(`{"pull_request":"APP/mobile-app#2","issue":%d}`, demo.SecretIssueID))
 	addSamples("add_pull_request_comment", plain(`{"pull_request":%q,"content":"Looking."}`, linkedPull), secret(`{"pull_request":%q,"content":"Looking."}`, secretPull))
-	addSamples("update_pull_request_comment", plain(`{"pull_request":"APP/mobile-app#1","comment_id":%d,"content":"Good."}`, demo.MergedPullCommentID),
-		secret(`{"pull_request":%q,"comment_id":%d,"content":"No keys."}`, secretPull, demo.SecretPullCommentID))
+	addSamples("update_pull_request_comment", plain(`{"pull_request":"APP/mobile-app#1","comment_id":%d,"content":"Good.","text_version":"$VERSION"}`, demo.MergedPullCommentID),
+		secret(`{"pull_request":%q,"comment_id":%d,"content":"No keys.","text_version":"$VERSION"}`, secretPull, demo.SecretPullCommentID))
 }

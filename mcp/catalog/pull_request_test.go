@@ -7,6 +7,7 @@ import (
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog/catalogtest"
+	"backlog-mcp/mcp/change"
 	"backlog-mcp/settings"
 )
 
@@ -73,13 +74,13 @@ func TestUpdatePullRequestAndUndo(t *testing.T) {
 
 func TestPullRequestComments(t *testing.T) {
 	rig := writablePages(t)
-	made := catalogtest.Get[struct{ URL string }](rig, "add_pull_request_comment", catalogtest.Args{"pull_request": openPull, "content": "＠Emma Clarke ready to merge"})
+	made := catalogtest.Get[change.Item](rig, "add_pull_request_comment", catalogtest.Args{"pull_request": openPull, "content": "＠Emma Clarke ready to merge"})
 	catalogtest.Contains(t, newestNoticeForColleague(t, rig), "ready to merge")
 	newest := func() string {
 		comments := catalogtest.Get[pullPart](rig, "get_pull_request", catalogtest.Args{"pull_request": openPull}).Comments
 		return comments[len(comments)-1].Content
 	}
-	undo := changePage(t, rig, "update_pull_request_comment", catalogtest.Args{"pull_request": made.URL, "content": "Not yet"})
+	undo := changePage(t, rig, "update_pull_request_comment", catalogtest.Args{"pull_request": made.URL, "content": "Not yet", "text_version": made.TextVersion})
 	if newest() != "Not yet" {
 		t.Errorf("the comment is %q", newest())
 	}

@@ -29,7 +29,7 @@ func TestUndoRefusesAWholeBatchRatherThanOverwriteALaterEdit(t *testing.T) {
 func TestUndoKeepsALaterEditOfAnotherFieldAndWorksOnce(t *testing.T) {
 	w := startWriter(t, demo.Options{})
 	before := w.issue("APP-5")
-	id := w.change("update_issue", `{"issues":"APP-5","status":"Closed","description":"<@U410003> look"}`)
+	id := w.change("update_issue", `{"issues":"APP-5","status":"Closed","edits":[{"find":"iOS","replace":"iOS <@U410003>"}]}`)
 	w.colleagueEdits("APP-5", "summary", "theirs")
 	w.undo(strings.ToUpper(id))
 	w.wantIssue("APP-5", before, `{"summary":"theirs"}`)
@@ -99,7 +99,7 @@ func TestUndoWorksAfterALostReply(t *testing.T) {
 	before := w.issue("APP-5")
 	w.Inject(demo.Fault{Method: http.MethodPatch, Kind: demo.DropAfter, Times: 1})
 	result := w.Call("update_issue", `{"issues":"APP-5","status":"Closed"}`)
-	catalogtest.Contains(t, result.Text, "may have happened")
+	catalogtest.Contains(t, result.Text, `"result":"done"`)
 	w.undo(result.ID)
 	w.wantIssue("APP-5", before, `{}`)
 }
@@ -136,8 +136,12 @@ func TestUndoTakesBackSeveralChangesOfOneItemInOneCall(t *testing.T) {
 	before := w.issue("APP-5")
 	twice := tool.Custom(tool.Spec{Name: "twice"}, true, nil, func(ctx context.Context, call *tool.ScriptCall, _ json.RawMessage) (any, error) {
 		for _, status := range []string{"Resolved", "Closed"} {
-			if result := call.Invoke(ctx, "update_issue", json.RawMessage(`{"issues":"APP-5","comment":"again","status":"`+status+`"}`)); result.IsError {
-				return nil, result.Err
+			changes, err := call.Plan(ctx, "update_issue", json.RawMessage(`{"issues":"APP-5","comment":"again","status":"`+status+`"}`))
+			if err == nil {
+				_, err = call.Host.Commit(ctx, tool.Send{Changes: changes, NeedsOutcome: true})
+			}
+			if err != nil {
+				return nil, err
 			}
 		}
 		return result.Text("done"), nil

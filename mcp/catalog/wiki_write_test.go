@@ -69,8 +69,8 @@ func TestSomeoneElsesWikiEditSurvives(t *testing.T) {
 
 	// She saves while the call waits for the rate limit.
 	rig.Inject(demo.Fault{Method: http.MethodPatch, Kind: demo.RateLimited, Wait: time.Second, Times: 1, Before: func() { theirs("Emma's second text") }})
-	rig.Fails("update_wiki", catalogtest.Args{"wiki": demo.HomeWikiID, "append": "Mine"}, "changed meanwhile")
-	if read = catalogtest.Get[catalogtest.PagePart](rig, "get_wiki", home); read.Content != "Emma's second text" {
+	rig.OK("update_wiki", catalogtest.Args{"wiki": demo.HomeWikiID, "append": "Mine"})
+	if read = catalogtest.Get[catalogtest.PagePart](rig, "get_wiki", home); read.Content != "Emma's second text\nMine" {
 		t.Fatalf("the page is %q", read.Content)
 	}
 
@@ -117,7 +117,8 @@ func TestAddWiki(t *testing.T) {
 
 	rig.Inject(demo.Fault{Method: http.MethodPost, Kind: demo.DropAfter, Times: 1})
 	rig.ResetRequests()
-	if rig.Fails("add_wiki", catalogtest.Args{"project": "APP", "name": "Once", "content": "x"}, "may have happened"); catalogtest.Writes(rig) != 1 {
+	rig.OK("add_wiki", catalogtest.Args{"project": "APP", "name": "Once", "content": "x"})
+	if catalogtest.Writes(rig) != 1 {
 		t.Errorf("%d writes were sent", catalogtest.Writes(rig))
 	}
 }

@@ -53,7 +53,7 @@ func (w writer) issue(key string) map[string]any {
 	for name, value := range custom {
 		fields[name] = value
 	}
-	for _, name := range []string{"custom_fields", "updated", "updated_by"} {
+	for _, name := range []string{"custom_fields", "updated", "updated_by", "text_version"} {
 		delete(fields, name)
 	}
 	return fields
@@ -130,6 +130,23 @@ func (w writer) undoFails(id string, wanted ...string) {
 func (w writer) answer(decide func() approvaltest.Answer) *approvaltest.App {
 	w.t.Helper()
 	return approvaltest.Start(w.t, w.Home, decide)
+}
+
+// allowLater allows a proposal that waits, but for the items in skip, and has it made.
+func (w writer) allowLater(id string, skip ...int) change.Report {
+	w.t.Helper()
+	waiting, err := w.Proposals.Get(id)
+	if err == nil {
+		err = w.Proposals.Allow(waiting, skip)
+	}
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	report, err := w.Commits.Finish(w.t.Context(), id, func(int, int) {})
+	if err != nil {
+		w.t.Errorf("making %s: %v", id, err)
+	}
+	return report
 }
 
 var allowChange, denyChange = approvaltest.Always(approvaltest.Allow), approvaltest.Always(approvaltest.Deny)

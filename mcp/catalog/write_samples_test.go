@@ -41,8 +41,9 @@ func init() { //nolint:gochecknoinits // only tests pay for it
 		}
 	}
 	addSamples("update_issue", sample{Args: `{"issues":["APP-3","APP-10"],"clear":"related"}`})
-	addSamples("update_issue_comment", sample{Args: fmt.Sprintf(`{"issue":"APP-3","comment_id":%d,"content":"x"}`, myCommentID)})
-	addSamples("update_issue_comment", aimedAt(issues, fmt.Sprintf(`{"issue":"%%s","comment_id":%d,"content":"x"}`, demo.SecretCommentID))...)
+	addSamples("update_issue_comment", sample{Args: fmt.Sprintf(`{"issue":"APP-3","comment_id":%d,"content":"x","text_version":"$VERSION"}`, myCommentID)})
+	addSamples("get_changes", sample{Args: `{}`})
+	addSamples("update_issue_comment", aimedAt(issues, fmt.Sprintf(`{"issue":"%%s","comment_id":%d,"content":"x","text_version":"$VERSION"}`, demo.SecretCommentID))...)
 	addSamples("add_project", sample{Args: `{"name":"x","key":"X"}`, Admin: true})
 	addSamples("update_version_milestone", sample{Args: `{"project":"APP","milestone":"Sprint 13","name":"x"}`})
 	addSamples("update_version_milestone", aimedAt(projects, fmt.Sprintf(`{"project":"%%s","milestone":%d,"name":"x"}`, demo.SecretVersionID))...)

@@ -20,9 +20,7 @@ func TestNonePointsToClear(t *testing.T) {
 	}
 	w.Fails("update_version_milestone", `{"project":"APP","milestone":"Sprint 12","due_date":"none"}`, "name it in clear")
 	w.Fails("update_pull_request", `{"pull_request":"APP/mobile-app#1","assignee":"none"}`, "name it in clear")
-	if text := w.Fails("add_issue", `{"project":"APP","summary":"x","estimated_hours":"none"}`, "must be a number"); strings.Contains(text, "clear") {
-		t.Errorf("add_issue has no clear, and says: %s", text)
-	}
+	w.Fails("add_issue", `{"project":"APP","summary":"x","estimated_hours":"none"}`, "must be a number", "leave it out")
 	w.wantWrites(0)
 	w.change("update_issue", `{"issues":"APP-3","clear":"Steps to reproduce"}`)
 	w.change("update_issue", `{"issues":"APP-3",`+steps+`}`)
@@ -39,10 +37,11 @@ func TestTheCurrentMilestoneIsTakenWhenOneFits(t *testing.T) {
 	w.Fails("add_issue", `{"project":"APP","summary":"x","milestone":"current"}`, "Sprint 12", "Always")
 }
 
-func TestRelatedReplacesAnIssuesLinks(t *testing.T) {
+func TestRelatedOnlyAddsLinks(t *testing.T) {
 	w := startWriter(t, demo.Options{})
 	w.change("update_issue", `{"issues":"APP-6","related":["APP-7","APP-8"]}`)
-	catalogtest.Contains(t, w.OK("update_issue", `{"issues":"APP-6","related":["APP-8","APP-9"]}`), `"changes":[{"field":"related","to":"APP-9"},{"field":"related","from":"APP-7"}]`)
+	catalogtest.Contains(t, w.OK("update_issue", `{"issues":"APP-6","related":["APP-8","APP-9"]}`), `"changes":[{"field":"related","to":"APP-9"}]`)
+	catalogtest.Contains(t, w.as(demo.APIKey, "GET", "/issues/APP-6/relatedIssues", nil), `"APP-7"`, `"APP-8"`, `"APP-9"`)
 	w.Fails("update_issue", `{"issues":"APP-6","related":"APP-8","clear":"related"}`, "both")
 }
 

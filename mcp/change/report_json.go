@@ -105,7 +105,7 @@ func groupAlike(items []Item) (single []Item, groups []Group) {
 			single = append(single, item)
 		case !reported[likeness[i]]:
 			reported[likeness[i]] = true
-			groups = append(groups, Group{Keys: joinWords(alike), Item: shared[i]})
+			groups = append(groups, Group{Keys: listKeys(alike), Item: shared[i]})
 		}
 	}
 	return single, groups
@@ -153,6 +153,15 @@ func groupByResult(items []Item) (groups []Group) {
 		groups = append(groups, Group{Keys: joinKeys(keys[shared]), Item: Item{Result: shared.result, Error: shared.error}})
 	}
 	return groups
+}
+
+// listKeys spells out a few keys, and shortens a long list of them.
+func listKeys(keys []string) string {
+	const mostInFull = 30
+	if len(keys) > mostInFull {
+		return joinKeys(keys)
+	}
+	return joinWords(slices.Compact(keys))
 }
 
 // joinKeys names each project once, and runs of numbers by their ends: "APP-1,2,5..9 SHOP-7".

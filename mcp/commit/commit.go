@@ -35,6 +35,8 @@ type Committer struct {
 	Config
 	receipts proposal.Notes[receipt]
 	items    proposal.Notes[itemNote]
+	// undoSteps has, for a call whose undo was cut short, the steps that are done.
+	undoSteps proposal.Notes[[]string]
 	// writing holds one token for each space's URL, since Backlog asks for one write at a time.
 	writing sync.Map
 	// demoLock is held for good, to show other processes that this one's demo space still exists.
@@ -47,9 +49,10 @@ type Committer struct {
 // New returns a Committer. It touches no file.
 func New(config Config) *Committer {
 	return &Committer{
-		Config:   config,
-		receipts: proposal.NotesOf[receipt](config.Proposals, "receipts"),
-		items:    proposal.NotesOf[itemNote](config.Proposals, "items"),
+		Config:    config,
+		receipts:  proposal.NotesOf[receipt](config.Proposals, "receipts"),
+		items:     proposal.NotesOf[itemNote](config.Proposals, "items"),
+		undoSteps: proposal.NotesOf[[]string](config.Proposals, "undo"),
 	}
 }
 

@@ -23,7 +23,7 @@ type attempt struct {
 	// targetIsNew marks an item that the proposal itself created, so that nobody chose a value in view of its old one.
 	targetIsNew bool
 	outcome     change.Outcome
-	// leaveBy is when the read that the next write rests on gets too old. Zero means that it rests on none.
+	// leaveBy is when a write that is held up, as by the rate limit, needs a new read. Zero means that it rests on none.
 	leaveBy time.Time
 	writer  record.Writer
 }
@@ -148,7 +148,6 @@ func (a *attempt) link(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.leaveBy = time.Time{}
 	for _, link := range wanted {
 		if slices.Contains(backlog.IDs(related), link.Issue.ID) == link.Add {
 			continue

@@ -34,6 +34,8 @@ type run struct {
 	readings map[string]reading
 	// plannedAt is when the plan's Before values were read, if that was in this call.
 	plannedAt time.Time
+	// lastWrite is when this run's latest write ended.
+	lastWrite time.Time
 	// firstErr is that of the first change that failed.
 	firstErr error
 }

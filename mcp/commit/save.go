@@ -14,9 +14,6 @@ import (
 	"backlog-mcp/mcp/change"
 )
 
-// leeway is how long a write may be held up after its read, as by a 429, before the item is read again.
-const leeway = 2 * time.Second
-
 // save makes the change's one write of the item itself.
 func (a *attempt) save(ctx context.Context) error {
 	uploads, err := a.upload(ctx)
@@ -62,7 +59,6 @@ func (a *attempt) upload(ctx context.Context) (ids []int64, err error) {
 // editsNow reads the item, and returns the edits that it needs as it now is.
 func (a *attempt) editsNow(ctx context.Context) (before reading, edits []change.Edit, err error) {
 	c := a.change
-	a.leaveBy = time.Time{}
 	if c.Action == change.Create || len(c.Edits) == 0 {
 		before.Ref = c.Target
 		return before, c.Edits, nil
@@ -70,7 +66,6 @@ func (a *attempt) editsNow(ctx context.Context) (before reading, edits []change.
 	if before, err = a.current(ctx, a.index, c); err != nil {
 		return before, nil, err
 	}
-	a.leaveBy = time.Now().Add(leeway)
 	if c.Action == change.Delete {
 		return before, nil, a.checkUntouched(ctx, before)
 	}
@@ -134,7 +129,6 @@ func (a *attempt) checkUntouched(ctx context.Context, now reading) error {
 	if err != nil {
 		return err
 	}
-	a.leaveBy = time.Now().Add(leeway)
 	// Whether a comment moves the issue's own time is not documented, so both are checked.
 	proposed := a.client.Now().Add(-time.Since(a.proposal.At)).Truncate(time.Second)
 	commented := len(comments) > 0 && comments[0].Created.After(a.change.Updated) && !comments[0].Created.Before(proposed)
@@ -159,10 +153,14 @@ func (a *attempt) send(ctx context.Context, before reading, edits []change.Edit,
 	var saved record.Record
 	err := a.recordAsSent()
 	if err == nil {
+		if !before.ended.IsZero() {
+			a.leaveBy = time.Now().Add(freshFor(a.change) / 2)
+		}
 		err = whileSending(ctx, func(ctx context.Context) (err error) {
 			saved, err = a.write(ctx, before.Ref, edits, uploads)
 			return err
 		})
+		a.leaveBy, a.lastWrite = time.Time{}, time.Now()
 	}
 	switch {
 	case err == nil:

@@ -90,26 +90,39 @@ func (r *run) trustPlan(readAt time.Time) {
 	}
 }
 
-func freshFor(c change.Change) time.Duration {
+// buildsOnRead reports whether an edit by someone else would be lost if the change were made on an older read.
+func buildsOnRead(c change.Change) bool {
 	builds := func(edit change.Edit) bool { return edit.Adjust != nil || edit.Guarded }
-	if c.Action == change.Delete || slices.ContainsFunc(c.Edits, builds) {
+	return c.Action == change.Delete || slices.ContainsFunc(c.Edits, builds)
+}
+
+func freshFor(c change.Change) time.Duration {
+	if buildsOnRead(c) {
 		return freshForBuilding
 	}
 	return freshForSetting
 }
 
-// current returns the item that the change at an index is about to write. An earlier read
-// is used only if it is fresh, and none of our processes has written to the item since.
-func (r *run) current(ctx context.Context, index int, c change.Change) (reading, error) {
-	held, found := r.readings[c.Target.String()]
+// stillHolds reports whether an earlier read can stand in for one that is made now.
+func (r *run) stillHolds(held reading, c change.Change) bool {
 	// A new type brings other custom fields, and undo has to know which.
 	changesType := slices.ContainsFunc(c.Edits, func(edit change.Edit) bool { return edit.Field == record.IssueType && edit.Changes() })
-	usable := found && (held.whole || !changesType && c.Action == change.Update)
-	if usable && time.Since(held.ended) < freshFor(c) && held.started.After(r.noteOf(c.Target).WrittenUntil) {
+	if !held.whole && (changesType || c.Action != change.Update) {
+		return false
+	}
+	if buildsOnRead(c) && held.started.Before(r.lastWrite) {
+		return false
+	}
+	return time.Since(held.ended) < freshFor(c) && held.started.After(r.noteOf(c.Target).WrittenUntil)
+}
+
+// current returns the item that the change at an index is about to write.
+func (r *run) current(ctx context.Context, index int, c change.Change) (reading, error) {
+	if held, found := r.readings[c.Target.String()]; found && r.stillHolds(held, c) {
 		return held, nil
 	}
 	refs := []record.Ref{c.Target}
-	if c.Target.Kind == record.Issue && r.session.HasSearchesToSpare() {
+	if c.Target.Kind == record.Issue && !buildsOnRead(c) && r.session.HasSearchesToSpare() {
 		for _, next := range r.proposal.Changes[index+1 : min(index+readAhead, len(r.proposal.Changes))] {
 			if next.Target.Kind == record.Issue && next.Target.ID > 0 && len(next.Edits) > 0 {
 				refs = append(refs, next.Target)

@@ -2,6 +2,7 @@ package commit
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -51,7 +52,9 @@ func (c *Committer) Undo(ctx context.Context, undo UndoPlan, request Request) (U
 		return undone, refusal.New(refusal.CannotUndo, "Nothing of that call can be taken back. "+listSome(undone.leftBehind(), " "))
 	}
 	plan := request.Plan
-	plan.At, plan.Demo, plan.Changes, plan.Listed = time.Now(), undo.Demo, undo.Changes, len(undo.Changes) > 1
+	plan.At, plan.Demo, plan.Listed = time.Now(), undo.Demo, len(undo.Changes) > 1
+	finished := c.undoSteps.Get(plan.Undoes)
+	plan.Changes = slices.DeleteFunc(undo.Changes, func(step change.Change) bool { return slices.Contains(finished, stepName(step)) })
 	r, err := c.newRun(&proposal.Proposal{Plan: plan}, request.Session, request.Watcher)
 	if err == nil {
 		undone.Left, err = r.checkUndo(ctx)
@@ -72,7 +75,21 @@ func (c *Committer) Undo(ctx context.Context, undo UndoPlan, request Request) (U
 		err = errors.Join(err, c.Proposals.Enter(r.proposal, proposal.Stopped, "The undo was cut short."))
 	}
 	undone.add(r.proposal)
+	if err != nil {
+		for i, step := range r.proposal.Changes {
+			if r.proposal.Outcome(i).Result == change.Done {
+				finished = append(finished, stepName(step))
+			}
+		}
+		_ = c.undoSteps.Put(plan.Undoes, finished) // Without the note, the next undo only checks those items again.
+	}
 	return undone, undone.explain(r.proposal, err)
+}
+
+// stepName tells a step of an undo from the others, in every run of that undo.
+func stepName(step change.Change) string {
+	encoded, _ := json.Marshal(change.Change{Target: step.Target, Edits: step.Edits, Withdraw: step.Withdraw})
+	return change.Digest(encoded)[:16] + strconv.Itoa(len(step.Links))
 }
 
 // ErrOtherDemo is the answer to an undo of a change in a demo space that this process does not have.

@@ -17,8 +17,7 @@ const Withdrawn = "(withdrawn / 取り消し)"
 // restoreOneByOne puts back each field that Backlog still takes, after it refused them all
 // together, as it does when an earlier milestone has been deleted.
 func (a *attempt) restoreOneByOne(ctx context.Context, before reading, edits []change.Edit) error {
-	a.leaveBy = time.Time{}
-	before.whole = false
+	before.whole, before.ended = false, time.Time{}
 	for _, edit := range edits {
 		if edit.Dropped {
 			continue
@@ -39,7 +38,6 @@ func (a *attempt) withdrawComment(ctx context.Context) error {
 	if posted == nil {
 		return nil
 	}
-	a.leaveBy = time.Time{}
 	comment, err := a.findPosted(ctx, *posted)
 	switch {
 	case backlog.KindOf(err) == backlog.NotFound || err == nil && comment.Content == Withdrawn:

@@ -20,12 +20,12 @@ func (r *rig) meanwhile(path string, form url.Values) {
 
 // inParallel runs a body four times at once, and counts the successes.
 func (r *rig) inParallel(body string) int {
-	r.put(files{"many.js": prelude + "exports.aiTool = { name: 'many', execute(ctx) { " + body + " } };"})
+	r.put(files{"many.js": prelude + "exports.aiTool = { name: 'many', inputSchema: { type: 'object', properties: { run: { type: 'integer' } } }, execute(ctx) { " + body + " } };"})
 	var calls sync.WaitGroup
 	var done atomic.Int32
-	for range 4 {
+	for run := range 4 {
 		calls.Go(func() {
-			if !r.Call("t_many", "{}").IsError {
+			if !r.Call("t_many", fmt.Sprintf(`{"run":%d}`, run)).IsError {
 				done.Add(1)
 			}
 		})
@@ -52,13 +52,13 @@ func TestAColleaguesEditIsNotOverwritten(t *testing.T) {
 	}
 	home := fmt.Sprint("/wikis/", demo.HomeWikiID)
 	r.meanwhile(home, url.Values{"content": {"Theirs"}})
-	r.throws(`const page = Article.findById('APP/Home'); get('APP-1'); page.content += ' Mine'`, "has changed since")
+	r.throws(`const page = Article.findById('APP/Home'); get('APP-1'); page.content += ' Mine'`, changed)
 	r.wrote()
 
 	// A write through a built-in tool makes entities read again, which must not hide the change.
-	const between = `get('APP-1'); backlog.add_issue_comment({ issue: 'APP-8', content: 'x' });`
+	const between = `get('APP-1'); backlog.add_issue_comment({ issue: 'APP-8', content: 'x', again: 'yes' });`
 	r.meanwhile(home, url.Values{"content": {"Theirs too"}})
-	r.throws(`const page = Article.findById('APP/Home'), old = page.content;`+between+`page.content = old + 'x'`, "has changed since")
+	r.throws(`const page = Article.findById('APP/Home'), old = page.content;`+between+`page.content = old + 'x'`, changed)
 	r.meanwhile("/issues/APP-7", url.Values{"description": {"Again"}})
 	r.throws(`const i = get('APP-7'), old = i.description;`+between+`i.description = old + 'x'`, changed)
 	r.wrote(postComment, postComment)
@@ -75,7 +75,7 @@ func TestWorkJoinsTheLatestTotal(t *testing.T) {
 	r.run(`const i = get('APP-7'); i.fields['Spent time']; get('APP-1'); i.addWorkItem({ duration: 30 }); i.addWorkItem({ duration: 30 })`)
 	r.gives(total, `[11.01]`)
 	r.run(`const i = get('APP-7'); i.fields.actual_hours = 1; i.addWorkItem({ duration: 40 })`)
-	if done := r.inParallel(`get('APP-7').addWorkItem({ duration: 20 })`); done != 4 {
+	if done := r.inParallel(`get('APP-7').addWorkItem({ duration: 11 + 6 * ctx.arguments.run })`); done != 4 {
 		t.Errorf("%d calls succeeded", done)
 	}
 	r.gives(total, `[3]`)

@@ -99,7 +99,7 @@ func TestNewIssuesAndWhatNamesThemAreOneApproval(t *testing.T) {
 	if len(asked) != 1 {
 		t.Fatalf("asked %d times", len(asked))
 	}
-	contains(t, mustJSON(t, app.Rows()), `"new":"Planned"`, `"name":"parent","new":"Epic (new)"`, `"name":"related","new":"Aside (new)"`, "In Progress")
+	contains(t, mustJSON(t, app.Rows()), `"new":"Planned"`, `"name":"parent","new":"#1 Epic"`, `"name":"related","new":"#3 Aside"`, "In Progress")
 	r.gives(`const epic = get('APP-19'); return [epic.summary, epic.fields.State, epic.fields.Type, epic.tags, epic.comments.map(String), epic.links['parent for'], get('APP-20').links['relates to'].map(String).sort()]`,
 		`["Epic","In Progress","Request",["iOS"],["Planned"],["APP-8","APP-20"],["APP-12","APP-21"]]`)
 }
@@ -123,8 +123,8 @@ func TestALaterErrorNamesWhatWasSent(t *testing.T) {
 	}
 	r.wrote(postIssue, patchIssue, postComment)
 
-	r.Inject(demo.Fault{Method: http.MethodPatch, Skip: 1, Kind: demo.DropAfter})
-	r.throws(`for (const key of ['APP-7', 'APP-8', 'APP-12']) get(key).summary = 'Again'`, "may have happened", "update issue APP-12 (not tried)", "do not repeat them: update issue APP-7; perhaps update issue APP-8")
+	r.Inject(demo.Fault{Method: http.MethodPatch, Skip: 1, Times: 1, Kind: demo.DropBefore})
+	r.throws(`for (const key of ['APP-7', 'APP-8', 'APP-12']) get(key).summary = 'Again'`, "may have happened", "do not repeat them: update issue APP-7; perhaps update issue APP-8", "update issue APP-12")
 }
 
 func TestEntitiesFollowWritesOfTheBuiltInTools(t *testing.T) {

@@ -22,6 +22,8 @@ type buffered struct {
 	Creates bool `json:"creates"`
 	// Read is set for an update of an issue that the script has read.
 	Read *issueRead `json:"read"`
+	// PageVersion is that of the text of a wiki page that the script replaces.
+	PageVersion string `json:"pageVersion"`
 }
 
 // issueRead says which of the bridge's copies of an issue the script based an update on.
@@ -100,6 +102,9 @@ func (b *Bridge) planOne(ctx context.Context, write buffered) (change.Change, er
 	if err == nil && write.Read != nil {
 		err = b.holdToRead(ctx, &changes[0], *write.Read)
 	}
+	if err == nil && write.PageVersion != "" {
+		err = holdToPage(&changes[0], write.PageVersion)
+	}
 	if err != nil {
 		return change.Change{}, fmt.Errorf("%s: %w", write.Target, err)
 	}
@@ -123,12 +128,30 @@ func (b *Bridge) holdToRead(ctx context.Context, c *change.Change, read issueRea
 			return err
 		}
 		if !seen.Values.Get(edit.Field).Same(edit.Before) {
-			return backlog.Errorf(backlog.Conflict,
-				"%s changed after the script read it, and writing it would lose that change. Run the tool again.", edit.Field.Name)
+			return changedAfterRead(edit.Field)
 		}
 		c.Edits[i].Guarded, c.Edits[i].Computed = true, true
 	}
 	return nil
+}
+
+// holdToPage is holdToRead for the text of a wiki page.
+func holdToPage(c *change.Change, version string) error {
+	for i, edit := range c.Edits {
+		if edit.Field != record.Content {
+			continue
+		}
+		if backlog.PageVersion(edit.Before.Text) != version {
+			return changedAfterRead(edit.Field)
+		}
+		c.Edits[i].Computed = true
+	}
+	return nil
+}
+
+func changedAfterRead(field record.Field) error {
+	return backlog.Errorf(backlog.Conflict,
+		"%s changed after the script read it, and writing it would lose that change. Run the tool again.", field.Name)
 }
 
 func (r issueRead) copyOf(field record.Field) (copied int, wasRead bool) {

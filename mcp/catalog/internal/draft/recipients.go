@@ -114,8 +114,9 @@ func addMentioned(c *change.Change, members []backlog.User, mentions, old []stri
 }
 
 // firstWord matches a name at the start of a text, up to its honorific or to the end of the word.
+// A second word with a capital may be the surname of someone else, so it counts as part of the name.
 var firstWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\p{Latin}+(?:\b|$)|\pL+?(?:さん|さま|様|くん|君|ちゃん|氏|殿)|\pL+)`)
+	return regexp.MustCompile(`^(?:\p{Latin}+(?: \p{Lu}\p{Ll}+)?(?:\b|$)|\pL+?(?:さん|さま|様|くん|君|ちゃん|氏|殿)|\pL+)`)
 })
 
 // calledBy returns the members who go by a mention's first word, as names work in arguments.

@@ -33,7 +33,7 @@ func CheckTextVersion(item record.Record, edits []change.Edit, given, reader str
 		}
 	}
 	if !result.FullBudget().Share(2).Take(texts.String()) {
-		return backlog.Errorf(backlog.Conflict, "%s Read it to its end with %s, which then gives the text_version, and redo the change on that.", message, reader)
+		return backlog.Errorf(backlog.Conflict, "%s Change a part with edits, or read it to its end with %s, which then gives the text_version.", message, reader)
 	}
 	return backlog.Errorf(backlog.Conflict, "%s Redo the change on the current text.%s\nPass it with text_version %q.", message, texts.String(), item.TextVersion)
 }

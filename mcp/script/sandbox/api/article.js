@@ -55,7 +55,7 @@ class ArticleRecord extends Record {
       // To the tool, empty content means "not given".
       Object.assign(args, content === '' ? { edits: [{ find: this.body.content, replace: '' }] } : { content }, { version: this.seenVersion ?? this.body.version });
     }
-    return Object.keys(args).length > 0 ? [{ tool: 'update_wiki', arguments: { wiki: this.ref, ...args } }] : [];
+    return Object.keys(args).length > 0 ? [{ tool: 'update_wiki', arguments: { wiki: this.ref, ...args }, pageVersion: args.version }] : [];
   }
 
   settle() {

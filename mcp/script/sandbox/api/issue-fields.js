@@ -33,7 +33,7 @@ const QUERIES = {
   oldValue(record, name) {
     const named = need(record, name);
     const field = behind(named);
-    if (!field.isMany) record.seen.set(field, field.raw(record));
+    if (!field.isMany) record.seen.set(field, record.view.copy);
     const value = field.original(record);
     if (named.show) return named.show(value);
     return named.isMany ? new EntitySet(() => value, { name: 'An old value' }) : value;
