@@ -114,9 +114,9 @@ func TestAccessSetsLevelsForRunningServers(t *testing.T) {
 	}
 	home.With(settings.AccessVariable+"=write").Run("status").Want(t, 0, "read-only (some projects differ)")
 
-	home.MustRun("access", "inherit", "SECRET")
+	home.RunOnTerminal("y\n", "access", "inherit", "SECRET").Want(t, 0)
 	client.MustCall("get_issue", secret)
-	home.MustRun("access", "ask")
+	home.RunOnTerminal("y\n", "access", "ask").Want(t, 0)
 	home.Run("status").Want(t, 0, "asks before changes")
 	home.With(settings.AccessVariable+"=read").Run("status").Want(t, 0, "read-only")
 }

@@ -171,13 +171,13 @@ func TestFaultKillTheAppWhileItAsks(t *testing.T) {
 	stand, home := userWithSpace(t, settings.AccessVariable+"=ask")
 	home = home.With(desktop.Env()...)
 	client := home.Stdio()
-	for range 2 { // the second start finds the first one's socket and lock
+	for round := range 2 { // The second start finds the first one's lock file.
 		earlier := len(notifications())
 		app := home.OpenApp()
-		await := client.Begin("add_issue_comment", sampleComment)
+		await := client.Begin("add_issue_comment", harness.Args{"issue": demo.ReviewIssue, "content": fmt.Sprint("Round ", round)})
 		app.Await("the question", func() bool { return len(notifications()) > earlier })
 		app.Kill()
-		await().WantError(t, "Nothing was changed", "not running")
+		await().WantError(t, "Nothing is changed yet", "waiting")
 	}
 	if writesReceived(stand) > 0 {
 		t.Error("a change was made with no approval")

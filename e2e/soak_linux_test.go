@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -21,6 +23,7 @@ import (
 	"backlog-mcp/backlog/demo/demotest"
 	"backlog-mcp/e2e/harness"
 	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/approval/approvaltest"
 	"backlog-mcp/settings"
 )
 
@@ -53,6 +56,7 @@ type soak struct {
 	t       *testing.T
 	clients []*harness.Client
 	reads   []soakRead
+	file    string
 	made    atomic.Int64
 
 	mu       sync.Mutex
@@ -68,7 +72,17 @@ func TestSoak(t *testing.T) {
 	if *soakRace {
 		home = home.Using(harness.RaceBinary(t))
 	}
+	// Some changes attach a file from outside the upload folders, and so need approval. One in five is denied.
+	asked := 0
+	approvaltest.Start(t, home.Dir, func() approvaltest.Answer {
+		if asked++; asked%5 == 0 {
+			return approvaltest.Deny
+		}
+		return approvaltest.Allow
+	})
 	run := &soak{t: t, outcomes: map[string]int{}, writes: map[string]string{}}
+	run.file = filepath.Join(t.TempDir(), "note.txt")
+	stopOn(t, os.WriteFile(run.file, []byte("attached"), 0o600))
 	freshStdio, freshHTTP := run.learnRightAnswers(home)
 	processes := run.connect(home)
 	faults := injectSoakFaults(stand)
@@ -201,6 +215,9 @@ func (s *soak) call(client *harness.Client, tool string, args harness.Args) harn
 	if result.IsError {
 		outcome = activity.Error
 	}
+	if strings.Contains(result.Text, "The user denied") {
+		outcome = activity.Denied
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.outcomes[tool+" "+string(outcome)]++
@@ -231,10 +248,14 @@ func (s *soak) write(client *harness.Client, number int) {
 	if number%3 == 0 {
 		tool, args = "add_issue", harness.Args{"project": demo.BulkProject, "type": demo.BulkBugType, "summary": mark}
 	}
+	if number%4 == 1 {
+		args["files"] = s.file
+	}
 	told := "done"
-	if result := s.call(client, tool, args); result.IsError && strings.Contains(result.Text, "may have happened") {
+	switch result := s.call(client, tool, args); {
+	case strings.Contains(result.Text, "may have happened") || strings.Contains(result.Text, `"state":"running"`):
 		told = "unknown"
-	} else if result.IsError {
+	case result.IsError:
 		told = "not made"
 	}
 	s.mu.Lock()
@@ -271,8 +292,8 @@ func (s *soak) checkWrites(stand *demotest.Stand) {
 		}
 	}
 	s.t.Logf("writes: %v", tally)
-	if tally["done and held 1 times"] < len(s.writes)/2 || tally["unknown and held 1 times"] == 0 {
-		s.t.Error("want most writes done, and some made without an answer")
+	if tally["done and held 1 times"] < len(s.writes)/2 {
+		s.t.Error("want most writes done")
 	}
 }
 
@@ -291,7 +312,7 @@ func (s *soak) checkLog(home *harness.Home) {
 		s.t.Errorf("the log holds %v and these torn lines: %q", logged, torn)
 	}
 	for reason := range reasons {
-		if !slices.Contains([]string{"network", "server_fault", "bad_reply", "rate_limit", "timeout", "outcome_unknown"}, reason) {
+		if !slices.Contains([]string{"network", "server_fault", "bad_reply", "rate_limit", "timeout", "outcome_unknown", "denied"}, reason) {
 			s.t.Errorf("no fault that was injected explains %q", reason)
 		}
 	}

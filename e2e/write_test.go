@@ -70,7 +70,7 @@ func TestALevelChangeReachesARunningServer(t *testing.T) {
 			return strings.Count(strings.Join(client.Notifications(), " "), "tools/list_changed") >= times
 		})
 	}
-	user.MustRun("access", "write", "APP")
+	user.RunOnTerminal("y\n", "access", "write", "APP").Want(t, 0)
 	announced(1)
 	user.wantRefusal(client.Call("update_issue", closing("SHOP-1")), "read-only", activity.Refused)
 	client.MustCall("update_issue", closing("APP-5"))
@@ -184,7 +184,7 @@ func TestUploadFoldersAreSetFromTheCommandLine(t *testing.T) {
 	for _, notFolder := range []string{"", file, filepath.Join(folder, "missing")} {
 		user.Run("uploads", "add", notFolder).Want(t, 1, "not a folder")
 	}
-	user.MustRun("uploads", "add", folder)
+	user.RunOnTerminal("y\n", "uploads", "add", folder).Want(t, 0)
 	user.MustRun("uploads", "add", folder+string(filepath.Separator))
 	if listed := user.MustRun("uploads"); strings.TrimSpace(listed) != folder {
 		t.Errorf("the list is %q", listed)

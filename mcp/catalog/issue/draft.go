@@ -205,7 +205,12 @@ func (d *issueDraft) setParent(ctx context.Context, typed string) error {
 	case d.issue.ID != 0 && (parent.ID == d.issue.ID || parent.ParentID == d.issue.ID):
 		return tool.BadInput("%s cannot be the parent: it is the issue itself or its child.", parent.Key)
 	}
-	d.set(record.ParentIssue, record.Chosen(parent))
+	chosen := record.Chosen(parent)
+	if _, isNew := change.CreatorOf(parent.ID); isNew {
+		// It has no key yet, and the user who approves must know which it is.
+		chosen.Choices[0].Name += " " + parent.Summary
+	}
+	d.set(record.ParentIssue, chosen)
 	return d.checkDepth(ctx, parent)
 }
 
