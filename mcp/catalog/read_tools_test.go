@@ -130,7 +130,8 @@ func TestWarmReadsSendNoLookUps(t *testing.T) {
 
 func TestReadsReportFaultsAndNeverTheKey(t *testing.T) {
 	for wanted, fault := range map[string]demo.Fault{
-		"does not allow": {Kind: demo.EchoHTML, Status: 403},
+		"does not allow": {Status: 403},
+		"gateway":        {Kind: demo.EchoHTML, Status: 403},
 		"rate limit":     {Kind: demo.RateLimited, Wait: 5 * time.Minute},
 		"not the JSON":   {Status: 200, Body: "<html>Sign in</html>"},
 		"second (more)":  {Status: 400, Body: `{"errors":[{"message":"first","code":7},{"message":"second","code":7,"moreInfo":"more"}]}`},
