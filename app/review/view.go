@@ -52,7 +52,7 @@ func newView(loop *state.Loop, changes []change.Change, chosen *choice, onShown 
 	v.table.OnSelected = v.show
 	v.table.Update(len(changes), 0, -1)
 	v.details = ui.NewSlot()
-	body := ui.Column(0, ui.Height(34, v.heads()), ui.Rule(), ui.Shares(v.table, v.details.Box))
+	body := ui.Column(0, ui.Height(34, v.heads()), ui.Rule(), ui.Shares(v.table, v.details.Box, v.text.height))
 	v.Content, v.Focus = ui.Sheet(body), v.table
 	v.show(-1)
 	return v
@@ -146,6 +146,14 @@ func NewPane() *Pane {
 
 // List takes the keys that scroll.
 func (p *Pane) List() *ui.List { return p.view.List }
+
+func (p *Pane) height() float32 {
+	const rule = 2
+	if p.more.Box.Visible() {
+		return p.view.Height() + p.more.Box.MinSize().Height + rule
+	}
+	return p.view.Height() + rule
+}
 
 // Set replaces the text.
 func (p *Pane) Set(text Text) {

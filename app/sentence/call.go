@@ -61,15 +61,24 @@ func callAct(entry activity.Entry, changes []change.Change) Act {
 		return undoAct(entry)
 	}
 	if len(changes) > 0 {
-		return changesAct(changes, withTitles)
+		return changesAct(changes, inList)
 	}
 	if act, known := readAct(entry); known {
 		return act
 	}
 	if act, known := writeAct(entry); known {
+		if isNeedless(entry) {
+			return act.with(i18n.T("it was so already"))
+		}
 		return act
 	}
 	return does(i18n.T("run the tool %s", quoted(entry.Tool))).with(entry.Target)
+}
+
+// isNeedless reports whether a built-in tool that writes found nothing to change.
+func isNeedless(entry activity.Entry) bool {
+	_, writes := writeAct(entry)
+	return writes && entry.Outcome == activity.OK && entry.Writes == 0
 }
 
 func undoAct(entry activity.Entry) Act {
@@ -81,6 +90,8 @@ func undoAct(entry activity.Entry) Act {
 
 func tenseOf(entry activity.Entry) tense {
 	switch {
+	case isNeedless(entry):
+		return wanted
 	case entry.Outcome == activity.OK:
 		return did
 	case entry.Outcome == activity.Running, entry.Reason == activity.ReasonInBackground:

@@ -5,6 +5,7 @@ import (
 
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/backlog/record"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/change"
 )
 
@@ -13,8 +14,18 @@ type style int
 
 const (
 	withTitles style = iota
+	// inList is for a row, in which the new values must stay in sight.
+	inList
+	withShortTitle
 	forButton
 )
+
+func (s style) beforeDetail() style {
+	if s == inList {
+		return withShortTitle
+	}
+	return s
+}
 
 // mostClauses is how many sorts of change one sentence names. More are only counted.
 const mostClauses = 3
@@ -98,7 +109,7 @@ func updateAct(group []change.Change, items string, room style) Act {
 	case room == forButton:
 		return does(i18n.T("change %s", items))
 	case len(group) == 1:
-		return does(i18n.T("change %s", items)).with(rowsDetail(group[0].Rows()))
+		return does(i18n.T("change %s", itemsOf(group, room.beforeDetail()))).with(rowsDetail(group[0].Rows()))
 	}
 	act := batchAct(group, items, fields)
 	if comments == len(group) {
@@ -170,7 +181,10 @@ func itemsOf(group []change.Change, room style) string {
 	case record.IssueComment, record.PullRequestComment:
 		return i18n.T("a comment on %s", keyAndTitle(first, forButton))
 	case record.Notification:
-		return i18n.T("notifications")
+		if first.Title == "" || room == forButton {
+			return i18n.T("notifications")
+		}
+		return i18n.T("the notification %s", name)
 	case record.Issue, record.Watching, record.PullRequest:
 		if first.Key != "" {
 			return keyAndTitle(first, room)
@@ -198,6 +212,8 @@ func keyAndTitle(c change.Change, room style) string {
 		return quoted(c.Title)
 	case room == forButton || c.Title == "":
 		return c.Key
+	case room == withShortTitle:
+		return titled(c.Key, text.Shorten(c.Title, 32))
 	}
 	return titled(c.Key, short(c.Title))
 }

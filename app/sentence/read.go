@@ -174,7 +174,7 @@ func subjectOf(entry activity.Entry, general string) string {
 	first, others, several := strings.Cut(entry.Target, " +")
 	count, _ := strconv.Atoi(others)
 	switch {
-	case entry.Page != "":
+	case entry.Page != "" && !several:
 		return quoted(entry.Page)
 	case first == "":
 		return general

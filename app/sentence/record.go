@@ -31,7 +31,8 @@ func Changes(store *proposal.Store, entry activity.Entry) []change.Change {
 	if entry.Outcome == activity.OK {
 		return made
 	}
-	return asked
+	// What came from a file that the user has not yet allowed shows only where they answer for it.
+	return slices.DeleteFunc(asked, func(c change.Change) bool { return c.Private })
 }
 
 // Proposal says what an open proposal asks or is doing.

@@ -48,6 +48,8 @@ func TestLinesOfTheLog(t *testing.T) {
 			"Zed changed a wiki page in APP", "ZedがAPPのWikiページを変更しました"},
 		{`"tool":"update_issue","outcome":"refused","reason":"read_only","target":"APP-4 +6"`,
 			"Zed tried to change APP-4 and 6 more", "ZedがAPP-4ほか6件を変更しようとしました"},
+		{`"tool":"update_issue","outcome":"ok","target":"APP-4"`,
+			"Zed wanted to change APP-4 — it was so already", "ZedがAPP-4を変更しようとしました — 変更は不要でした"},
 		{`"tool":"standup","outcome":"running"`, "Zed started to run the tool “standup”", "Zedがツール「standup」を実行しています"},
 		{`"tool":"access","transport":"cli","access":[{"subject":"project_level","project":"APP","from":"read","to":"write"}]`,
 			"A command set APP from “Read-only” to “Read and write”", "コマンドがAPPを「読み取り専用」から「読み書き」に変更しました"},
@@ -62,7 +64,7 @@ func TestLinesOfTheLog(t *testing.T) {
 
 func TestChanges(t *testing.T) {
 	assigned := update(5, "", change.Edit{Field: record.Assignee, Before: choice(1, "Emma"), After: choice(2, "Ken")})
-	entry := activity.Entry{Client: "Zed", Tool: "update_issue", Outcome: activity.OK}
+	entry := activity.Entry{Client: "Zed", Tool: "update_issue", Outcome: activity.OK, Writes: 1}
 	inBothLanguages(t, func() string { return Call(entry, []change.Change{assigned}) },
 		"Zed changed APP-5 Login fails — assignee Emma → Ken", "ZedがAPP-5「Login fails」を変更しました — 担当者 Emma → Ken")
 

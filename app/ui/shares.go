@@ -7,19 +7,26 @@ import (
 	"fyne.io/fyne/v2/container"
 )
 
-// Shares takes the space that is left in a Column, and gives a little over half of it to the upper child.
-// While the lower one is hidden, the upper has it all.
-func Shares(upper, lower Object) *fyne.Container { return Grow(container.New(shares{}, upper, lower)) }
+// Shares takes the space that is left in a Column. The lower child gets the height
+// that it wants, up to half, and the upper one the rest.
+func Shares(upper, lower Object, wanted func() float32) *fyne.Container {
+	return Grow(container.New(shares{wanted}, upper, lower))
+}
 
-type shares struct{}
+type shares struct{ wanted func() float32 }
 
 func (shares) MinSize(children []Object) fyne.Size { return children[0].MinSize() }
 
-func (shares) Layout(children []Object, size fyne.Size) {
+func (s shares) Layout(children []Object, size fyne.Size) {
 	upper := size.Height
 	if children[1].Visible() {
-		upper = floor(size.Height * 0.56)
+		// How a text wraps, and so its height, is known only once it has its width.
+		children[1].Resize(fyne.NewSize(size.Width, children[1].Size().Height))
+		upper -= floor(min(s.wanted(), size.Height/2))
 	}
 	place(children[0], 0, 0, size.Width, upper)
 	place(children[1], 0, upper, size.Width, size.Height-upper)
 }
+
+// Height is what the view needs to show all of its text at its present width.
+func (v *TextView) Height() float32 { return float32(len(v.rows))*v.List.rowHeight + 2*listInset }

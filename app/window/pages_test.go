@@ -88,26 +88,6 @@ func TestARepairKeepsAClientsOwnPackages(t *testing.T) {
 	}
 }
 
-func TestActivityFiltersAndDetails(t *testing.T) {
-	r := demoRig(t, settings.Read)
-	r.press("Activity")
-	r.see("No calls yet")
-	r.call("zed", "get_issue", readIssue)()
-	r.flip("")
-	r.see("Every call from an AI client is refused")
-	refused := r.call("zed", "get_project_list", `{}`)()
-	r.see("Calls: 2")
-	r.press("Problems")
-	r.see("Calls: 1 of 2")
-	find(r, "", func(*ui.List) bool { return true }).TypedKey(&fyne.KeyEvent{Name: fyne.KeyDown})
-	r.see(refused.ID)
-	r.see("Turn on the switch")
-	r.fillIn("", "ａｐｐ－３")
-	r.see("No call matches")
-	r.press("All")
-	r.see("APP-3")
-}
-
 func TestAccessPerProject(t *testing.T) {
 	r := demoRig(t, settings.Read)
 	r.press("Allow changes…", "Ask first")

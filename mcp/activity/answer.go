@@ -17,7 +17,6 @@ const maxReturnedBytes = 40_000
 type outline struct {
 	page
 	URL   string `json:"url"`
-	Key   string `json:"key"`
 	Total *int   `json:"total"`
 
 	Pages     []page     `json:"pages"`
@@ -62,9 +61,6 @@ func (e *Entry) NoteRead(result string) {
 	e.setReturned(returned)
 }
 
-// NoteWrite keeps the name of the page that a built-in tool has written, if it is one.
-func (e *Entry) NoteWrite(result string) { e.notePage(result) }
-
 var keyInText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[A-Z][A-Z0-9_]{0,24}-[1-9][0-9]{0,8}\b`) })
 
 // NoteCustom keeps the issue keys in a custom tool's result, which may have any shape.
@@ -74,7 +70,8 @@ func (e *Entry) notePage(result string) (answer outline) {
 	_ = json.Unmarshal([]byte(result), &answer) // a part of another type is skipped, and the rest is read
 	link, err := backlog.ParseLink(e.Space, answer.URL)
 	if err == nil && (link.Kind == backlog.WikiLink || link.Kind == backlog.DocumentLink) {
-		e.Page, e.URL = clip(cmp.Or(answer.Name, answer.Title, answer.Key)), clip(answer.URL)
+		e.Page, e.URL = cmp.Or(answer.Name, answer.Title), answer.URL
+		e.Target = cmp.Or(e.Target, link.String())
 	}
 	return answer
 }

@@ -29,7 +29,7 @@ func encodeLine(entry Entry) ([]byte, error) {
 	if entry.Time.IsZero() {
 		entry.Time = time.Now()
 	}
-	for _, field := range []*string{&entry.Client, &entry.Tool, &entry.Space, &entry.Target, &entry.Reason, &entry.Undoes} {
+	for _, field := range []*string{&entry.Client, &entry.Tool, &entry.Space, &entry.Target, &entry.Reason, &entry.Undoes, &entry.Page} {
 		*field = clip(*field)
 	}
 	stored := line{Version: formatVersion, Entry: entry}

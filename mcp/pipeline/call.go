@@ -21,6 +21,8 @@ type call struct {
 	started  time.Time
 	// asked is a read's arguments, as the log keeps them.
 	asked json.RawMessage
+	// page names the wiki page or document that a write is about.
+	page string
 	// logErr is why the call's start is not in the log.
 	logErr error
 	// stored counts the sets of changes that the call has sent.

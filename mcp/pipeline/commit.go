@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 
+	"backlog-mcp/backlog/record"
 	"backlog-mcp/mcp/change"
 	"backlog-mcp/mcp/commit"
 	"backlog-mcp/mcp/proposal"
@@ -43,6 +44,9 @@ func (c *call) Commit(ctx context.Context, send tool.Send) (change.Report, error
 			item = report.Items[i]
 		}
 		c.NoteChange(planned, item)
+		if planned.Target.Kind == record.Wiki || planned.Target.Kind == record.Document {
+			c.page = planned.Title
+		}
 	}
 	c.unfinished = report.HeldBy(change.Running)
 	return report, err

@@ -23,7 +23,7 @@ func (c *call) entry() activity.Entry {
 		Space: c.Space.URL, Demo: c.Space.Demo || c.pipeline.config.Spaces.DemoOnly(), Outcome: activity.Running,
 	}
 	entry.Undoable, entry.Undoes = c.undoable, c.undoes
-	entry.Arguments = c.asked
+	entry.Arguments, entry.Page = c.asked, c.page
 	entry.SetTargets(c.Targets())
 	entry.Origins = c.Origins()
 	return entry
@@ -77,9 +77,7 @@ func (c *call) noteAnswer(entry *activity.Entry, answer result.Result) {
 	case answer.IsError:
 	case c.tool.Package != "":
 		entry.NoteCustom(answer.Text)
-	case c.tool.Writes:
-		entry.NoteWrite(answer.Text)
-	default:
+	case !c.tool.Writes:
 		entry.NoteRead(answer.Text)
 	}
 }

@@ -47,7 +47,7 @@ func (p *Page) Build(s *state.Scope, callID string) ui.Object {
 	v.list.OnSelected = func(index int) { v.choose(p.Calls.At(index).ID) }
 	s.Each(v.updateList)
 	table := ui.Grow(ui.Sheet(ui.Layers(v.list, v.emptyState(s))))
-	return ui.Pad(14, 24, ui.Column(10, v.glance(s), v.toolbar(s), table, v.details(s), v.footer(s)))
+	return ui.Pad(12, 24, ui.Column(8, v.glance(s), v.toolbar(s), table, v.details(s), v.footer(s)))
 }
 
 func (v *view) choose(id string) {
@@ -131,7 +131,7 @@ func (v *view) footer(s *state.Scope) ui.Object {
 		}
 		return i18n.T("Entries: %s of %s", i18n.Number(v.Calls.Len()), i18n.Number(v.Calls.Total()))
 	}, count.Set)
-	return ui.Row(12, ui.Width(200, count), ui.Grow(v.rateLimit(s)))
+	return ui.Row(12, ui.Width(200, count), ui.Grow(v.rateLimit(s)), v.exportButton(s))
 }
 
 func (v *view) rateLimit(s *state.Scope) ui.Object {
