@@ -2,7 +2,6 @@ package backlog
 
 import (
 	"context"
-	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -60,12 +59,10 @@ func (s *Session) confineSearch(ctx context.Context, req *request) error {
 	if len(projects) == 0 {
 		return Errorf(Hidden, "The access settings show no project. The user can change them in the backlog-mcp app.")
 	}
-	confined := url.Values{}
-	maps.Copy(confined, req.query)
-	for _, project := range projects {
-		confined.Add("projectId[]", strconv.FormatInt(project.ID, 10))
+	// With too many to name, the reply is only screened. SearchHasGaps tells callers so.
+	if len(projects) <= MaxIDsInQuery {
+		req.query = withProjects(req.query, projects)
 	}
-	req.query = confined
 	return nil
 }
 

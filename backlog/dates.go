@@ -67,14 +67,12 @@ func StartOfDay(date time.Time, zone *time.Location) time.Time {
 	return start
 }
 
-var daysFromToday = map[string]int{"today": 0, "今日": 0, "本日": 0, "yesterday": -1, "昨日": -1, "tomorrow": 1, "明日": 1}
-
 // ParseDate reads a date as people write it, and returns its first moment in
 // the zone of now. A date without its year, or with the year last, is refused.
 func ParseDate(typed string, now time.Time) (time.Time, error) {
 	tidy := text.Tidy(typed)
-	if days, ok := daysFromToday[strings.ToLower(tidy)]; ok {
-		return StartOfDay(time.Date(now.Year(), now.Month(), now.Day()+days, 0, 0, 0, 0, time.UTC), now.Location()), nil
+	if day, ok := relativeDay(tidy, CalendarDay(now)); ok {
+		return StartOfDay(day, now.Location()), nil
 	}
 	if date, weekday, found := strings.Cut(tidy, "("); found && strings.HasSuffix(weekday, ")") {
 		tidy = strings.TrimSpace(date)
@@ -84,7 +82,8 @@ func ParseDate(typed string, now time.Time) (time.Time, error) {
 		tidy = strings.TrimSuffix(tidy, midnight)
 	}
 	compact := strings.NewReplacer(" ", "", "ー", "-", "−", "-", "‐", "-", "–", "-").Replace(tidy)
-	for _, layout := range []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "Jan2,2006", "January2,2006", "2Jan2006", "2January2006"} {
+	layouts := []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日", "Jan2,2006", "January2,2006", "2Jan2006", "2January2006"}
+	for _, layout := range layouts {
 		if date, err := time.Parse(layout, compact); err == nil {
 			return StartOfDay(date, now.Location()), nil
 		}
@@ -92,5 +91,7 @@ func ParseDate(typed string, now time.Time) (time.Time, error) {
 	if date, err := time.Parse("20060102", tidy); err == nil && date.Year() >= 1900 && date.Year() < 2200 {
 		return StartOfDay(date, now.Location()), nil
 	}
-	return time.Time{}, Errorf(BadInput, "%q is ambiguous or not a calendar date. Give year, month and day in that order; today is %s.", text.Shorten(typed, 40), now.Format(time.DateOnly))
+	return time.Time{}, Errorf(BadInput,
+		"%q is ambiguous or not a calendar date. Give year, month and day in that order; today is %s.",
+		text.Shorten(typed, 40), now.Format(time.DateOnly))
 }

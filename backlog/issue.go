@@ -94,16 +94,6 @@ func (s *Session) IssueWithChildCount(ctx context.Context, ref string) (Issue, e
 	return issue, err
 }
 
-// Issues returns one page of a search.
-func (s *Session) Issues(ctx context.Context, query url.Values) (Page[Issue], error) {
-	return getPage[Issue](ctx, s, "/issues", query)
-}
-
-// CountIssues counts the matches of a search.
-func (s *Session) CountIssues(ctx context.Context, query url.Values) (int, error) {
-	return getCount(ctx, s, "/issues/count", query)
-}
-
 // RelatedIssues returns the issues that are linked to one.
 func (s *Session) RelatedIssues(ctx context.Context, ref string) ([]Issue, error) {
 	related, err := getList[Issue](ctx, s, Path("/issues/%s/relatedIssues", ref), nil)

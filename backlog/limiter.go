@@ -154,14 +154,3 @@ func sleep(ctx context.Context, duration time.Duration) error {
 		return contextError(ctx.Err())
 	}
 }
-
-// HasSearchesToSpare reports whether a search that may prove needless is
-// affordable. On a free plan it never is, once Backlog has told its limit.
-func (s *Session) HasSearchesToSpare() bool {
-	const plenty = 100
-	rate := s.client.limiter.search.current()
-	if time.Now().After(rate.Reset) {
-		rate.Remaining = rate.Limit
-	}
-	return rate.Limit == 0 || rate.Remaining >= plenty
-}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"net/url"
 	"slices"
 	"strconv"
@@ -61,21 +62,30 @@ func (s *Session) FindWiki(ctx context.Context, typed string) (Wiki, error) {
 	if link.ID != "" {
 		return getItem[Wiki](ctx, s, Path("/wikis/%s", link.ID), nil)
 	}
-	pages, err := s.Wikis(ctx, link.Project, "")
-	if err != nil {
-		return Wiki{}, err
-	}
-	name := cmp.Or(link.Name, "Home")
-	if exact := slices.IndexFunc(pages, func(page Wiki) bool { return page.Name == name }); exact >= 0 {
-		return s.Wiki(ctx, pages[exact].ID)
-	}
-	// A page called "2027" that is missing must not turn into the page with that id.
-	pages = slices.DeleteFunc(pages, func(page Wiki) bool { return strconv.FormatInt(page.ID, 10) == text.Fold(name) })
-	page, err := Match(pages, name, "wiki page in "+link.Project)
+	page, err := s.wikiNamed(ctx, link.Project, cmp.Or(link.Name, "Home"))
 	if err != nil {
 		return Wiki{}, err
 	}
 	return s.Wiki(ctx, page.ID)
+}
+
+// wikiNamed searches for the name first, since the whole list can come with every page's body.
+func (s *Session) wikiNamed(ctx context.Context, projectKey, name string) (page Wiki, err error) {
+	for _, keyword := range slices.Compact([]string{name, text.Tidy(name), ""}) {
+		var pages []Wiki
+		if pages, err = s.Wikis(ctx, projectKey, keyword); err != nil {
+			return Wiki{}, err
+		}
+		if exact := slices.IndexFunc(pages, func(page Wiki) bool { return page.Name == name }); exact >= 0 {
+			return pages[exact], nil
+		}
+		// A page called "2027" that is missing must not turn into the page with that id.
+		pages = slices.DeleteFunc(pages, func(page Wiki) bool { return strconv.FormatInt(page.ID, 10) == text.Fold(name) })
+		if page, err = Match(pages, name, "wiki page in "+projectKey); !errors.Is(err, ErrUnknownName) {
+			break
+		}
+	}
+	return page, err
 }
 
 func (s *Session) wikiLink(typed string) (Link, error) {

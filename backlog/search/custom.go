@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"net/url"
 	"slices"
@@ -48,8 +49,10 @@ func (q *Query) CustomFields(ctx context.Context, name string, standard []string
 		return nil, err
 	}
 	lists, err := matchEach(ctx, projects, q.session.CustomFields, name, "custom field")
-	if unknown := errors.Is(err, backlog.ErrUnknownName) || backlog.KindOf(err) == backlog.Forbidden; unknown && len(standard) > 0 {
-		return nil, backlog.Errorf(backlog.BadInput, "%q is not one of %s. %v", text.Shorten(name, 60), strings.Join(standard, ", "), err)
+	unknown := errors.Is(err, backlog.ErrUnknownName) || backlog.KindOf(err) == backlog.Forbidden
+	if unknown && len(standard) > 0 {
+		return nil, backlog.Errorf(backlog.BadInput,
+			"%q is not one of %s. %v", text.Shorten(name, 60), strings.Join(standard, ", "), err)
 	}
 	for i, list := range lists {
 		for _, field := range list {
@@ -75,7 +78,7 @@ func (q *Query) addCustomFields(ctx context.Context, filter Filter) error {
 	return nil
 }
 
-var errUnknownOption = errors.New("get_project lists each field's options")
+var errUnknownOption = errors.New("the project's settings list each field's options")
 
 func (q *Query) addCustomField(ctx context.Context, custom CustomFilter) error {
 	fields, err := q.CustomFields(ctx, custom.Name, nil)
@@ -91,11 +94,13 @@ func (q *Query) addCustomField(ctx context.Context, custom CustomFilter) error {
 		var failure error
 		var fits bool
 		for _, field := range fields {
-			if parsed, err := parseCondition(field, value, time.Now().In(zone)); err == nil {
-				conditions[field.ProjectID], fits = append(conditions[field.ProjectID], parsed), true
-			} else {
+			parsed, err := parseCondition(field, value, time.Now().In(zone))
+			if err != nil {
 				failure = err
+				continue
 			}
+			conditions[field.ProjectID] = append(conditions[field.ProjectID], parsed)
+			fits = true
 		}
 		if !fits {
 			return failure
@@ -103,24 +108,17 @@ func (q *Query) addCustomField(ctx context.Context, custom CustomFilter) error {
 	}
 
 	// Backlog would ignore the filter in a project without the field.
-	var projectIDs []int64
-	for id := range conditions {
-		if held := q.params["projectId[]"]; len(held) == 0 || slices.Contains(held, strconv.FormatInt(id, 10)) {
-			projectIDs = append(projectIDs, id)
-		}
-	}
-	if len(projectIDs) == 0 {
-		q.impossible = true
-		return nil
-	}
-	q.setIDs("projectId[]", projectIDs)
-	q.checks = append(q.checks, func(issue backlog.Issue) bool {
+	projectIDs := slices.Collect(maps.Keys(conditions))
+	fits := func(issue backlog.Issue) bool {
 		return slices.ContainsFunc(conditions[issue.ProjectID], func(c condition) bool { return c.holds(c.field.In(issue)) })
-	})
-	// Filters on the fields of two projects would both have to hold.
-	if len(projectIDs) > 1 || !q.send(conditions[projectIDs[0]]) {
-		q.inexact = true
 	}
+	// Filters on the fields of two projects would both have to hold.
+	if len(projectIDs) == 1 && q.send(conditions[projectIDs[0]]) {
+		q.sentChecks = append(q.sentChecks, fits)
+	} else {
+		q.checkHere(fits)
+	}
+	q.keepProjects(projectIDs)
 	return nil
 }
 
@@ -177,15 +175,22 @@ type condition struct {
 
 func parseCondition(field Field, typed string, now time.Time) (condition, error) {
 	zone := now.Location()
+	rest, negated := cutNot(typed)
+	// In a text, "not" is one of the words to look for.
+	negated = negated && (IsNone(rest) || field.Type > backlog.TextAreaField) && len(backlog.Matches(field.Options, typed)) == 0
 	switch {
 	case IsNone(typed) && len(backlog.Matches(field.Options, typed)) == 0:
 		return condition{field: field, holds: isEmpty}, nil
+	case negated:
+		opposite, err := parseCondition(field, rest, now)
+		return condition{field: field, holds: func(value backlog.CustomValue) bool { return !opposite.holds(value) }}, err
 	case field.Type.HasOptions():
 		option, err := backlog.Match(field.Options, typed, "option of "+field.Name)
 		if errors.Is(err, backlog.ErrUnknownName) {
 			err = fmt.Errorf("%w (%w)", err, errUnknownOption)
 		}
-		return condition{field: field, option: option.ID, holds: func(v backlog.CustomValue) bool { return slices.Contains(backlog.IDs(v.Options()), option.ID) }}, err
+		holds := func(value backlog.CustomValue) bool { return slices.Contains(backlog.IDs(value.Options()), option.ID) }
+		return condition{field: field, option: option.ID, holds: holds}, err
 	case field.Type == backlog.NumberField:
 		return numberCondition(field, typed)
 	case field.Type == backlog.DateField:
@@ -196,9 +201,15 @@ func parseCondition(field Field, typed string, now time.Time) (condition, error)
 			return day != "" && day >= first && (last == "" || day <= last)
 		}}, err
 	case text.Tidy(typed) == "":
-		return condition{}, backlog.Errorf(backlog.BadInput, `The value for %s is only spaces. Give a word, or "none" for an empty field.`, field.Name)
+		return condition{}, backlog.Errorf(backlog.BadInput,
+			`The value for %s is only spaces. Give a word, or "none" for an empty field.`, field.Name)
 	}
-	return condition{field: field, params: map[string]string{"": Keyword(typed)}, holds: func(v backlog.CustomValue) bool { return HasWords(v.Text(zone), typed) }}, nil
+	holds := func(value backlog.CustomValue) bool { return HasWords(value.Text(zone), typed) }
+	if Keyword(typed) != joinWords(typed) {
+		// Backlog may tell widths apart, so only this side can find both.
+		return condition{field: field, holds: holds}, nil
+	}
+	return condition{field: field, params: map[string]string{"": Keyword(typed)}, holds: holds}, nil
 }
 
 func numberCondition(field Field, typed string) (condition, error) {
@@ -215,7 +226,9 @@ func numberCondition(field Field, typed string) (condition, error) {
 	}
 	least, most := bound("_min", low, math.Inf(-1)), bound("_max", high, math.Inf(1))
 	if !ok || least > most {
-		return condition{}, backlog.Errorf(backlog.BadInput, "%s holds numbers, so it cannot be %q. Give one number, or a range such as 3..8, 3.. or ..8.", field.Name, text.Shorten(typed, 40))
+		return condition{}, backlog.Errorf(backlog.BadInput,
+			"%s holds numbers, so it cannot be %q. Give one number, or a range such as 3..8, 3.. or ..8.",
+			field.Name, text.Shorten(typed, 40))
 	}
 	return condition{field: field, params: params, holds: func(v backlog.CustomValue) bool {
 		number, err := strconv.ParseFloat(v.Text(time.UTC), 64)

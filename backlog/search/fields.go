@@ -44,3 +44,12 @@ func (q *Query) AllCustomFields(ctx context.Context) ([][]backlog.CustomField, e
 	}
 	return listsOf(ctx, projects, q.session.CustomFields, false)
 }
+
+// StandardField returns the name of the standard field that a word stands for, in English or Japanese.
+func StandardField(word string) (name string, found bool) {
+	index := slices.IndexFunc(fieldWords, func(words []string) bool { return isOneOf(word, words...) })
+	if index < 0 {
+		return "", false
+	}
+	return fieldWords[index][0], true
+}

@@ -6,103 +6,84 @@ import (
 	"slices"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/internal/slice"
 )
 
 // fewProjects is how many projects are simply asked for their lists. Past it,
-// a survey of the issues themselves can be cheaper.
+// it can be cheaper to learn the names from the matching issues themselves.
 const fewProjects = 12
 
-// kind is something that issues refer to by id and people by name.
-type kind[T backlog.Named] struct {
-	what, parameter string
-	lookup          func(projectKey string) backlog.Lookup[T]
-	of              func(backlog.Issue) []T
-	// optional kinds can be searched for with "none".
-	optional bool
-	// current, if set, finds what "current" stands for.
-	current func(context.Context) ([]T, error)
-}
+// lookupIn returns one of the lists of the project with a key.
+type lookupIn[T backlog.Named] func(projectKey string) backlog.Lookup[T]
 
-func (q *Query) addNames(ctx context.Context, filter Filter) error {
-	s := q.session
-	types := kind[backlog.IssueType]{"issue type", "issueTypeId[]", s.IssueTypes, func(i backlog.Issue) []backlog.IssueType { return []backlog.IssueType{i.Type} }, false, nil}
-	milestones := kind[backlog.Version]{"milestone", "milestoneId[]", s.Versions, func(i backlog.Issue) []backlog.Version { return i.Milestones }, true, q.currentMilestones}
-	versions := kind[backlog.Version]{"version", "versionId[]", s.Versions, func(i backlog.Issue) []backlog.Version { return i.Versions }, true, nil}
-	categories := kind[backlog.Item]{"category", "categoryId[]", s.Categories, func(i backlog.Issue) []backlog.Item { return i.Categories }, true, nil}
+// addStandard resolves the names that are the same in every space.
+func (q *Query) addStandard(ctx context.Context, filter Filter) error {
 	return errors.Join(
-		types.add(ctx, q, filter.Types), milestones.add(ctx, q, filter.Milestones),
-		versions.add(ctx, q, filter.Versions), categories.add(ctx, q, filter.Categories))
+		priorityKind().add(ctx, q, filter.Priorities, among(backlog.StandardPriorities(), "priority")),
+		resolutionKind().add(ctx, q, filter.Resolutions, among(backlog.StandardResolutions(), "resolution")))
 }
 
-func (k kind[T]) add(ctx context.Context, q *Query, names []string) error {
-	var ids []int64
-	var orNone bool
-	for _, name := range names {
-		found, err := k.find(ctx, q, name)
-		if errors.Is(err, backlog.ErrUnknownName) && k.current != nil && isCurrent(name) {
-			found, err = k.current(ctx)
+func among[T backlog.Named](items []T, what string) finder[T] {
+	return func(_ context.Context, name string) ([]T, error) {
+		item, err := backlog.Match(items, name, what)
+		if err != nil {
+			return nil, err
 		}
-		if errors.Is(err, backlog.ErrUnknownName) && k.optional && IsNone(name) {
-			orNone = true
-		} else if err != nil {
-			return err
+		return []T{item}, nil
+	}
+}
+
+// addNames resolves the names that each project has a list of.
+func (q *Query) addNames(ctx context.Context, filter Filter) error {
+	types, versions, categories := typeKind(), versionKind(), categoryKind()
+	return errors.Join(
+		types.add(ctx, q, filter.Types, types.inProjects(q, q.session.IssueTypes)),
+		milestoneKind().add(ctx, q, filter.Milestones, q.findMilestones),
+		versions.add(ctx, q, filter.Versions, versions.inProjects(q, q.session.Versions)),
+		categories.add(ctx, q, filter.Categories, categories.inProjects(q, q.session.Categories)))
+}
+
+// inProjects finds what a name means in each searched project that has it. The others then match nothing.
+func (k kind[T]) inProjects(q *Query, lookup lookupIn[T]) finder[T] {
+	return func(ctx context.Context, name string) ([]T, error) {
+		if err := q.readCandidates(ctx); err != nil {
+			return nil, err
 		}
-		ids = append(ids, backlog.IDs(found)...)
-	}
-	k.restrict(q, ids, orNone)
-	return nil
-}
-
-// restrict keeps the issues that have one of ids or, with orNone, nothing of this kind.
-func (k kind[T]) restrict(q *Query, ids []int64, orNone bool) {
-	check := func(issue backlog.Issue) bool {
-		held := backlog.IDs(k.of(issue))
-		return orNone && len(held) == 0 || slices.ContainsFunc(held, func(id int64) bool { return slices.Contains(ids, id) })
-	}
-	if orNone {
-		q.checkHere(check)
-	} else if len(ids) > 0 {
-		q.setIDs(k.parameter, ids)
-		q.checks = append(q.checks, check)
+		if found := backlog.Matches(k.usedIn(q.candidates), name); len(found) > 0 {
+			return found, nil
+		}
+		projects, err := q.scope(ctx)
+		if err != nil {
+			return nil, err
+		}
+		lists, err := matchEach(ctx, projects, lookup, name, k.what)
+		return slices.Concat(lists...), err
 	}
 }
 
-// find returns what name means in each project that has it. The others then match nothing.
-func (k kind[T]) find(ctx context.Context, q *Query, name string) ([]T, error) {
-	seen, err := k.surveyed(ctx, q)
-	if found := backlog.Matches(seen, name); len(found) > 0 || err != nil {
-		return found, err
-	}
-	projects, err := q.scope(ctx)
-	if err != nil {
-		return nil, err
-	}
-	lists, err := matchEach(ctx, projects, k.lookup, name, k.what)
-	return slices.Concat(lists...), err
+// usedIn returns the items that issues refer to, each once.
+func (k kind[T]) usedIn(issues []backlog.Issue) []T {
+	return backlog.Distinct(slices.Concat(slice.Map(issues, k.of)...))
 }
 
 // matchEach returns, project by project, the item that name means there, if
 // any. A name that no project has refreshes the cached lists once.
-func matchEach[T backlog.Named](ctx context.Context, projects []backlog.Project, lookup func(string) backlog.Lookup[T], name, what string) ([][]T, error) {
+func matchEach[T backlog.Named](ctx context.Context, projects []backlog.Project, lookup lookupIn[T], name, what string) ([][]T, error) {
 	var lists [][]T
 	for _, fresh := range []bool{false, true} {
 		var err error
 		if lists, err = listsOf(ctx, projects, lookup, fresh); err != nil {
 			return nil, err
 		}
-		matches, found := make([][]T, len(lists)), false
-		for i, list := range lists {
-			if matches[i] = backlog.Matches(list, name); len(matches[i]) > 1 {
-				_, err := backlog.Match(list, name, what+" in "+projects[i].Key)
-				return nil, err
-			}
-			found = found || len(matches[i]) > 0
+		matches := slice.Map(lists, func(list []T) []T { return backlog.Matches(list, name) })
+		if i := slices.IndexFunc(matches, func(found []T) bool { return len(found) > 1 }); i >= 0 {
+			_, ambiguous := backlog.Match(lists[i], name, what+" in "+projects[i].Key)
+			return nil, ambiguous
 		}
-		if found {
+		if len(slices.Concat(matches...)) > 0 {
 			return matches, nil
 		}
-		if IsNone(name) || isCurrent(name) {
-			// These words are expected to miss.
+		if isFilterWord(name) {
 			break
 		}
 	}
@@ -112,7 +93,7 @@ func matchEach[T backlog.Named](ctx context.Context, projects []backlog.Project,
 	return nil, backlog.UnknownName(slices.Concat(lists...), name, what)
 }
 
-func listsOf[T backlog.Named](ctx context.Context, projects []backlog.Project, lookup func(string) backlog.Lookup[T], fresh bool) ([][]T, error) {
+func listsOf[T backlog.Named](ctx context.Context, projects []backlog.Project, lookup lookupIn[T], fresh bool) ([][]T, error) {
 	return backlog.Each(ctx, projects, func(ctx context.Context, project backlog.Project) ([]T, error) {
 		if fresh {
 			return lookup(project.Key).Fresh().All(ctx)
@@ -121,104 +102,33 @@ func listsOf[T backlog.Named](ctx context.Context, projects []backlog.Project, l
 	})
 }
 
-// surveyed returns the items that the survey's issues refer to.
-func (k kind[T]) surveyed(ctx context.Context, q *Query) ([]T, error) {
-	var items []T
-	err := q.takeSurvey(ctx)
-	for _, issue := range q.survey {
-		items = append(items, k.of(issue)...)
-	}
-	return backlog.Distinct(items), err
-}
-
-// takeSurvey reads every issue that the query allows so far, if that takes
-// less of the rate limit than asking each project for a list would.
-func (q *Query) takeSurvey(ctx context.Context) error {
-	if q.surveyed {
+// readCandidates sets candidates to every issue that the query allows so far,
+// if that takes less of the rate limit than asking each project for a list would.
+func (q *Query) readCandidates(ctx context.Context) (err error) {
+	if q.triedCandidates {
 		return nil
 	}
-	q.surveyed = true
+	q.triedCandidates = true
 	projects, err := q.scope(ctx)
 	if err != nil || len(projects) <= fewProjects {
 		return err
 	}
+	w, err := q.startTally(ctx, backlog.MaxPageSize)
 	// Backlog allows four look-ups for each search.
-	affordable := len(projects) / 4 * backlog.MaxPageSize
-	q.sortBy("created", false)
-	walk, err := q.start(ctx, Position{}, backlog.MaxPageSize)
-	if err != nil || walk.count > affordable {
+	if err != nil || w.pagesLeft() >= min(len(projects)/4, q.session.SearchesLeft()/2) {
 		return err
 	}
-	survey := []backlog.Issue{}
-	for err == nil && !walk.ended() {
-		err = walk.visit(ctx, parallelPages, func(issue backlog.Issue) { survey = append(survey, issue) })
-	}
-	q.survey = survey
+	q.candidates, err = w.read(ctx, w.pagesLeft()+parallelPages)
 	return err
 }
 
-func (q *Query) addStatuses(ctx context.Context, filter Filter) error {
-	statuses := kind[backlog.Status]{"status", "statusId[]", q.session.Statuses, func(i backlog.Issue) []backlog.Status { return []backlog.Status{i.Status} }, false, nil}
-	var ids []int64
-	for _, name := range filter.Statuses {
-		var err error
-		found := backlog.Matches(backlog.StandardStatuses(), name)
-		switch {
-		case IsNotClosed(name):
-			found, err = q.everyStatus(ctx, statuses)
-			found = slices.DeleteFunc(found, func(status backlog.Status) bool { return status.ID == backlog.StatusClosed })
-		case len(found) == 0 || len(q.projects) == 1:
-			// A project's own status can have a standard one's name in the other language.
-			found, err = statuses.find(ctx, q, name)
-		}
-		if errors.Is(err, backlog.ErrUnknownName) {
-			return backlog.Errorf(backlog.BadInput, `%v "not closed" stands for all but Closed.`, err)
-		} else if err != nil {
-			return err
-		}
-		ids = append(ids, backlog.IDs(found)...)
+// read returns the pending issues, and those of up to that many more pages. The list is never nil.
+func (w *walk) read(ctx context.Context, pages int) (issues []backlog.Issue, err error) {
+	issues = []backlog.Issue{}
+	keep := func(issue backlog.Issue) { issues = append(issues, issue) }
+	err = w.visit(ctx, 0, keep)
+	for ; pages > 0 && err == nil && !w.ended(); pages -= parallelPages {
+		err = w.visit(ctx, min(pages, parallelPages), keep)
 	}
-	statuses.restrict(q, ids, false)
-	return nil
-}
-
-// everyStatus returns at least every status that a match can have.
-func (q *Query) everyStatus(ctx context.Context, statuses kind[backlog.Status]) ([]backlog.Status, error) {
-	seen, err := statuses.surveyed(ctx, q)
-	if err != nil || q.survey != nil {
-		return append(seen, backlog.StandardStatuses()...), err
-	}
-	projects, err := q.scope(ctx)
-	if err != nil {
-		return nil, err
-	}
-	lists, err := listsOf(ctx, projects, statuses.lookup, false)
-	return append(slices.Concat(lists...), backlog.StandardStatuses()...), err
-}
-
-// addStandard resolves the names that are the same in every space.
-func (q *Query) addStandard(_ context.Context, filter Filter) error {
-	priorities := kind[backlog.Priority]{what: "priority", parameter: "priorityId[]", of: func(i backlog.Issue) []backlog.Priority { return backlog.IfSet(i.Priority) }}
-	resolutions := kind[backlog.Resolution]{what: "resolution", parameter: "resolutionId[]", of: func(i backlog.Issue) []backlog.Resolution {
-		if i.Resolution == nil {
-			return nil
-		}
-		return []backlog.Resolution{*i.Resolution}
-	}}
-	return errors.Join(
-		priorities.addFrom(q, backlog.StandardPriorities(), filter.Priorities),
-		resolutions.addFrom(q, backlog.StandardResolutions(), filter.Resolutions))
-}
-
-func (k kind[T]) addFrom(q *Query, items []T, names []string) error {
-	var found []T
-	for _, name := range slices.DeleteFunc(slices.Clone(names), IsNone) {
-		item, err := backlog.Match(items, name, k.what)
-		if err != nil {
-			return err
-		}
-		found = append(found, item)
-	}
-	k.restrict(q, backlog.IDs(found), len(found) < len(names))
-	return nil
+	return issues, err
 }

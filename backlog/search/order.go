@@ -7,10 +7,10 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/internal/safe"
 )
 
 // sortKeys maps the names of columns to Backlog's sort keys.
@@ -23,44 +23,51 @@ var sortKeys = map[string]string{
 }
 
 // emptyTest returns how to tell an issue that has no value for a sort key, or nil if all have one.
-func emptyTest(key string) func(backlog.Issue) bool {
-	type issue = backlog.Issue
-	return map[string]func(issue) bool{
-		"priority":       func(i issue) bool { return i.Priority.ID == 0 },
-		"assignee":       func(i issue) bool { return i.Assignee.ID == 0 },
-		"dueDate":        func(i issue) bool { return i.DueDate == backlog.Day{} },
-		"startDate":      func(i issue) bool { return i.StartDate == backlog.Day{} },
-		"milestone":      func(i issue) bool { return len(i.Milestones) == 0 },
-		"category":       func(i issue) bool { return len(i.Categories) == 0 },
-		"version":        func(i issue) bool { return len(i.Versions) == 0 },
-		"estimatedHours": func(i issue) bool { return i.EstimatedHours == nil },
-		"actualHours":    func(i issue) bool { return i.ActualHours == nil },
+func emptyTest(key string) check {
+	return map[string]check{
+		"priority":       func(i backlog.Issue) bool { return i.Priority.ID == 0 },
+		"assignee":       func(i backlog.Issue) bool { return i.Assignee.ID == 0 },
+		"dueDate":        func(i backlog.Issue) bool { return i.DueDate == backlog.Day{} },
+		"startDate":      func(i backlog.Issue) bool { return i.StartDate == backlog.Day{} },
+		"milestone":      func(i backlog.Issue) bool { return len(i.Milestones) == 0 },
+		"category":       func(i backlog.Issue) bool { return len(i.Categories) == 0 },
+		"version":        func(i backlog.Issue) bool { return len(i.Versions) == 0 },
+		"estimatedHours": func(i backlog.Issue) bool { return i.EstimatedHours == nil },
+		"actualHours":    func(i backlog.Issue) bool { return i.ActualHours == nil },
 	}[key]
 }
 
 // order mends Backlog's sorting, which documents neither where empty values
 // go nor which way priorities run. Both are read from what it returns.
 type order struct {
-	isEmpty   func(backlog.Issue) bool
+	// isEmpty is nil for an order that needs no mending.
+	isEmpty   check
 	highFirst bool
-	// Once arranged, head is Backlog's first page of count issues. Its first
-	// leading issues have no value, and are moved to the end.
-	arranged       bool
-	head           []backlog.Issue
-	count, leading int
+	arranged  *arrangement
+}
+
+// arrangement is what Backlog's own order turned out to be.
+type arrangement struct {
+	totals
+	firstPage []backlog.Issue
+	// leading is how many issues without a value come first. They are moved to the end.
+	leading int
 }
 
 func (q *Query) addSort(ctx context.Context, filter Filter) error {
 	name := q.FieldName(ctx, filter.Sort)
 	for column, key := range sortKeys {
-		if !sameWord(column, name) && !sameWord(key, name) {
+		if !isOneOf(name, column, key) {
 			continue
 		}
 		downwards := column == "" || column == "created" || column == "updated" || column == "priority"
 		descending := filter.Direction == "desc" || filter.Direction == "" && downwards
 		q.order = order{isEmpty: emptyTest(key), highFirst: descending}
-		// The first guess is that priorities sort by id, and High has the lowest.
-		q.sortBy(key, descending != (key == "priority"))
+		if key == "priority" {
+			// The first guess is that priorities sort by id, and High has the lowest.
+			descending = !descending
+		}
+		q.sortBy(key, descending)
 		return nil
 	}
 	fields, err := q.CustomFields(ctx, name, slices.Sorted(maps.Keys(sortKeys))[1:])
@@ -68,7 +75,8 @@ func (q *Query) addSort(ctx context.Context, filter Filter) error {
 		return err
 	}
 	if len(fields) > 1 {
-		return backlog.Errorf(backlog.BadInput, "%d projects have a field %q, and Backlog can sort by only one. Name one project.", len(fields), name)
+		return backlog.Errorf(backlog.BadInput,
+			"%d projects have a field %q, and Backlog can sort by only one. Name one project.", len(fields), name)
 	}
 	q.order.isEmpty = func(issue backlog.Issue) bool { return isEmpty(fields[0].In(issue)) }
 	q.sortBy(fields[0].parameter(), filter.Direction == "desc")
@@ -81,109 +89,127 @@ func isEmpty(value backlog.CustomValue) bool {
 
 func (q *Query) sortBy(key string, descending bool) {
 	q.params.Set("sort", key)
-	q.params.Set("order", map[bool]string{false: "asc", true: "desc"}[descending])
+	q.params.Set("order", "asc")
+	if descending {
+		q.params.Set("order", "desc")
+	}
 }
 
 // arrange prepares page. While the matches fit one page, it costs no request that a list would not.
-func (q *Query) arrange(ctx context.Context) (err error) {
-	o := &q.order
-	var countErr error
-	var group sync.WaitGroup
-	group.Go(func() { o.count, countErr = q.session.CountIssues(ctx, q.params) })
-	o.head, err = q.request(ctx, 0, backlog.MaxPageSize, nil)
-	group.Wait()
-	if err = cmp.Or(err, countErr); err == nil && q.params.Get("sort") == "priority" {
-		err = q.orientPriorities(ctx)
+func (q *Query) arrange(ctx context.Context) error {
+	if q.order.isEmpty == nil {
+		return nil
 	}
-	// A binary search finds the first issue with a value.
-	low, high := 0, max(o.count, len(o.head))
-	for offset, page := 0, o.head; err == nil; {
-		switch first := slices.IndexFunc(page, func(issue backlog.Issue) bool { return !o.isEmpty(issue) }); {
-		case first > 0:
-			low, high = offset+first, offset+first
-		case first == 0 || len(page) == 0:
-			high = offset
-		default:
+	awaitTotals := safe.Start(func() (totals, error) { return q.totals(ctx) })
+	firstPage, pageErr := q.request(ctx, 0, backlog.MaxPageSize, nil)
+	counted, err := awaitTotals()
+	if pageErr != nil || err != nil {
+		return cmp.Or(pageErr, err)
+	}
+	found := &arrangement{totals: counted, firstPage: firstPage}
+	if q.params.Get("sort") == "priority" {
+		if err := q.orientPriorities(ctx, found); err != nil {
+			return err
+		}
+	}
+	if found.leading, err = q.countLeadingEmpty(ctx, found); err != nil {
+		return err
+	}
+	q.order.arranged = found
+	return nil
+}
+
+// countLeadingEmpty finds the first issue with a value, by a binary search over pages.
+func (q *Query) countLeadingEmpty(ctx context.Context, found *arrangement) (leading int, err error) {
+	hasValue := func(issue backlog.Issue) bool { return !issue.IsGap() && !q.order.isEmpty(issue) }
+	lacksValue := func(issue backlog.Issue) bool { return !issue.IsGap() && q.order.isEmpty(issue) }
+	low, high := 0, max(found.places, len(found.firstPage))
+	offset, page := 0, found.firstPage
+	for {
+		switch withValue, without := slices.IndexFunc(page, hasValue), slices.IndexFunc(page, lacksValue); {
+		case without >= 0 && withValue > without:
+			return offset + withValue, nil
+		case without >= 0 && withValue < 0:
 			low = offset + len(page)
+		default:
+			high = offset
 		}
 		if low >= high {
-			o.arranged, o.leading = true, low
-			break
+			return low, nil
 		}
 		offset = max(low, (low+high-backlog.MaxPageSize)/2)
-		page, err = q.request(ctx, offset, backlog.MaxPageSize, nil)
+		if page, err = q.request(ctx, offset, backlog.MaxPageSize, nil); err != nil {
+			return 0, err
+		}
 	}
-	return err
 }
 
 // orientPriorities turns the order round if priorities come the wrong way.
-func (q *Query) orientPriorities(ctx context.Context) (err error) {
-	o, descending := &q.order, q.params.Get("order") == "desc"
-	fall := func(issues []backlog.Issue) int64 {
-		if issues = slices.DeleteFunc(slices.Clone(issues), o.isEmpty); len(issues) == 0 {
-			return 0
+func (q *Query) orientPriorities(ctx context.Context, found *arrangement) (err error) {
+	descending := q.params.Get("order") == "desc"
+	sample := found.firstPage
+	if priorityDrop(sample) == 0 && found.places > len(sample) {
+		// The first page has one priority only, so the first issue at the far end shows the direction.
+		opposite := url.Values{"order": {"desc"}}
+		if descending {
+			opposite.Set("order", "asc")
 		}
-		return issues[len(issues)-1].Priority.ID - issues[0].Priority.ID
-	}
-	step := fall(o.head)
-	if step == 0 && o.count > len(o.head) {
-		ends, err := backlog.Each(ctx, []string{"asc", "desc"}, func(ctx context.Context, direction string) ([]backlog.Issue, error) {
-			return q.request(ctx, 0, 1, url.Values{"order": {direction}, "priorityId[]": q.priorityIDs()})
+		priorities := priorityKind().parameter
+		if !q.params.Has(priorities) {
+			opposite = withIDs(opposite, priorities, backlog.IDs(backlog.StandardPriorities()))
+		}
+		same := maps.Clone(opposite)
+		same.Del("order")
+		ends, err := backlog.Each(ctx, []url.Values{same, opposite}, func(ctx context.Context, end url.Values) ([]backlog.Issue, error) {
+			return q.request(ctx, 0, 1, end)
 		})
 		if err != nil {
 			return err
 		}
-		if step = fall(slices.Concat(ends...)); descending {
-			step = -step
-		}
+		sample = slices.Concat(ends...)
 	}
-	if step != 0 && step > 0 != o.highFirst {
-		q.sortBy("priority", !descending)
-		o.head, err = q.request(ctx, 0, backlog.MaxPageSize, nil)
+	drop := priorityDrop(sample)
+	if drop == 0 || (drop > 0) == q.order.highFirst {
+		return nil
 	}
+	q.sortBy("priority", !descending)
+	found.firstPage, err = q.request(ctx, 0, backlog.MaxPageSize, nil)
 	return err
 }
 
-// priorityIDs returns the priorities that are searched for, or else all.
-func (q *Query) priorityIDs() []string {
-	ids := q.params["priorityId[]"]
-	if len(ids) == 0 {
-		for _, priority := range backlog.StandardPriorities() {
-			ids = append(ids, strconv.FormatInt(priority.ID, 10))
-		}
+// priorityDrop is positive if the last issue with a priority is less urgent than the first.
+func priorityDrop(issues []backlog.Issue) int64 {
+	issues = slices.DeleteFunc(slices.Clone(issues), emptyTest("priority"))
+	if len(issues) == 0 {
+		return 0
 	}
-	return ids
-}
-
-func (q *Query) count(ctx context.Context) (int, error) {
-	if q.order.arranged {
-		return q.order.count, nil
-	}
-	return q.session.CountIssues(ctx, q.params)
+	return issues[len(issues)-1].Priority.ID - issues[0].Priority.ID
 }
 
 // page returns size issues from an offset in the mended order.
 func (q *Query) page(ctx context.Context, offset, size int) ([]backlog.Issue, error) {
-	o := &q.order
-	if o.leading == 0 {
-		return q.span(ctx, offset, offset+size)
+	found := q.order.arranged
+	if found == nil || found.leading == 0 {
+		return q.between(ctx, offset, offset+size)
 	}
-	filled := max(o.count-o.leading, 0)
-	withValue, err := q.span(ctx, o.leading+offset, o.leading+min(offset+size, filled))
+	filled := max(found.places-found.leading, 0)
+	withValue, err := q.between(ctx, found.leading+offset, found.leading+min(offset+size, filled))
 	if err != nil {
 		return nil, err
 	}
-	without, err := q.span(ctx, max(offset-filled, 0), min(offset+size-filled, o.leading))
+	without, err := q.between(ctx, max(offset-filled, 0), min(offset+size-filled, found.leading))
 	return slices.Concat(withValue, without), err
 }
 
-// span returns the issues between two offsets in Backlog's order.
-func (q *Query) span(ctx context.Context, from, to int) ([]backlog.Issue, error) {
-	switch head := q.order.head; {
-	case from >= to:
+// between returns the issues between two offsets in Backlog's order.
+func (q *Query) between(ctx context.Context, from, to int) ([]backlog.Issue, error) {
+	if from >= to {
 		return nil, nil
-	case q.order.arranged && (to <= len(head) || len(head) < backlog.MaxPageSize):
-		return slices.Clone(head[min(from, len(head)):min(to, len(head))]), nil
+	}
+	if found := q.order.arranged; found != nil {
+		if held := found.firstPage; to <= len(held) || len(held) < backlog.MaxPageSize {
+			return slices.Clone(held[min(from, len(held)):min(to, len(held))]), nil
+		}
 	}
 	return q.request(ctx, from, to-from, nil)
 }
@@ -192,6 +218,5 @@ func (q *Query) request(ctx context.Context, offset, size int, overrides url.Val
 	params := url.Values{"offset": {strconv.Itoa(offset)}, "count": {strconv.Itoa(size)}}
 	maps.Copy(params, q.params)
 	maps.Copy(params, overrides)
-	page, err := q.session.Issues(ctx, params)
-	return page.Items, err
+	return q.session.IssuesWithGaps(ctx, params)
 }

@@ -1,9 +1,12 @@
 package search
 
 import (
-	"fmt"
+	"cmp"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
@@ -24,31 +27,68 @@ func (p Period) Days() (first, last string) {
 	return first, last
 }
 
-// ParsePeriod reads a day, a month, "this week" and its like, or a range of
-// these as A..B, in which either side may be left out.
-func ParsePeriod(typed string, now time.Time) (period Period, err error) {
-	low, high, ok := splitRange(typed)
+const periodForms = "a date with year, month and day in that order; 2026-04, 2026-Q2 or 2026; today, yesterday; " +
+	"this, last or next week, month, quarter or year; last 7 days, next 2 weeks; 14 days ago; last Friday; " +
+	"since, until, before or after any of these; or A..B, where either end can be left out"
+
+// ParsePeriod reads a day, a month, "this week" and the like, or a range of these. Weeks start on Monday.
+func ParsePeriod(typed string, now time.Time) (Period, error) {
+	today := backlog.CalendarDay(now)
+	period, ok := splitPeriod(typed).resolve(today)
 	if !ok {
-		return period, backlog.Errorf(backlog.BadInput, "%q is not a period. Give a date, or a range such as 2026-04-01..2026-04-30; either end can be left out.", text.Shorten(typed, 40))
+		return Period{}, backlog.Errorf(backlog.BadInput, "%q is ambiguous or not a period. Give %s. Today is %s.",
+			text.Shorten(typed, 40), periodForms, today.Format("2006-01-02 (Mon)"))
 	}
-	// Days are counted in UTC, where each has a midnight.
-	zone := now.Location()
-	now = time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.UTC)
-	var first, last Period
-	if low != "" {
-		if first, err = parseSpan(low, now); err != nil {
-			return period, err
+	if !period.End.IsZero() && !period.From.Before(period.End) {
+		return Period{}, backlog.Errorf(backlog.BadInput,
+			"The period %q ends before it starts. Give the earlier date first.", text.Shorten(typed, 40))
+	}
+	return Period{From: backlog.StartOfDay(period.From, now.Location()), End: backlog.StartOfDay(period.End, now.Location())}, nil
+}
+
+// bounds are the two ends of a period as they were typed. An open end is "".
+type bounds struct {
+	low, high string
+	// exclusive leaves out the one end that is given, as "before" and "after" do.
+	exclusive bool
+}
+
+func splitPeriod(typed string) bounds {
+	typed = strings.ToLower(text.Tidy(typed))
+	if both, found := cutWord(typed, "between "); found {
+		low, high, _ := strings.Cut(both, " and ")
+		return bounds{low: low, high: cmp.Or(high, low)}
+	}
+	if rest, found := cutWord(typed, "after ", ">", "より後"); found {
+		return bounds{low: rest, exclusive: true}
+	}
+	if rest, found := cutWord(typed, "before ", "<", "より前"); found {
+		return bounds{high: rest, exclusive: true}
+	}
+	typed, isStart := cutWord(typed, "since ", "from ", "以降", "以後", "から")
+	typed, isEnd := cutWord(typed, "until ", "till ", "by ", "through ", "up to ", "以前", "までに", "まで")
+	low, high, _ := splitRange(strings.NewReplacer("から", "..", " until ", "..", " through ", "..").Replace(typed))
+	switch {
+	case low == high && isStart:
+		return bounds{low: low}
+	case low == high && isEnd:
+		return bounds{high: high}
+	}
+	return bounds{low: low, high: high}
+}
+
+// cutWord removes one of the words: an English one from the start, a Japanese one from the end.
+func cutWord(typed string, words ...string) (rest string, found bool) {
+	for _, word := range words {
+		cut := strings.CutPrefix
+		if word[0] >= utf8.RuneSelf {
+			cut = strings.CutSuffix
+		}
+		if rest, found := cut(typed, word); found && !strings.HasPrefix(rest, "=") {
+			return strings.TrimSpace(rest), true
 		}
 	}
-	if high != "" {
-		if last, err = parseSpan(high, now); err != nil {
-			return period, err
-		}
-	}
-	if high != "" && !first.From.Before(last.End) {
-		return period, backlog.Errorf(backlog.BadInput, "The period %q ends before it starts. Give the earlier date first.", text.Shorten(typed, 40))
-	}
-	return Period{From: backlog.StartOfDay(first.From, zone), End: backlog.StartOfDay(last.End, zone)}, nil
+	return typed, false
 }
 
 // splitRange returns the two ends of a range, which are the same for a single value.
@@ -70,39 +110,29 @@ func splitRange(typed string) (low, high string, ok bool) {
 	return low, high, low+high != "" && !strings.ContainsAny(low+high, "<>")
 }
 
-// parseSpan reads one day, week, month or year, or the last or next so many days, today included. Weeks start on Monday.
-func parseSpan(typed string, now time.Time) (Period, error) {
-	day := func(month time.Month, day int) time.Time {
-		return time.Date(now.Year(), month, day, 0, 0, 0, 0, now.Location())
+func (b bounds) resolve(today time.Time) (period Period, ok bool) {
+	first, lowOK := parseSpan(b.low, today)
+	last, highOK := parseSpan(b.high, today)
+	// A weekday alone is this week's. But "since Friday" has begun, and "until Monday" is not over.
+	if _, isWeekday := backlog.ParseWeekday(b.low); isWeekday && b.high == "" && first.From.After(today) {
+		first = oneDay(first.From.AddDate(0, 0, -7))
 	}
-	monday := now.Day() - (int(now.Weekday())+6)%7
-	for i, words := range [][3]string{{"last", "先", "去年"}, {"this", "今", "今年"}, {"next", "来", "来年"}} {
-		if shift := i - 1; isOneOf(typed, words[0]+" week", words[1]+"週") {
-			return Period{day(now.Month(), monday+7*shift), day(now.Month(), monday+7*shift+7)}, nil
-		} else if month := now.Month() + time.Month(shift); isOneOf(typed, words[0]+" month", words[1]+"月") {
-			return Period{day(month, 1), day(month+1, 1)}, nil
-		} else if january := time.Month(1 + 12*shift); isOneOf(typed, words[0]+" year", words[2]) {
-			return Period{day(january, 1), day(january+12, 1)}, nil
-		}
+	if _, isWeekday := backlog.ParseWeekday(b.high); isWeekday && b.low == "" && last.From.Before(today) {
+		last = oneDay(last.From.AddDate(0, 0, 7))
 	}
-	for format, unit := range map[string]int{
-		"last%ddays": -1, "past%ddays": -1, "過去%d日間": -1, "過去%d日": -1, "直近%d日間": -1, "直近%d日": -1, "next%ddays": 1, "今後%d日間": 1, "今後%d日": 1,
-		"last%dweeks": -7, "past%dweeks": -7, "過去%d週間": -7, "直近%d週間": -7, "next%dweeks": 7, "今後%d週間": 7,
-	} {
-		var count int
-		if _, err := fmt.Sscanf(text.Fold(typed), format, &count); err == nil && count > 0 && count < 100_000 && fmt.Sprintf(format, count) == text.Fold(typed) {
-			days := count * unit
-			return Period{day(now.Month(), now.Day()+min(days+1, 0)), day(now.Month(), now.Day()+max(days, 1))}, nil
-		}
+	period = Period{From: first.From, End: last.End}
+	if b.exclusive {
+		period = Period{From: first.End, End: last.From}
 	}
-	if year, err := time.Parse("2006", strings.TrimSuffix(typed, "年")); err == nil && year.Year() >= 1900 && year.Year() < 2200 {
-		return Period{year, year.AddDate(1, 0, 0)}, nil
-	}
-	for _, layout := range []string{"2006-1", "2006/1", "2006年1月", "January 2006", "Jan 2006"} {
-		if month, err := time.ParseInLocation(layout, typed, now.Location()); err == nil {
-			return Period{month, month.AddDate(0, 1, 0)}, nil
-		}
-	}
-	date, err := backlog.ParseDate(typed, now)
-	return Period{date, date.AddDate(0, 0, 1)}, err
+	return period, (lowOK || b.low == "") && (highOK || b.high == "") && period != Period{}
 }
+
+// namesWeekday reports whether a period rests on a weekday's name, which people count in different ways.
+func namesWeekday(typed string) bool {
+	return strings.Contains(typed, "曜") || slices.ContainsFunc(strings.FieldsFunc(typed, isNoLetter), func(word string) bool {
+		_, isWeekday := backlog.ParseWeekday(word)
+		return isWeekday
+	})
+}
+
+func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }

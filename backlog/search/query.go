@@ -4,6 +4,8 @@ package search
 
 import (
 	"context"
+	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -48,19 +50,32 @@ type Query struct {
 	params  url.Values
 	// projects are those that the filter names. None means all.
 	projects []backlog.Project
-	// checks are applied to each issue that comes back.
-	checks []func(backlog.Issue) bool
-	// inexact is set when Backlog has no filter for a check, so its count is too high.
-	inexact bool
+
+	// sentChecks repeat filters that Backlog is given, since it ignores some. localChecks are those that it has no form for.
+	sentChecks, localChecks []check
+	excluded                []exclusion
 	// filtersCustomField is set when a filter is sent that Backlog is known to ignore at times.
 	filtersCustomField bool
-	// impossible is set when no project can hold a match.
+	// impossible is set when no issue can match.
 	impossible bool
 
-	order order
+	order          order
+	otherStatuses  *otherStatuses
+	otherSpellings []string
+	notes          []string
 
-	surveyed bool
-	survey   []backlog.Issue
+	// candidates are all issues that fit the first filters, or nil if they were too many to read.
+	candidates      []backlog.Issue
+	triedCandidates bool
+}
+
+type check func(backlog.Issue) bool
+
+// exclusion is a filter such as "not me". Backlog cannot apply it, but can count the issues that it removes.
+type exclusion struct {
+	parameter string
+	ids       []int64
+	keeps     check
 }
 
 // Build resolves a filter's names. One that is unknown or ambiguous is an error.
@@ -71,7 +86,9 @@ func Build(ctx context.Context, session *backlog.Session, filter Filter) (*Query
 	}
 	// A name can hold a comma, so only one that failed is read as a list.
 	var split bool
-	for _, names := range []*[]string{&filter.Statuses, &filter.Types, &filter.Priorities, &filter.Resolutions, &filter.Milestones, &filter.Versions, &filter.Categories} {
+	for _, names := range []*[]string{
+		&filter.Statuses, &filter.Types, &filter.Priorities, &filter.Resolutions, &filter.Milestones, &filter.Versions, &filter.Categories,
+	} {
 		if parts := text.SplitCommas(strings.Join(*names, ",")); len(parts) > len(*names) {
 			*names, split = parts, true
 		}
@@ -88,9 +105,10 @@ func build(ctx context.Context, session *backlog.Session, filter Filter) (*Query
 		filter.Statuses = []string{"not closed"}
 	}
 	q.prefetch(ctx, filter)
-	// The first steps need no list of a project's, and they make a survey smaller.
+	// The first steps need no list of a project's, and they leave fewer candidates to read.
 	for _, step := range []func(context.Context, Filter) error{
-		q.addPlain, q.addIssues, q.addProjects, q.addDates, q.addStandard, q.addPeople, q.addStatuses, q.addNames, q.addCustomFields, q.addSort,
+		q.addPlain, q.addIssues, q.addProjects, q.addDates, q.addStandard,
+		q.addPeople, q.addStatuses, q.addNames, q.addCustomFields, q.addSort,
 	} {
 		if err := step(ctx, filter); err != nil {
 			return nil, err
@@ -102,7 +120,7 @@ func build(ctx context.Context, session *backlog.Session, filter Filter) (*Query
 // prefetch lets the look-ups of a cold call travel together. A project that is
 // given by its key need not wait for the list of projects.
 func (q *Query) prefetch(ctx context.Context, filter Filter) {
-	if slices.ContainsFunc(slices.Concat(filter.Assignees, filter.Creators), backlog.IsMe) {
+	if slices.ContainsFunc(slices.Concat(filter.Assignees, filter.Creators), namesMe) {
 		safe.Go(func() { _, _ = q.session.Myself(ctx) })
 	}
 	// Results need the zone too, and the count and three pages fill the next round trip.
@@ -137,18 +155,20 @@ func (q *Query) addPlain(_ context.Context, filter Filter) error {
 		if text.Tidy(filter.Keyword) == "" {
 			return backlog.Errorf(backlog.BadInput, "The keyword is only spaces. Give a word, or leave it out.")
 		}
-		q.params.Set("keyword", Keyword(filter.Keyword))
+		spellings := Spellings(filter.Keyword)
+		q.params.Set("keyword", spellings[0])
+		q.otherSpellings = spellings[1:]
 	}
 	if place := slices.Index(Hierarchies, filter.Hierarchy); place > 0 {
 		q.params.Set("parentChild", strconv.Itoa(place))
 	}
 	if want := filter.HasAttachment; want != nil {
 		q.params.Set("attachment", strconv.FormatBool(*want))
-		q.checks = append(q.checks, func(issue backlog.Issue) bool { return len(issue.Attachments) > 0 == *want })
+		q.sentChecks = append(q.sentChecks, func(issue backlog.Issue) bool { return (len(issue.Attachments) > 0) == *want })
 	}
 	if want := filter.HasSharedFile; want != nil {
 		q.params.Set("sharedFile", strconv.FormatBool(*want))
-		q.checks = append(q.checks, func(issue backlog.Issue) bool { return len(issue.SharedFiles) > 0 == *want })
+		q.sentChecks = append(q.sentChecks, func(issue backlog.Issue) bool { return (len(issue.SharedFiles) > 0) == *want })
 	}
 	return nil
 }
@@ -160,11 +180,26 @@ func (q *Query) addProjects(ctx context.Context, filter Filter) (err error) {
 	if q.projects, err = Projects(ctx, q.session, filter.Projects); err != nil {
 		return err
 	}
-	q.setIDs("projectId[]", backlog.IDs(q.projects))
+	q.keepProjects(backlog.IDs(q.projects))
 	for _, project := range q.projects[:min(len(q.projects), fewProjects)] {
 		q.prefetchLists(ctx, filter, project.Key)
 	}
 	return nil
+}
+
+// keepProjects narrows the search to those of its projects that have these ids.
+func (q *Query) keepProjects(ids []int64) {
+	if held := q.params[projectParameter]; len(held) > 0 {
+		ids = slices.DeleteFunc(ids, func(id int64) bool { return !slices.Contains(held, strconv.FormatInt(id, 10)) })
+	}
+	switch {
+	case len(ids) == 0:
+		q.impossible = true
+	case len(ids) > backlog.MaxIDsInQuery:
+		q.checkHere(func(issue backlog.Issue) bool { return slices.Contains(ids, issue.ProjectID) })
+	default:
+		q.setIDs(projectParameter, ids)
+	}
 }
 
 // scope returns the projects that are searched.
@@ -231,7 +266,7 @@ func (q *Query) addDates(ctx context.Context, filter Filter) error {
 			date.text = "..yesterday"
 		case date.parameter == "dueDate" && IsNone(date.text):
 			q.params.Set("hasDueDate", "false")
-			q.checks = append(q.checks, func(issue backlog.Issue) bool { return issue.DueDate == backlog.Day{} })
+			q.sentChecks = append(q.sentChecks, func(issue backlog.Issue) bool { return issue.DueDate == backlog.Day{} })
 			continue
 		case date.parameter == "startDate" && IsNone(date.text):
 			q.checkHere(func(issue backlog.Issue) bool { return issue.StartDate == backlog.Day{} })
@@ -246,6 +281,9 @@ func (q *Query) addDates(ctx context.Context, filter Filter) error {
 			return err
 		}
 		first, last := period.Days()
+		if namesWeekday(date.text) {
+			q.note("%q is %s..%s.", date.text, first, last)
+		}
 		q.setText(date.parameter+"Since", first)
 		q.setText(date.parameter+"Until", last)
 	}
@@ -253,12 +291,27 @@ func (q *Query) addDates(ctx context.Context, filter Filter) error {
 }
 
 // checkHere adds a check that Backlog has no filter for.
-func (q *Query) checkHere(check func(backlog.Issue) bool) {
-	q.checks, q.inexact = append(q.checks, check), true
+func (q *Query) checkHere(fits check) { q.localChecks = append(q.localChecks, fits) }
+
+// Matches reports whether an issue fits the query's statuses, types, priorities, resolutions,
+// people, milestones, versions, categories and custom fields. Only Backlog judges the other parts.
+func (q *Query) Matches(issue backlog.Issue) bool {
+	fails := func(fits check) bool { return !fits(issue) }
+	return !q.impossible && !q.excludes(issue) && !slices.ContainsFunc(q.sentChecks, fails) && !slices.ContainsFunc(q.localChecks, fails)
 }
 
-func (q *Query) passes(issue backlog.Issue) bool {
-	return !slices.ContainsFunc(q.checks, func(check func(backlog.Issue) bool) bool { return !check(issue) })
+func (q *Query) excludes(issue backlog.Issue) bool {
+	return slices.ContainsFunc(q.excluded, func(each exclusion) bool { return !each.keeps(issue) })
+}
+
+// HasKeyword reports whether the query looks for words.
+func (q *Query) HasKeyword() bool { return q.params.Has("keyword") }
+
+// Notes say how words were read that people may mean differently, such as "next Friday".
+func (q *Query) Notes() []string { return q.notes }
+
+func (q *Query) note(format string, args ...any) {
+	q.notes = append(q.notes, fmt.Sprintf(format, args...))
 }
 
 func (q *Query) setText(parameter, value string) {
@@ -267,9 +320,14 @@ func (q *Query) setText(parameter, value string) {
 	}
 }
 
-func (q *Query) setIDs(parameter string, ids []int64) {
-	q.params.Del(parameter)
+func (q *Query) setIDs(parameter string, ids []int64) { q.params = withIDs(q.params, parameter, ids) }
+
+// withIDs returns a copy of params in which a parameter lists these ids.
+func withIDs(params url.Values, parameter string, ids []int64) url.Values {
+	params = maps.Clone(params)
+	params.Del(parameter)
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		q.params.Add(parameter, strconv.FormatInt(id, 10))
+		params.Add(parameter, strconv.FormatInt(id, 10))
 	}
+	return params
 }

@@ -66,6 +66,8 @@ func (p *Pipeline) List(ctx context.Context, filter Filter) []tool.Tool {
 		}
 		if !filter.OutputSchemas {
 			tool.OutputSchema = nil
+		} else if tool.Output != nil {
+			tool.OutputSchema = tool.Output()
 		}
 		if len(spaces) > 1 {
 			tool = tool.WithSpaceArgument(space.Hosts(spaces))

@@ -22,6 +22,8 @@ type Spec struct {
 	NeedsIndex bool
 	// Structured sends the result as structuredContent too.
 	Structured bool
+	// Output makes a built-in tool's OutputSchema, for the connections that ask for one.
+	Output func() json.RawMessage
 
 	// The rest is for custom tools.
 	Package, Title          string

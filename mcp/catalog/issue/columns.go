@@ -2,7 +2,6 @@ package issue
 
 import (
 	"context"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,8 +18,19 @@ import (
 // number, a person, a list of names, or nil.
 type issueColumn struct {
 	name  string
+	kind  columnKind
 	value func(backlog.Issue) any
 }
+
+// columnKind says how a column can be grouped or summed.
+type columnKind int
+
+const (
+	plainColumn columnKind = iota
+	dateColumn
+	numberColumn
+	listColumn
+)
 
 var defaultColumns = []string{"summary", "type", "status", "priority", "assignee", "due_date"}
 
@@ -29,38 +39,38 @@ type issueColumns struct {
 	session *backlog.Session
 	chosen  []issueColumn
 	zone    *time.Location
-	// parents has a key for each parent id met, which is a stand-in until findParents.
+	// parents has the key of each parent, once findParents has run.
 	parents map[int64]string
 }
 
 func (c *issueColumns) standard() []issueColumn {
 	type issue = backlog.Issue
 	return []issueColumn{
-		{"key", func(i issue) any { return i.Key }},
-		{"summary", func(i issue) any { return i.Summary }},
-		{"type", func(i issue) any { return i.Type.Name }},
-		{"status", func(i issue) any { return i.Status.Name }},
-		{"priority", func(i issue) any { return i.Priority.Name }},
-		{"assignee", func(i issue) any { return i.Assignee }},
-		{"due_date", func(i issue) any { return i.DueDate.In(c.zone) }},
-		{"start_date", func(i issue) any { return i.StartDate.In(c.zone) }},
-		{"milestone", func(i issue) any { return backlog.Names(i.Milestones) }},
-		{"category", func(i issue) any { return backlog.Names(i.Categories) }},
-		{"version", func(i issue) any { return backlog.Names(i.Versions) }},
-		{"resolution", func(i issue) any { return view.ResolutionName(i) }},
-		{"estimated_hours", func(i issue) any { return hoursCell(i.EstimatedHours) }},
-		{"actual_hours", func(i issue) any { return hoursCell(i.ActualHours) }},
-		{"parent", c.parentKey},
-		{"created", func(i issue) any { return backlog.FormatTime(i.Created, c.zone) }},
-		{"created_by", func(i issue) any { return i.CreatedBy }},
-		{"updated", func(i issue) any { return backlog.FormatTime(i.Updated, c.zone) }},
-		{"updated_by", func(i issue) any { return i.UpdatedBy }},
-		{"description", func(i issue) any { return i.Description }},
-		{"attachments", func(i issue) any { return view.DistinctNames(i.Attachments) }},
-		{"shared_files", func(i issue) any { return view.SharedFilePaths(i.SharedFiles) }},
-		{"project", func(i issue) any { return projectKeyOf(i) }},
-		{"id", func(i issue) any { return i.ID }},
-		{"url", func(i issue) any { return c.session.IssueURL(i.Key) }},
+		{"key", plainColumn, func(i issue) any { return i.Key }},
+		{"summary", plainColumn, func(i issue) any { return i.Summary }},
+		{"type", plainColumn, func(i issue) any { return i.Type.Name }},
+		{"status", plainColumn, func(i issue) any { return i.Status.Name }},
+		{"priority", plainColumn, func(i issue) any { return i.Priority.Name }},
+		{"assignee", plainColumn, func(i issue) any { return i.Assignee }},
+		{"due_date", dateColumn, func(i issue) any { return i.DueDate.In(c.zone) }},
+		{"start_date", dateColumn, func(i issue) any { return i.StartDate.In(c.zone) }},
+		{"milestone", listColumn, func(i issue) any { return backlog.Names(i.Milestones) }},
+		{"category", listColumn, func(i issue) any { return backlog.Names(i.Categories) }},
+		{"version", listColumn, func(i issue) any { return backlog.Names(i.Versions) }},
+		{"resolution", plainColumn, func(i issue) any { return view.ResolutionName(i) }},
+		{"estimated_hours", numberColumn, func(i issue) any { return hoursCell(i.EstimatedHours) }},
+		{"actual_hours", numberColumn, func(i issue) any { return hoursCell(i.ActualHours) }},
+		{"parent", plainColumn, c.parentKey},
+		{"created", dateColumn, func(i issue) any { return backlog.FormatTime(i.Created, c.zone) }},
+		{"created_by", plainColumn, func(i issue) any { return i.CreatedBy }},
+		{"updated", dateColumn, func(i issue) any { return backlog.FormatTime(i.Updated, c.zone) }},
+		{"updated_by", plainColumn, func(i issue) any { return i.UpdatedBy }},
+		{"description", plainColumn, func(i issue) any { return i.Description }},
+		{"attachments", listColumn, func(i issue) any { return view.DistinctNames(i.Attachments) }},
+		{"shared_files", listColumn, func(i issue) any { return view.SharedFilePaths(i.SharedFiles) }},
+		{"project", plainColumn, func(i issue) any { return projectKeyOf(i) }},
+		{"id", plainColumn, func(i issue) any { return i.ID }},
+		{"url", plainColumn, func(i issue) any { return c.session.IssueURL(i.Key) }},
 	}
 }
 
@@ -76,34 +86,46 @@ func projectKeyOf(issue backlog.Issue) string {
 	return key
 }
 
+func newColumns(session *backlog.Session) *issueColumns { return &issueColumns{session: session} }
+
 // chooseColumns finds the standard or custom field behind each name.
 func chooseColumns(ctx context.Context, session *backlog.Session, query *search.Query, names []string) (*issueColumns, error) {
-	c := &issueColumns{session: session, parents: map[int64]string{}}
-	standard := c.standard()
+	c := newColumns(session)
 	for _, name := range names {
-		name = query.FieldName(ctx, name)
-		var column issueColumn
-		if index := slices.IndexFunc(standard, func(column issueColumn) bool { return text.SameWord(column.name, name) }); index >= 0 {
-			column = standard[index]
-		} else {
-			fields, err := query.CustomFields(ctx, name, slice.Map(standard, func(column issueColumn) string { return column.name }))
-			if err != nil {
-				return nil, err
-			}
-			column = c.custom(fields, name)
+		column, err := c.find(ctx, query, name)
+		if err != nil {
+			return nil, err
 		}
-		if !slices.Contains(c.names(), column.name) {
-			c.chosen = append(c.chosen, column)
-		}
+		c.add(column)
 	}
 	return c, nil
+}
+
+func (c *issueColumns) find(ctx context.Context, query *search.Query, name string) (issueColumn, error) {
+	name = query.FieldName(ctx, name)
+	standard := c.standard()
+	if index := slices.IndexFunc(standard, func(column issueColumn) bool { return text.SameWord(column.name, name) }); index >= 0 {
+		return standard[index], nil
+	}
+	fields, err := query.CustomFields(ctx, name, slice.Map(standard, func(column issueColumn) string { return column.name }))
+	if err != nil {
+		return issueColumn{}, err
+	}
+	return c.custom(fields, name), nil
+}
+
+func (c *issueColumns) add(column issueColumn) {
+	if !slices.Contains(c.names(), column.name) {
+		c.chosen = append(c.chosen, column)
+	}
 }
 
 func (c *issueColumns) custom(fields []search.Field, name string) issueColumn {
 	if text.Fold(name) == text.Fold(fields[0].Name) {
 		name = fields[0].Name
 	}
-	return issueColumn{name, func(issue backlog.Issue) any {
+	kind := map[backlog.FieldType]columnKind{backlog.NumberField: numberColumn, backlog.DateField: dateColumn}[fields[0].Type]
+	return issueColumn{name, kind, func(issue backlog.Issue) any {
 		for _, field := range fields {
 			if field.ProjectID == issue.ProjectID {
 				return view.CustomValue(field.In(issue), c.zone)
@@ -156,33 +178,43 @@ func plainCell(value any) any {
 }
 
 func (c *issueColumns) parentKey(issue backlog.Issue) any {
-	if issue.ParentID == 0 {
-		return nil
-	}
-	if _, met := c.parents[issue.ParentID]; !met {
-		c.parents[issue.ParentID] = projectKeyOf(issue) + "-" + strconv.FormatInt(issue.ParentID, 10)
+	if c.parents == nil && issue.ParentID != 0 {
+		// Until the keys are known, this takes at least their room in the budget.
+		return projectKeyOf(issue) + "-" + strconv.FormatInt(issue.ParentID, 10)
 	}
 	return c.parents[issue.ParentID]
 }
 
-// findParents replaces the stand-ins with keys, a hundred to a request.
-func (c *issueColumns) findParents(ctx context.Context, children []backlog.Issue) error {
-	var ids, projects []string
-	for id := range c.parents {
-		ids, c.parents[id] = append(ids, strconv.FormatInt(id, 10)), ""
+// findParents looks up the keys for the column parent, if it is chosen.
+func (c *issueColumns) findParents(ctx context.Context, issues []backlog.Issue) error {
+	if !slices.Contains(c.names(), "parent") {
+		return nil
 	}
-	for _, child := range children {
-		projects = append(projects, strconv.FormatInt(child.ProjectID, 10))
+	// Most parents are among the issues themselves.
+	c.parents = map[int64]string{}
+	for _, issue := range issues {
+		c.parents[issue.ID] = issue.Key
 	}
-	slices.Sort(projects)
-	projects = slices.Compact(projects)
-	pages, err := backlog.Each(ctx, slices.Collect(slices.Chunk(ids, backlog.MaxPageSize)), func(ctx context.Context, ids []string) (backlog.Page[backlog.Issue], error) {
-		return c.session.Issues(ctx, url.Values{"projectId[]": projects, "id[]": ids, "count": {strconv.Itoa(len(ids))}})
-	})
-	for _, page := range pages {
-		for _, parent := range page.Items {
-			c.parents[parent.ID] = parent.Key
+	return findKeys(ctx, c.session, slice.Map(issues, func(issue backlog.Issue) int64 { return issue.ParentID }), c.parents)
+}
+
+// findKeys adds to keys those of the issues with these ids that it lacks. The id 0 has none.
+func findKeys(ctx context.Context, session *backlog.Session, ids []int64, keys map[int64]string) error {
+	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id int64) bool { return id == 0 || keys[id] != "" })
+	found, err := session.IssuesInBulk(ctx, slice.Map(ids, func(id int64) string { return strconv.FormatInt(id, 10) }))
+	if err != nil {
+		return err
+	}
+	for _, issue := range found {
+		keys[issue.ID] = issue.Key
+	}
+	for _, id := range ids {
+		if keys[id] != "" {
+			continue
+		}
+		if keys[id], err = session.IssueKeyOf(ctx, id); err != nil && !backlog.IsMissing(err) {
+			return err
 		}
 	}
-	return err
+	return nil
 }

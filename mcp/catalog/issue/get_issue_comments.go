@@ -2,20 +2,26 @@ package issue
 
 import (
 	"context"
-	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/internal/safe"
+	"backlog-mcp/mcp/catalog/internal/resolve"
 	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
-// commentsScope, with the issue, is what a cursor into its comments fits.
-const commentsScope = "comments"
+type commentsInput struct {
+	Issue   string `json:"issue" arg:"required,ref" alias:"backlog_url" doc:"Key, id or URL; a comment's URL starts there"`
+	Last    int    `json:"last" doc:"Only this many of the newest"`
+	Keyword string `json:"keyword" doc:"Only those with this"`
+	Cursor  string `json:"cursor" doc:"The last result's next"`
+}
 
 type commentsResult struct {
 	Total    int            `json:"total"`
+	Matches  *int           `json:"matches,omitempty"`
 	Comments []view.Comment `json:"comments"`
 	Next     string         `json:"next,omitempty"`
 }
@@ -24,36 +30,35 @@ var getIssueComments = tool.Read(tool.Spec{
 	Name:        "get_issue_comments",
 	Purpose:     "Read an issue's comments",
 	Description: "An issue's comments and field changes, oldest first.",
-}, func(ctx context.Context, call *tool.Call, in struct {
-	Issue  string `json:"issue" arg:"required,ref" doc:"Key, id or URL; a comment's URL starts there"`
-	Last   int    `json:"last" doc:"Only this many of the newest"`
-	Cursor string `json:"cursor" doc:"The last result's next"`
-}) (answer commentsResult, err error) {
-	ref, err := call.Backlog.IssueRef(in.Issue)
+}, func(ctx context.Context, call *tool.Call, in commentsInput) (answer commentsResult, err error) {
+	ref, err := resolve.IssueToRead(ctx, call.Backlog, in.Issue)
 	if err != nil {
 		return answer, err
 	}
-	comments := issueThread(call.Backlog, ref)
-	if err := result.ReadCursor(in.Cursor, commentsScope+ref, &comments.After, &comments.Offset); err != nil {
+	call.Backlog.PrefetchZone(ctx)
+	awaitTotal := safe.Start(func() (int, error) { return call.Backlog.CountIssueComments(ctx, ref) })
+	thread := view.IssueThread(ctx, call.Backlog, ref)
+	if link, _ := backlog.ParseLink(call.Backlog.URL(), in.Issue); link.Comment != 0 {
+		thread.After = link.Comment - 1
+	}
+	if text.Tidy(in.Keyword) == "" {
+		answer, err = readComments(ctx, thread, ref, in)
+	} else {
+		answer, err = searchComments(ctx, thread, ref, in)
+	}
+	if err != nil {
 		return answer, err
 	}
-	if link, _ := backlog.ParseLink(call.Backlog.URL(), in.Issue); link.Comment != 0 && in.Cursor == "" && in.Last == 0 {
-		comments.After = link.Comment - 1
+	answer.Total, err = awaitTotal()
+	return answer, err
+})
+
+func readComments(ctx context.Context, thread *view.Thread, ref string, in commentsInput) (answer commentsResult, err error) {
+	if err := result.ReadCursor(in.Cursor, commentsScope+ref, &thread.After, &thread.Offset, &thread.CutDigest); err != nil {
+		return answer, err
 	}
-	var page backlog.Page[backlog.Comment]
-	var zone *time.Location
-	var group safe.Group
-	group.Go(func() (err error) {
-		if in.Last > 0 && in.Cursor == "" {
-			page, err = comments.LastPage(ctx, in.Last)
-		} else {
-			page, err = comments.NextPage(ctx)
-		}
-		return err
-	})
-	group.Go(func() (err error) { answer.Total, err = call.Backlog.CountIssueComments(ctx, ref); return err })
-	group.Go(func() (err error) { zone, err = call.Backlog.Zone(ctx); return err })
-	if err := group.Wait(); err != nil {
+	page, err := firstComments(ctx, thread, in.Last, in.Cursor == "")
+	if err != nil {
 		return answer, err
 	}
 	budget := result.PageBudget()
@@ -61,8 +66,37 @@ var getIssueComments = tool.Read(tool.Spec{
 		budget = result.FullBudget()
 	}
 	var more bool
-	if answer.Comments, more, err = comments.Views(ctx, page, budget, zone); more {
-		answer.Next = result.Cursor(commentsScope+ref, comments.After, comments.Offset)
+	answer.Comments, more, err = thread.Views(ctx, page, budget)
+	if more {
+		answer.Next = commentsCursor(ref, thread)
 	}
 	return answer, err
-})
+}
+
+func searchComments(ctx context.Context, thread *view.Thread, ref string, in commentsInput) (answer commentsResult, err error) {
+	page, err := firstComments(ctx, thread, in.Last, true)
+	if err != nil {
+		return answer, err
+	}
+	found, err := thread.Search(ctx, page, in.Keyword)
+	if err != nil {
+		return answer, err
+	}
+	answer.Matches = new(len(found))
+	answer.Comments, answer.Next, err = result.PageList(result.PageBudget(), found, result.TypedScope(ref, in.Keyword), in.Cursor)
+	return answer, err
+}
+
+func firstComments(ctx context.Context, thread *view.Thread, last int, isStart bool) (backlog.Page[backlog.Comment], error) {
+	if last > 0 && isStart {
+		return thread.LastPage(ctx, last)
+	}
+	return thread.NextPage(ctx)
+}
+
+// commentsScope, with the issue, is what a cursor into its comments fits.
+const commentsScope = "comments"
+
+func commentsCursor(ref string, thread *view.Thread) string {
+	return result.Cursor(commentsScope+ref, thread.After, thread.Offset, thread.CutDigest)
+}

@@ -6,8 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog/catalogtest"
+	"backlog-mcp/mcp/pipeline"
+	"backlog-mcp/settings"
 )
 
 type issueComment struct {
@@ -69,7 +73,8 @@ func TestIssueContextHasEveryPart(t *testing.T) {
 	}
 	result := rig.Call("get_issue_context", `{"backlog_url":"APP-3"}`)
 	catalogtest.Contains(t, result.Text, `-- [ ] A failed refresh is retried once\n+- [ ] A failed refresh is never`,
-		`{"field":"due_date","from":"`+catalogtest.TokyoDay(-3), `"created":"`+catalogtest.TokyoDay(-12)+` 09:30"`, `"Severity":"Critical"`, "🎉")
+		`{"field":"due_date","from":"`+catalogtest.TokyoDay(-3), `"created":"`+catalogtest.TokyoDay(-12)+` 09:30"`, `"Severity":"Critical"`,
+		`"pull_requests":[{"pull_request":"APP/mobile-app#2"`, "🎉")
 	if !result.Structured || strings.Contains(result.Text, "hoshi.example") {
 		t.Errorf("structured %v: %s", result.Structured, result.Text)
 	}
@@ -81,12 +86,18 @@ func TestPastedReferencesNameTheSameIssue(t *testing.T) {
 	rig := catalogtest.Start(t, demo.Options{})
 	for name, argument := range map[string]string{"get_issue_context": "backlog_url", "get_issue": "issue", "get_issue_comments": "issue"} {
 		want := rig.OK(name, catalogtest.Args{argument: "APP-3"})
-		for _, ref := range []any{"app-3", "ＡＰＰ－３", " APP-3 ", rig.URL + "/view/APP-3?x=1#comment-9", demo.ReviewIssueID} {
+		for _, ref := range []any{"app-3", "ＡＰＰ－３", " APP-3 ", "APP-3/single-refresh", "feature/fix_app-3-utf-8", rig.URL + "/view/APP-3?x=1#comment-9", demo.ReviewIssueID} {
 			if got := rig.OK(name, catalogtest.Args{argument: ref}); got != want {
 				t.Errorf("%s %v gave %.200s", name, ref, got)
 			}
 		}
 		rig.Fails(name, catalogtest.Args{argument: "APP-999"}, "APP-999")
+		rig.Fails(name, catalogtest.Args{argument: "APP-3-and-SHOP-1"}, "APP-3, SHOP-1")
+		for _, alias := range []string{"issue", "backlog_url"} {
+			if got := rig.OK(name, catalogtest.Args{alias: "APP-3"}); got != want {
+				t.Errorf("%s with %s gave %.200s", name, alias, got)
+			}
+		}
 	}
 }
 
@@ -129,11 +140,18 @@ func TestALongThreadIsReadToItsEnd(t *testing.T) {
 	if len(got.Comments) <= 200 || !got.Retrieval.CommentsTruncated || !got.Retrieval.Partial {
 		t.Fatalf("%d comments, %+v", len(got.Comments), got.Retrieval)
 	}
-	rest := catalogtest.Args{"issue": demo.LongThreadIssue, "cursor": cursorIn(got.Retrieval.Warnings[0])}
-	for _, part := range catalogtest.FollowNext[issueThreadPart](t, rig, "get_issue_comments", rest) {
-		got.Comments = append(got.Comments, part.Comments...)
+	var rest []issueComment
+	arguments := catalogtest.Args{"issue": demo.LongThreadIssue, "cursor": cursorIn(got.Retrieval.Warnings[0])}
+	for _, part := range catalogtest.FollowNext[issueThreadPart](t, rig, "get_issue_comments", arguments) {
+		rest = append(rest, part.Comments...)
 	}
-	wantBuilds(t, got.Comments, 1, 4*demo.LongThreadComments)
+	const total = 4 * demo.LongThreadComments
+	start, end := got.Comments[:total-len(rest)], got.Comments[total-len(rest):]
+	wantBuilds(t, slices.Concat(start, rest), 1, total)
+	wantBuilds(t, end, total-len(end)+1, total)
+	if len(start) < 50 || len(end) < len(start) {
+		t.Errorf("kept the first %d and the last %d", len(start), len(end))
+	}
 
 	for n := range 150 {
 		catalogtest.ActAs(t, rig, demo.APIKey, "POST", "/issues/SHOP-5/comments", "content", fmt.Sprintf("Build %d: passed.", n+1))
@@ -214,4 +232,79 @@ func TestMoreChildrenThanFitAreNamedInAWarning(t *testing.T) {
 func TestIssueAloneNamesItsParent(t *testing.T) {
 	rig := catalogtest.Start(t, demo.Options{})
 	catalogtest.Contains(t, rig.OK("get_issue", `{"issue":"APP-4"}`), `"parent":"APP-3"`, `"resolution":"Fixed"`, `"actual_hours":5.5`, `"url":"`+rig.URL+`/view/APP-4"`)
+}
+
+func TestTheContextFitsItsOutputSchema(t *testing.T) {
+	t.Parallel()
+	rig := catalogtest.Start(t, demo.Options{})
+	only := pipeline.Filter{Only: []string{"get_issue_context"}}
+	if listed := rig.Pipeline.List(t.Context(), only)[0].OutputSchema; listed != nil {
+		t.Errorf("listed unasked: %s", listed)
+	}
+	only.OutputSchemas = true
+	compiler := jsonschema.NewCompiler()
+	must(t, compiler.AddResource("context", catalogtest.DecodeAs[any](t, rig.Pipeline.List(t.Context(), only)[0].OutputSchema)))
+	schema := compiler.MustCompile("context")
+	for _, key := range []string{"APP-3", "APP-9", "SHOP-5"} {
+		must(t, schema.Validate(catalogtest.Get[any](rig, "get_issue_context", catalogtest.Args{"issue": key})))
+	}
+	if schema.Validate(map[string]any{"issue": "APP-3"}) == nil {
+		t.Error("the schema takes anything")
+	}
+}
+
+func TestOnlyWholeTextsOfOnesOwnHaveAVersion(t *testing.T) {
+	t.Parallel()
+	rig := catalogtest.Start(t, demo.Options{})
+	rig.Allow(settings.Write)
+	type versioned struct {
+		ID          int64
+		By          string
+		TextVersion string `json:"text_version"`
+		Comments    []versioned
+	}
+	for _, name := range []string{"get_issue", "get_issue_context"} {
+		read := catalogtest.Get[versioned](rig, name, `{"issue":"APP-3"}`)
+		rig.OK("update_issue", catalogtest.Args{"issues": "APP-3", "description": "Read by " + name, "text_version": read.TextVersion})
+		rig.Fails("update_issue", catalogtest.Args{"issues": "APP-3", "description": "Stale", "text_version": read.TextVersion}, "would lose")
+		long := catalogtest.AddAppTask(t, rig, "description", strings.Repeat("長い説明です。\n", 8000))
+		if cut := catalogtest.Get[versioned](rig, name, catalogtest.Args{"issue": long}); cut.TextVersion != "" {
+			t.Errorf("%s gave a version for a cut text", name)
+		}
+	}
+	var own int
+	for _, comment := range catalogtest.Get[versioned](rig, "get_issue_context", `{"issue":"APP-3"}`).Comments {
+		if (comment.TextVersion != "") != (comment.By == demo.MyName) {
+			t.Errorf("%+v", comment)
+		}
+		if comment.TextVersion != "" {
+			own++
+			rig.OK("update_issue_comment", catalogtest.Args{"issue": "APP-3", "comment_id": comment.ID, "content": "New", "text_version": comment.TextVersion})
+		}
+	}
+	if own == 0 {
+		t.Error("no comment has a version")
+	}
+}
+
+func TestAKeywordFindsCommentsInALongThread(t *testing.T) {
+	t.Parallel()
+	rig := catalogtest.Start(t, demo.Options{Scale: 3})
+	_, err := rig.As(demo.ColleagueID).Comment("APP-9", strings.Repeat("A line of a log.\n", 500)+"Build 333: see above")
+	must(t, err)
+	found := rig.OK("get_issue_comments", `{"issue":"APP-9","keyword":"ｂｕｉｌｄ 333:"}`)
+	catalogtest.Contains(t, found, `"matches":2`, `"content":"Build 333:`, `"lines":"501: Build 333: see above"`)
+	if len(found) > 1000 {
+		t.Errorf("%d bytes", len(found))
+	}
+}
+
+func TestInvisibleCharactersDoNotReachTheModel(t *testing.T) {
+	t.Parallel()
+	rig := catalogtest.Start(t, demo.Options{})
+	key := catalogtest.AddAppTask(t, rig, "description", "Fine\u2066\u2069\u202e ❤\ufe0f")
+	got := catalogtest.Get[map[string]any](rig, "get_issue", catalogtest.Args{"issue": key})
+	if got["description"] != "Fine ❤\ufe0f" || !strings.HasPrefix(fmt.Sprint(got["text_note"]), "3 invisible") {
+		t.Errorf("%+q", got)
+	}
 }

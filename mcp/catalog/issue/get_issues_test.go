@@ -110,7 +110,7 @@ func TestIssueColumnsAndOrder(t *testing.T) {
 	for arguments, want := range map[string]string{
 		`{"issues":"APP-7"}`: `{"total":1,"columns":["key","summary","type","status","priority","assignee","due_date"],"issues":[["APP-7","The cart is emptied on sign-out","Bug","Open","Normal","Mika Tanaka","` + catalogtest.TokyoDay(-2) + `"]]}`,
 		`{"issues":["APP-3","APP-4"],"fields":["parent","story points","Platforms","actualHours"]}`: `{"total":2,"columns":["key","parent","Story points","Platforms","actual_hours"],"issues":[["APP-4","APP-3",2,null,5.5],["APP-3","APP-1",5,["iOS","Android"],10.5]]}`,
-		`{"project":"APP","limit":0}`: `{"total":18}`,
+		`{"project":"APP","limit":0}`: `{"total":18,"note":"limit 0 only counts. Leave it out to get the issues."}`,
 	} {
 		if got := rig.OK("get_issues", arguments); got != want {
 			t.Errorf("%s\n got %s\nwant %s", arguments, got, want)

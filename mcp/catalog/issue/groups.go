@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
@@ -21,73 +21,41 @@ const maxGroupFields = 3
 
 type issueGroups struct {
 	issueTotal
+	hourSums
+	// Sums has the total of each custom field that fields names.
+	Sums map[string]float64 `json:"sums,omitempty"`
+	// WithoutParents has each sum again, for the issues that have no child among the matches.
+	WithoutParents map[string]float64 `json:"without_parents,omitempty"`
+	Columns        []string           `json:"columns"`
+	Groups         [][]any            `json:"groups"`
+	Next           string             `json:"next,omitempty"`
+	// projects has the id of each that an issue may have been counted in.
+	projects map[int64]bool
+}
+
+type hourSums struct {
 	EstimatedHours *float64 `json:"estimated_hours,omitempty"`
 	ActualHours    *float64 `json:"actual_hours,omitempty"`
-	Note           string   `json:"note,omitempty"`
-	Columns        []string `json:"columns"`
-	Groups         [][]any  `json:"groups"`
-	Next           string   `json:"next,omitempty"`
-	// projects has the id of each that an issue was counted in.
-	projects map[int64]bool
 }
 
 // groupKey has one single value for each field. People stay whole, so that namesakes stay apart.
 type groupKey [maxGroupFields]any
 
-type issueSum struct {
-	count             int
-	estimated, actual float64
+// group is a count of issues, and a sum for each column of numbers.
+type group struct {
+	key   groupKey
+	count int
+	sums  []float64
 }
 
-func (s *issueSum) add(issue backlog.Issue) {
-	s.count++
-	s.estimated += *cmp.Or(issue.EstimatedHours, new(0.0))
-	s.actual += *cmp.Or(issue.ActualHours, new(0.0))
+// grouping is one call with group_by.
+type grouping struct {
+	issueGroups
+	by, summed *issueColumns
 }
 
-func (s *issueSum) measure(name string) float64 {
-	return roundHours(map[string]float64{"count": float64(s.count), "estimated_hours": s.estimated, "actual_hours": s.actual}[name])
-}
-
-// chooseMeasures returns the count and the sums that fields asks for, or all.
-func chooseMeasures(ctx context.Context, query *search.Query, fields, grouped []string) ([]string, error) {
-	all := []string{"count", "estimated_hours", "actual_hours"}
-	names := slice.Map(fields, func(name string) string { return query.FieldName(ctx, name) })
-	has := func(list []string, name string) bool {
-		return slices.ContainsFunc(list, func(other string) bool { return text.SameWord(other, name) })
-	}
-	if slices.ContainsFunc(names, func(name string) bool { return !has(all, name) && !has(grouped, name) }) {
-		return nil, tool.BadInput("group_by gives figures in place of rows, so fields can only choose from %s. Leave one of them out.", strings.Join(all, ", "))
-	}
-	return slices.DeleteFunc(all, func(name string) bool { return name != "count" && len(names) > 0 && !has(names, name) }), nil
-}
-
-// unifyNames spells a standard name as the first issue does, since filters take
-// Open and 未対応 as one. Where one project has both, they are two things.
-func unifyNames(issues []backlog.Issue, field func(*backlog.Issue) (name *string, standard string)) {
-	type use struct {
-		project  int64
-		standard string
-	}
-	first, inProject, distinct := map[string]string{}, map[use]string{}, map[string]bool{"": true}
-	for i := range issues {
-		name, standard := field(&issues[i])
-		at := use{issues[i].ProjectID, standard}
-		first[standard], inProject[at] = cmp.Or(first[standard], *name), cmp.Or(inProject[at], *name)
-		distinct[standard] = distinct[standard] || inProject[at] != *name
-	}
-	for i := range issues {
-		if name, standard := field(&issues[i]); !distinct[standard] {
-			*name = first[standard]
-		}
-	}
-}
-
-// roundHours drops the noise of summing; Backlog keeps two decimals.
-func roundHours(hours float64) float64 { return math.Round(hours*100) / 100 }
-
-func pageOfGroups(ctx context.Context, query *search.Query, columns *issueColumns, fields []string, scope, cursor string) (issueGroups, error) {
-	answer, err := groupIssues(ctx, query, columns, fields)
+func pageOfGroups(ctx context.Context, session *backlog.Session, query *search.Query, in issuesInput) (issueGroups, error) {
+	answer, err := groupIssues(ctx, session, query, in)
 	if err != nil {
 		return answer, err
 	}
@@ -96,135 +64,216 @@ func pageOfGroups(ctx context.Context, query *search.Query, columns *issueColumn
 	// Each further page would count every issue again.
 	budget := result.FullBudget()
 	budget.Spend(answer)
-	answer.Groups, answer.Next, err = result.PageList(budget, all, scope, cursor)
+	answer.Groups, answer.Next, err = result.PageList(budget, all, in.scope(), in.Cursor)
 	return answer, err
 }
 
 // groupIssues returns every group.
-func groupIssues(ctx context.Context, query *search.Query, columns *issueColumns, fields []string) (answer issueGroups, err error) {
-	measures, err := chooseMeasures(ctx, query, fields, columns.names())
+func groupIssues(ctx context.Context, session *backlog.Session, query *search.Query, in issuesInput) (issueGroups, error) {
+	g, err := newGrouping(ctx, session, query, in)
 	if err != nil {
-		return answer, err
+		return issueGroups{}, err
 	}
 	var issues []backlog.Issue
-	outcome, err := query.Tally(ctx, func(issue backlog.Issue) {
+	outcome, counted, err := query.TallyOrCount(ctx, g.by.names(), len(g.summed.chosen) == 0, func(issue backlog.Issue) {
 		// One character more than a cell holds still shows that it is cut.
 		issue.Description = text.Shorten(issue.Description, view.LongestCell+1)
 		issues = append(issues, issue)
-		if slices.Contains(columns.names(), "parent") {
-			columns.parentKey(issue)
-		}
+		g.projects[issue.ProjectID] = true
 	})
 	if err != nil {
-		return answer, err
+		return issueGroups{}, err
 	}
-	if err := cmp.Or(columns.loadZone(ctx), columns.findParents(ctx, issues)); err != nil {
-		return answer, err
+	g.issueTotal = newIssueTotal(query, outcome)
+	var groups []*group
+	if counted != nil {
+		var searched []backlog.Project
+		searched, err = search.Projects(ctx, session, in.Project)
+		groups = g.fromCounts(counted, searched)
+	} else {
+		groups, err = g.fromIssues(ctx, issues)
 	}
-
-	unifyNames(issues, func(i *backlog.Issue) (*string, string) { return &i.Status.Name, backlog.StandardName(i.Status) })
-	unifyNames(issues, func(i *backlog.Issue) (*string, string) { return &i.Type.Name, backlog.StandardName(i.Type) })
-	var whole issueSum
-	sums := map[groupKey]*issueSum{}
-	answer.projects = map[int64]bool{}
-	for _, issue := range issues {
-		answer.projects[issue.ProjectID] = true
-		whole.add(issue)
-		keys := groupKeys(columns, issue)
-		if len(keys) > 1 {
-			answer.Note = "An issue with several values counts in each of their groups."
-		}
-		for _, key := range keys {
-			if sums[key] == nil {
-				sums[key] = &issueSum{}
-			}
-			sums[key].add(issue)
-		}
+	if err != nil {
+		return issueGroups{}, err
 	}
 
-	answer.issueTotal = newIssueTotal(outcome)
-	if outcome.Shifted {
-		answer.Partial, answer.Warning = true, "Issues changed while they were counted, so some may be missing. Call again for exact figures."
-	}
-	if slices.ContainsFunc(issues, columns.cuts) {
-		answer.Note = strings.TrimSpace(answer.Note + " " + view.CutNote)
-	}
-	answer.Columns = columns.names()
-	for _, name := range measures {
-		switch {
-		case answer.Partial:
+	g.Columns = g.by.names()
+	for _, name := range append([]string{"count"}, g.summed.names()...) {
+		if g.Partial {
 			name += "_at_least"
-		case name == "estimated_hours":
-			answer.EstimatedHours = new(whole.measure(name))
-		case name == "actual_hours":
-			answer.ActualHours = new(whole.measure(name))
 		}
-		answer.Columns = append(answer.Columns, name)
+		g.Columns = append(g.Columns, name)
 	}
-	answer.Groups = groupRows(sums, len(columns.chosen), measures)
-	return answer, nil
+	g.Groups = g.rows(groups)
+	return g.issueGroups, nil
 }
 
-// groupKeys returns each combination of an issue's values.
-func groupKeys(columns *issueColumns, issue backlog.Issue) []groupKey {
-	keys := []groupKey{{}}
-	for i, column := range columns.chosen {
-		var values []any
-		switch value := column.value(issue).(type) {
-		case []string:
-			values = slice.Map(slices.Compact(slices.Sorted(slices.Values(value))), func(name string) any { return name })
-		case backlog.User:
-			values = []any{backlog.User{ID: value.ID, Name: value.Name}}
-		default:
-			values = []any{plainCell(value)}
+func newGrouping(ctx context.Context, session *backlog.Session, query *search.Query, in issuesInput) (g *grouping, err error) {
+	g = &grouping{issueGroups: issueGroups{projects: map[int64]bool{}}}
+	if g.by, err = groupColumns(ctx, session, query, in.GroupBy); err != nil {
+		return nil, err
+	}
+	names := []string{"estimated_hours", "actual_hours"}
+	if len(in.Fields) > 0 {
+		names = slices.DeleteFunc(slices.Clone(in.Fields), func(name string) bool { return text.SameWord(name, "count") })
+	}
+	if g.summed, err = chooseColumns(ctx, session, query, names); err != nil {
+		return nil, err
+	}
+	g.summed.chosen = slices.DeleteFunc(g.summed.chosen, func(column issueColumn) bool {
+		return len(in.Fields) > 0 && slices.Contains(g.by.names(), column.name)
+	})
+	for _, column := range g.summed.chosen {
+		if column.kind != numberColumn {
+			return nil, tool.BadInput("group_by gives figures in place of rows, so fields can only name count, hours "+
+				"and custom fields that hold numbers, which %s is not. Leave one of them out.", column.name)
 		}
-		if len(values) == 0 {
-			continue
-		}
-		var longer []groupKey
+	}
+	return g, nil
+}
+
+// fromCounts is for groups that Backlog counted, so that no issue was read.
+func (g *grouping) fromCounts(counted []search.Group, searched []backlog.Project) []*group {
+	for _, project := range searched {
+		g.projects[project.ID] = true
+	}
+	if len(g.summed.chosen) > 0 {
+		g.note("The counts are exact, but Backlog's rate limit does not allow reading this many issues for their sums. " +
+			"A narrower search gives those too.")
+		g.summed.chosen = nil
+	}
+	if slices.Contains(g.by.names(), "assignee") {
+		g.note("An empty assignee also stands for people who have left the project.")
+	}
+	if slices.ContainsFunc(g.by.chosen, func(column issueColumn) bool { return column.kind == listColumn }) {
+		g.note("An issue with several values counts in each of their groups, and one with none in no group.")
+	}
+	return slice.Map(counted, func(each search.Group) *group {
+		made := &group{count: each.Count}
+		copy(made.key[:], each.Values)
+		return made
+	})
+}
+
+func (g *grouping) fromIssues(ctx context.Context, issues []backlog.Issue) ([]*group, error) {
+	if err := g.by.loadZone(ctx); err != nil {
+		return nil, err
+	}
+	g.summed.zone = g.by.zone
+	if err := g.by.findParents(ctx, issues); err != nil {
+		return nil, err
+	}
+	if !slices.Contains(g.by.names(), "project") {
+		unifyNames(issues, func(i *backlog.Issue) (*string, string) { return &i.Status.Name, backlog.StandardName(i.Status) })
+		unifyNames(issues, func(i *backlog.Issue) (*string, string) { return &i.Type.Name, backlog.StandardName(i.Type) })
+	}
+	groups := map[groupKey]*group{}
+	var hasSeveral bool
+	for _, issue := range issues {
+		keys := groupKeys(g.by, issue)
+		hasSeveral = hasSeveral || len(keys) > 1
 		for _, key := range keys {
-			for _, value := range values {
-				key[i] = value
-				longer = append(longer, key)
+			if groups[key] == nil {
+				groups[key] = g.newGroup(key)
 			}
+			g.add(groups[key], issue)
 		}
-		keys = longer
 	}
-	return keys
+	if hasSeveral {
+		g.note("An issue with several values counts in each of their groups.")
+	}
+	if slices.ContainsFunc(issues, g.by.cuts) {
+		g.note(view.CutNote)
+	}
+	if !g.Partial {
+		g.setTotals(issues)
+	}
+	return slices.Collect(maps.Values(groups)), nil
 }
 
-// groupRows puts the largest groups first. With several fields, rows with the same first value stay together.
-func groupRows(sums map[groupKey]*issueSum, fields int, measures []string) [][]any {
+func (g *grouping) newGroup(key groupKey) *group {
+	return &group{key: key, sums: make([]float64, len(g.summed.chosen))}
+}
+
+func (g *grouping) add(to *group, issue backlog.Issue) {
+	to.count++
+	for i, column := range g.summed.chosen {
+		number, _ := column.value(issue).(float64)
+		to.sums[i] += number
+	}
+}
+
+// setTotals sums all matches, and again without parents, whose figures often repeat those of their children.
+func (g *grouping) setTotals(issues []backlog.Issue) {
+	isParent := map[int64]bool{}
+	for _, issue := range issues {
+		isParent[issue.ParentID] = true
+	}
+	all, leaves := g.newGroup(groupKey{}), g.newGroup(groupKey{})
+	for _, issue := range issues {
+		g.add(all, issue)
+		if !isParent[issue.ID] {
+			g.add(leaves, issue)
+		}
+	}
+	g.Sums, g.WithoutParents = map[string]float64{}, map[string]float64{}
+	for i, name := range g.summed.names() {
+		switch sum := roundSum(all.sums[i]); name {
+		case "estimated_hours":
+			g.EstimatedHours = &sum
+		case "actual_hours":
+			g.ActualHours = &sum
+		default:
+			g.Sums[name] = sum
+		}
+		if !slices.Equal(all.sums, leaves.sums) {
+			g.WithoutParents[name] = roundSum(leaves.sums[i])
+		}
+	}
+	if len(g.WithoutParents) > 0 {
+		g.note("The sums include parents as well as their children, which may count work twice.")
+	}
+}
+
+// roundSum drops the noise of adding up decimal fractions.
+func roundSum(sum float64) float64 { return math.Round(sum*1e4) / 1e4 }
+
+// rows puts dates in their order, and otherwise the largest groups first. Rows with the same first value stay together.
+func (g *grouping) rows(groups []*group) [][]any {
 	var people []backlog.User
 	firstCounts := map[any]int{}
-	type group struct {
-		key   groupKey
-		order string
-	}
-	var groups []group
-	for key, sum := range sums {
-		groups = append(groups, group{key, fmt.Sprint(key[0])})
-		firstCounts[key[0]] += sum.count
-		for _, value := range key {
+	for _, each := range groups {
+		firstCounts[each.key[0]] += each.count
+		for _, value := range each.key {
 			if person, ok := value.(backlog.User); ok {
 				people = append(people, person)
 			}
 		}
 	}
-	slices.SortFunc(groups, func(a, b group) int {
-		if order := cmp.Or(firstCounts[b.key[0]]-firstCounts[a.key[0]], cmp.Compare(a.order, b.order), sums[b.key].count-sums[a.key].count); order != 0 {
-			return order
+	compareBy := func(field int, a, b *group, aCount, bCount int) int {
+		if g.by.chosen[field].kind != dateColumn && aCount != bCount {
+			return bCount - aCount
 		}
-		return cmp.Compare(fmt.Sprint(a.key), fmt.Sprint(b.key))
+		return cmp.Compare(fmt.Sprint(a.key[field:]), fmt.Sprint(b.key[field:]))
+	}
+	slices.SortFunc(groups, func(a, b *group) int {
+		if a.key[0] != b.key[0] {
+			return compareBy(0, a, b, firstCounts[a.key[0]], firstCounts[b.key[0]])
+		}
+		return compareBy(min(1, len(g.by.chosen)-1), a, b, a.count, b.count)
 	})
 	nameOf := view.Namer(people)
-	return slice.Map(groups, func(g group) []any {
-		row := slice.Map(g.key[:fields], func(value any) any {
+	return slice.Map(groups, func(each *group) (row []any) {
+		for _, value := range each.key[:len(g.by.chosen)] {
 			if person, ok := value.(backlog.User); ok {
-				return plainCell(nameOf(person))
+				value = plainCell(nameOf(person))
 			}
-			return value
-		})
-		return append(row, slice.Map(measures, func(name string) any { return sums[g.key].measure(name) })...)
+			row = append(row, value)
+		}
+		row = append(row, float64(each.count))
+		for _, sum := range each.sums {
+			row = append(row, roundSum(sum))
+		}
+		return row
 	})
 }

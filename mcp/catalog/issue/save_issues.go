@@ -82,26 +82,26 @@ func saveIssues(ctx context.Context, call *tool.Call, query *search.Query, colum
 		return savedIssues{}, err
 	}
 
-	answer := savedIssues{issueTotal: newIssueTotal(outcome)}
+	answer := savedIssues{issueTotal: newIssueTotal(query, outcome)}
 	if answer.Result, err = table.Finish(slices.Sorted(maps.Keys(file.projects))); err != nil {
 		return savedIssues{}, err
 	}
 	switch {
 	case outcome.More:
 		answer.Next = result.Cursor(scope, outcome.Next.Offset, outcome.Next.LastID, outcome.Next.LastCreated, known)
-		answer.Warning += "The file does not have every match. With next as the cursor, the rest goes to another file."
+		answer.warn("The file does not have every match. With next as the cursor, the rest goes to another file.")
 	case outcome.Shifted || from == search.Position{} && answer.Count != outcome.Total:
-		answer.Warning += "The matches changed while they were read, so the file may lack some."
+		answer.warn("The matches changed while they were read, so the file may lack some.")
 	}
 	return answer, nil
 }
 
 // saveGroups writes the figures of group_by to a file.
-func saveGroups(ctx context.Context, call *tool.Call, query *search.Query, columns *issueColumns, in issuesInput) (savedIssues, error) {
+func saveGroups(ctx context.Context, call *tool.Call, query *search.Query, in issuesInput) (savedIssues, error) {
 	if err := saved.CheckName(in.SaveAs); err != nil {
 		return savedIssues{}, err
 	}
-	groups, err := groupIssues(ctx, query, columns, in.Fields)
+	groups, err := groupIssues(ctx, call.Backlog, query, in)
 	if err != nil {
 		return savedIssues{}, err
 	}
@@ -121,9 +121,6 @@ func saveGroups(ctx context.Context, call *tool.Call, query *search.Query, colum
 	}
 	answer := savedIssues{issueTotal: groups.issueTotal}
 	answer.Result, err = table.Finish(slices.Sorted(maps.Keys(groups.projects)))
-	if groups.Note != "" {
-		answer.Notes = append(answer.Notes, groups.Note)
-	}
 	return answer, err
 }
 
@@ -228,27 +225,6 @@ func (f *issueFile) addWaitingRows(ctx context.Context) error {
 	for _, row := range f.waiting {
 		row.values[f.parentColumn] = sheet.Text(f.keys[row.parentID])
 		if err := f.table.Add(row.values); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// findKeys adds to keys those of the issues with these ids that it lacks. The id 0 has none.
-func findKeys(ctx context.Context, session *backlog.Session, ids []int64, keys map[int64]string) error {
-	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id int64) bool { return id == 0 || keys[id] != "" })
-	found, err := session.IssuesInBulk(ctx, slice.Map(ids, func(id int64) string { return strconv.FormatInt(id, 10) }))
-	if err != nil {
-		return err
-	}
-	for _, issue := range found {
-		keys[issue.ID] = issue.Key
-	}
-	for _, id := range ids {
-		if keys[id] != "" {
-			continue
-		}
-		if keys[id], err = session.IssueKeyOf(ctx, id); err != nil && !backlog.IsMissing(err) {
 			return err
 		}
 	}

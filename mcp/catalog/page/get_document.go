@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"backlog-mcp/backlog"
@@ -22,7 +23,8 @@ type documentResult struct {
 	Tags        []string `json:"tags,omitempty"`
 	Attachments []string `json:"attachments,omitempty"`
 	view.Audit
-	Content  string                `json:"content"`
+	view.Found
+	Content  *string               `json:"content,omitempty"`
 	Comments []documentCommentView `json:"comments,omitempty"`
 	Warnings []string              `json:"warnings,omitempty"`
 	Version  string                `json:"version,omitempty"`
@@ -43,6 +45,7 @@ var getDocument = tool.Read(tool.Spec{
 	Description: "A document's Markdown and comments, in parts if long. Documents are separate from the wiki.",
 }, func(ctx context.Context, call *tool.Call, in struct {
 	Document string `json:"document" arg:"required,ref" doc:"Id, URL or PROJECT/title"`
+	Keyword  string `json:"keyword" doc:"Only lines with this"`
 	Cursor   string `json:"cursor"`
 }) (answer documentResult, err error) {
 	call.Backlog.PrefetchZone(ctx)
@@ -72,27 +75,52 @@ var getDocument = tool.Read(tool.Spec{
 		answer.Warnings = append(answer.Warnings, "The comments could not be read: "+text.Shorten(err.Error(), 200))
 	}
 
-	budget := result.FullBudget()
-	budget.Spend(answer)
-	page, err := result.NewPager(budget, document.Body, in.Cursor)
-	if err != nil {
+	comments := documentComments(threads, false, zone)
+	if text.Tidy(in.Keyword) != "" {
+		err = answer.addMatches(document.Body, comments, in.Keyword, in.Cursor)
 		return answer, err
 	}
-	answer.Content = page.Text(document.Body)
-	for _, comment := range documentComments(threads, false, zone) {
-		text := comment.Content
-		comment.Content = ""
-		if part := page.Text(text); part != "" {
-			budget.Spend(comment)
-			comment.Content = part
-			answer.Comments = append(answer.Comments, comment)
-		}
+	if err := answer.addTexts(document.Body, comments, in.Cursor); err != nil {
+		return answer, err
 	}
-	if answer.Next = page.Next; page.Next == "" && !document.BodyIsStale {
+	if answer.Next == "" && !document.BodyIsStale {
 		answer.Version = backlog.PageVersion(document.Body)
 	}
 	return answer, nil
 })
+
+// addTexts adds the part of the body and the comments that starts at cursor.
+func (r *documentResult) addTexts(body string, comments []documentCommentView, cursor string) error {
+	budget := result.FullBudget()
+	budget.Spend(r)
+	pager, err := result.NewPager(budget, body, cursor)
+	if err != nil {
+		return err
+	}
+	r.Content = new(pager.Text(body))
+	for _, comment := range comments {
+		whole := comment.Content
+		comment.Content = ""
+		if part := pager.Text(whole); part != "" {
+			budget.Spend(comment)
+			comment.Content = part
+			r.Comments = append(r.Comments, comment)
+		}
+	}
+	r.Next = pager.Next
+	return nil
+}
+
+func (r *documentResult) addMatches(body string, comments []documentCommentView, keyword, cursor string) (err error) {
+	lines := view.LinesWith(body, keyword)
+	for _, comment := range comments {
+		for _, line := range view.LinesWith(comment.Content, keyword) {
+			lines = append(lines, fmt.Sprintf("Comment by %s at %s, line %s", comment.By, comment.At, line))
+		}
+	}
+	r.Found, r.Next, err = view.PageLines(lines, cursor)
+	return err
+}
 
 func documentComments(comments []backlog.DocumentComment, areReplies bool, zone *time.Location) (views []documentCommentView) {
 	for _, comment := range comments {

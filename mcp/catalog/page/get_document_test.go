@@ -51,7 +51,7 @@ func TestGetDocuments(t *testing.T) {
 	catalogtest.RunCases(t, rig, "get_documents", []catalogtest.Case{
 		{Args: `{"project":"APP"}`, Has: []string{`"total":3`, "Onboarding"}, Lacks: []string{"Old roadmap", "議事録"}},
 		{Args: `{"keyword":"消費税"}`, Has: []string{`"total":1`, `"project":"SHOP"`, `"excerpt":"- 消費税の端数`}},
-		{Args: `{"keyword":"nowhere"}`, Has: []string{`{"total":0,"documents":[]}`}},
+		{Args: `{"keyword":"nowhere"}`, Has: []string{`{"total":0,"documents":[],`}},
 		{Args: `{"project":"APP","tree":"true"}`, Has: []string{`"Team handbook"}`, `"Session refresh design","depth":1`, `"Old roadmap","in_trash":true`}},
 		{Args: `{"tree":true,"keyword":"x"}`, Fails: true, Has: []string{"not both"}},
 	})

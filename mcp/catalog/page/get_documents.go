@@ -19,6 +19,7 @@ import (
 type documentsResult struct {
 	Total     *int                  `json:"total,omitempty"`
 	Documents []resolve.DocumentRow `json:"documents"`
+	Note      string                `json:"note,omitempty"`
 	Next      string                `json:"next,omitempty"`
 }
 
@@ -34,7 +35,7 @@ var getDocuments = tool.Read(tool.Spec{
 	Purpose:     "Search the documents",
 	Description: "List or search documents, last updated first.",
 }, func(ctx context.Context, call *tool.Call, in documentsInput) (documentsResult, error) {
-	if in.Keyword = search.Keyword(in.Keyword); in.Tree && in.Keyword != "" {
+	if in.Tree && search.Keyword(in.Keyword) != "" {
 		return documentsResult{}, tool.BadInput("The tree cannot be filtered. Pass keyword or tree, not both.")
 	}
 	call.Backlog.PrefetchZone(ctx)
@@ -45,7 +46,15 @@ var getDocuments = tool.Read(tool.Spec{
 	if in.Tree {
 		return documentTree(ctx, call.Backlog, projects, in)
 	}
-	return searchDocuments(ctx, call.Backlog, projects, in)
+	var answer documentsResult
+	for _, in.Keyword = range search.Spellings(in.Keyword) {
+		answer, err = searchDocuments(ctx, call.Backlog, projects, in)
+		if err != nil || len(answer.Documents) > 0 || in.Keyword == "" {
+			return answer, err
+		}
+	}
+	answer.Note = view.NoHitsNote
+	return answer, nil
 })
 
 func documentTree(ctx context.Context, session *backlog.Session, projects []backlog.Project, in documentsInput) (answer documentsResult, err error) {
@@ -86,7 +95,8 @@ func searchDocuments(ctx context.Context, session *backlog.Session, projects []b
 				return nil, 0, err
 			}
 			rows = append(rows, resolve.DocumentRow{
-				ID: document.ID, Project: resolve.KeyUnlessNamed(project, in.Project), Title: document.Title, Excerpt: matchingLine(document.Body, in.Keyword),
+				ID: document.ID, Project: resolve.KeyUnlessNamed(project, in.Project), Title: document.Title,
+				Excerpt:   matchingLine(document.Body, in.Keyword),
 				UpdatedBy: document.UpdatedBy.Name, Updated: backlog.FormatTime(document.Updated, zone),
 			})
 		}
@@ -94,7 +104,7 @@ func searchDocuments(ctx context.Context, session *backlog.Session, projects []b
 	}
 	var group safe.Group
 	group.Go(func() (err error) {
-		answer.Documents, answer.Next, err = result.PageSource(source, result.Scope("documents", ids, in.Keyword), in.Cursor)
+		answer.Documents, answer.Next, err = result.PageSource(source, result.TypedScope("documents", ids, in.Keyword), in.Cursor)
 		return err
 	})
 	// Backlog counts only one whole project.

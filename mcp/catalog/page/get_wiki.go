@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/catalog/internal/resolve"
 	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/result"
@@ -25,6 +26,7 @@ type wikiResult struct {
 	Attachments []string `json:"attachments,omitempty"`
 	SharedFiles []string `json:"shared_files,omitempty"`
 	view.Audit
+	view.Found
 	Content *string        `json:"content,omitempty"`
 	History []revisionView `json:"history,omitempty"`
 	Version string         `json:"version,omitempty"`
@@ -39,18 +41,22 @@ type revisionView struct {
 	Diff        string `json:"diff,omitempty"`
 }
 
+type wikiInput struct {
+	Wiki     string `json:"wiki" arg:"required,ref" doc:"Id, URL or PROJECT/page name"`
+	Keyword  string `json:"keyword" doc:"Only lines with this"`
+	History  bool   `json:"history" doc:"List revisions with diffs"`
+	Revision int64  `json:"revision" doc:"Read this earlier one"`
+	Cursor   string `json:"cursor"`
+}
+
 var getWiki = tool.Read(tool.Spec{
 	Name:        "get_wiki",
 	Purpose:     "Read a wiki page or its history",
 	Description: "A wiki page's text, in parts if long, or its history.",
-}, func(ctx context.Context, call *tool.Call, in struct {
-	Wiki     string `json:"wiki" arg:"required,ref" doc:"Id, URL or PROJECT/page name"`
-	History  bool   `json:"history" doc:"List revisions with diffs"`
-	Revision int64  `json:"revision" doc:"Read this earlier one"`
-	Cursor   string `json:"cursor"`
-}) (answer wikiResult, err error) {
-	if in.History && in.Revision != 0 {
-		return answer, tool.BadInput("Pass history to list the revisions, or revision to read one, not both.")
+}, func(ctx context.Context, call *tool.Call, in wikiInput) (answer wikiResult, err error) {
+	searches := text.Tidy(in.Keyword) != ""
+	if in.History && (in.Revision != 0 || searches) {
+		return answer, tool.BadInput("Pass history to list the revisions, or revision or keyword to read one, not both.")
 	}
 	call.Backlog.PrefetchZone(ctx)
 	page, project, err := resolve.Wiki(ctx, call.Backlog, in.Wiki)
@@ -63,7 +69,7 @@ var getWiki = tool.Read(tool.Spec{
 		return answer, err
 	}
 	answer = wikiResult{ID: page.ID, Project: project.Key, Name: page.Name, URL: call.Backlog.WikiURL(page.ID)}
-	text := page.Content
+	content := page.Content
 	switch {
 	case in.History:
 		answer.History, answer.Next, err = wikiHistory(ctx, call.Backlog, page.ID, zone, in.Cursor)
@@ -73,16 +79,24 @@ var getWiki = tool.Read(tool.Spec{
 		if err != nil {
 			return answer, err
 		}
-		text, answer.Name, answer.Revision = old.Content, old.Name, old.Version
+		content, answer.Name, answer.Revision = old.Content, old.Name, old.Version
 		answer.UpdatedBy, answer.Updated = old.CreatedBy.Name, backlog.FormatTime(old.Created, zone)
 	case in.Cursor == "":
-		answer.Format, answer.Tags, answer.Audit = project.TextFormat, backlog.Names(page.Tags), view.NewAudit(page.Audit, zone)
-		answer.Attachments, answer.SharedFiles = view.DistinctNames(page.Attachments), view.SharedFilePaths(page.SharedFiles)
+		answer.Format = project.TextFormat
+		answer.Tags = backlog.Names(page.Tags)
+		answer.Audit = view.NewAudit(page.Audit, zone)
+		answer.Attachments = view.DistinctNames(page.Attachments)
+		answer.SharedFiles = view.SharedFilePaths(page.SharedFiles)
+	}
+	if searches {
+		answer.Found, answer.Next, err = view.PageLines(view.LinesWith(content, in.Keyword), in.Cursor)
+		return answer, err
 	}
 	budget := result.FullBudget()
 	budget.Spend(answer)
-	part, next, err := result.PageText(budget, text, in.Cursor)
-	if answer.Content, answer.Next = &part, next; next == "" && in.Revision == 0 {
+	answer.Content = new("")
+	*answer.Content, answer.Next, err = result.PageText(budget, content, in.Cursor)
+	if answer.Next == "" && in.Revision == 0 {
 		answer.Version = page.Version()
 	}
 	return answer, err
@@ -125,7 +139,7 @@ func wikiHistory(ctx context.Context, session *backlog.Session, id int64, zone *
 			shown.RenamedFrom = revisions[i+1].Name
 		}
 		if hasEarlier && revisions[i+1].Content != revision.Content {
-			shown.Diff = view.TextDiff(revisions[i+1].Content, revision.Content, view.LongestChange)
+			shown.Diff = text.Diff(revisions[i+1].Content, revision.Content, view.LongestChange)
 		}
 		// The last of a full reply waits for the next, which has the revision before it.
 		if (!hasEarlier && page.Fetched >= revisionsAtOnce || !budget.Take(shown)) && i > 0 {

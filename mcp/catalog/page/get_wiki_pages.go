@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
 	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/catalog/internal/resolve"
+	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
@@ -25,6 +27,7 @@ type wikiRow struct {
 type wikiPagesResult struct {
 	Total int       `json:"total"`
 	Pages []wikiRow `json:"pages"`
+	Note  string    `json:"note,omitempty"`
 	Next  string    `json:"next,omitempty"`
 }
 
@@ -46,17 +49,32 @@ var getWikiPages = tool.Read(tool.Spec{
 	if err != nil {
 		return answer, err
 	}
-	rows, err := resolve.Gather(ctx, projects, func(ctx context.Context, project backlog.Project) ([]wikiRow, error) {
-		pages, err := call.Backlog.Wikis(ctx, project.Key, search.Keyword(in.Keyword))
-		slices.SortFunc(pages, func(a, b backlog.Wiki) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
-		return slice.Map(pages, func(page backlog.Wiki) wikiRow {
-			return wikiRow{page.ID, resolve.KeyUnlessNamed(project, in.Project), page.Name, backlog.Names(page.Tags), page.UpdatedBy.Name, backlog.FormatTime(page.Updated, zone)}
-		}), err
-	})
-	if err != nil {
-		return answer, err
+	var rows []wikiRow
+	for _, keyword := range search.Spellings(in.Keyword) {
+		rows, err = resolve.Gather(ctx, projects, func(ctx context.Context, project backlog.Project) ([]wikiRow, error) {
+			pages, err := call.Backlog.Wikis(ctx, project.Key, keyword)
+			return wikiRows(pages, resolve.KeyUnlessNamed(project, in.Project), zone), err
+		})
+		if err != nil {
+			return answer, err
+		}
+		if len(rows) > 0 {
+			break
+		}
 	}
 	answer.Total = len(rows)
-	answer.Pages, answer.Next, err = result.PageList(result.PageBudget(), rows, result.Scope(slice.Map(rows, func(row wikiRow) int64 { return row.ID })), in.Cursor)
+	if len(rows) == 0 && search.Keyword(in.Keyword) != "" {
+		answer.Note = view.NoHitsNote
+	}
+	// With the ids in its scope, a cursor notices that the rows have shifted.
+	scope := result.Scope(slice.Map(rows, func(row wikiRow) int64 { return row.ID }))
+	answer.Pages, answer.Next, err = result.PageList(result.PageBudget(), rows, scope, in.Cursor)
 	return answer, err
 })
+
+func wikiRows(pages []backlog.Wiki, projectKey string, zone *time.Location) []wikiRow {
+	slices.SortFunc(pages, func(a, b backlog.Wiki) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
+	return slice.Map(pages, func(page backlog.Wiki) wikiRow {
+		return wikiRow{page.ID, projectKey, page.Name, backlog.Names(page.Tags), page.UpdatedBy.Name, backlog.FormatTime(page.Updated, zone)}
+	})
+}

@@ -79,7 +79,7 @@ func TestGetWikiPages(t *testing.T) {
 		{Args: `{"project":"app"}`, Has: []string{`"total":4`, "Scratch", `"tags":["meeting"]`}, Lacks: []string{"運用", `"project"`}},
 		{Args: `{"project":["APP","app"],"keyword":" rollout　crashes "}`, Has: []string{`"total":1`, "Release checklist"}},
 		{Args: `{"keyword":"運用"}`, Has: []string{`"project":"SHOP"`, "運用マニュアル"}, Lacks: []string{"APP"}},
-		{Args: `{"keyword":"nowhere"}`, Has: []string{`{"total":0,"pages":[]}`}},
+		{Args: `{"keyword":"nowhere"}`, Has: []string{`{"total":0,"pages":[],`}},
 		{Args: `{"project":"NOPE"}`, Fails: true, Has: []string{"APP"}},
 	})
 	for n := range 950 {
@@ -97,4 +97,33 @@ func TestGetWikiPages(t *testing.T) {
 	rig.Restart()
 	rig.Fails("get_wiki_pages", catalogtest.Args{"project": "SHOP"}, "does not use wikis")
 	catalogtest.Contains(t, rig.OK("get_wiki_pages", catalogtest.Args{"keyword": "運用"}), `"total":0`)
+}
+
+func TestAKeywordGivesOnlyItsLines(t *testing.T) {
+	t.Parallel()
+	rig := catalogtest.Start(t, demo.Options{})
+	filler := strings.Repeat("ここには関係のない説明が続きます。\n", 3000)
+	content := filler + "The VPN needs a token.\n" + strings.Repeat("長", 1198) + "ＶＰＮ" + strings.Repeat("長", 2000)
+	catalogtest.ActAs(t, rig, demo.APIKey, "PATCH", catalogtest.WikiPath(demo.HomeWikiID), "content", content)
+	found := rig.OK("get_wiki", catalogtest.Args{"wiki": demo.HomeWikiID, "keyword": "vpn"})
+	catalogtest.Contains(t, found, `"matches":2`, `"3001: The VPN needs a token."`, `"3002: …長`, "長ＶＰＮ長")
+	if len(found) > 2000 || strings.Contains(found, `"version"`) {
+		t.Errorf("got %s", found)
+	}
+	catalogtest.Contains(t, rig.OK("get_wiki", catalogtest.Args{"wiki": demo.HomeWikiID, "keyword": "nowhere"}), `"matches":0`)
+	catalogtest.Contains(t, rig.OK("get_document", catalogtest.Args{"document": demo.DesignDocumentID, "keyword": "waiting requests"}), "Comment by ")
+}
+
+func TestAPageIsFoundByNameWithoutListingEveryPage(t *testing.T) {
+	t.Parallel()
+	rig := catalogtest.Start(t, demo.Options{})
+	for _, name := range []string{"APP/Home", "app/home", "APP/Ｈｏｍｅ"} {
+		rig.ResetRequests()
+		catalogtest.Contains(t, rig.OK("get_wiki", catalogtest.Args{"wiki": name}), `"name":"Home"`)
+		for _, request := range rig.Requests() {
+			if request.Path == "/wikis" && !request.Query.Has("keyword") {
+				t.Errorf("%s listed every page", name)
+			}
+		}
+	}
 }

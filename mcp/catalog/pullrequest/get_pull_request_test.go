@@ -54,7 +54,7 @@ func TestPullRequestTakesOneRoundTrip(t *testing.T) {
 			t.Error("the comments waited for the pull request")
 		}
 	}})
-	if rig.OK("get_pull_request", catalogtest.Args{"pull_request": openPull}); rig.Stats().Requests != 3 {
+	if rig.OK("get_pull_request", catalogtest.Args{"pull_request": openPull}); rig.Stats().Requests != 4 {
 		t.Errorf("it asked for %s", catalogtest.AskedPaths(rig))
 	}
 }
@@ -83,7 +83,7 @@ func TestLongPullRequestComesWholeInParts(t *testing.T) {
 		t.Errorf("got %d of %d bytes of text, and %d of %d of comments", len(text), len(description), len(comments), len(remarks))
 	}
 	rig.Allow(settings.Write)
-	rig.Fails("update_pull_request", catalogtest.Args{"pull_request": "APP/mobile-app#4", "description": "Short"}, "with edits")
+	rig.Fails("update_pull_request", catalogtest.Args{"pull_request": "APP/mobile-app#4", "description": "Short"}, "text_version")
 }
 
 func TestGetPullRequests(t *testing.T) {

@@ -29,7 +29,7 @@ type pullRequestsInput struct {
 }
 
 type pullRequestListRow struct {
-	pullRequestRow
+	view.PullRequestRow
 	Issue     string `json:"issue,omitempty"`
 	CreatedBy string `json:"created_by,omitempty"`
 	Updated   string `json:"updated,omitempty"`
@@ -155,7 +155,7 @@ func listPullRequests(ctx context.Context, session *backlog.Session, repositorie
 			if err != nil {
 				return nil, 0, err
 			}
-			rows = append(rows, pullRequestListRow{newPullRequestRow(r.PullRequest(pull.Number), pull), issue.Key, pull.CreatedBy.Name, backlog.FormatTime(pull.Updated, zone)})
+			rows = append(rows, pullRequestListRow{view.NewPullRequestRow(r.Project.Key, r.Name, pull), issue.Key, pull.CreatedBy.Name, backlog.FormatTime(pull.Updated, zone)})
 		}
 		return rows, offset + min(counts[index]-within, backlog.MaxPageSize), nil
 	}

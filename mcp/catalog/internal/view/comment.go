@@ -4,10 +4,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/mcp/result"
 )
 
 // Comment is a comment's text, its changes, or both.
@@ -18,6 +17,10 @@ type Comment struct {
 	File    string `json:"file,omitempty"`
 	Line    string `json:"line,omitempty"`
 	Content string `json:"content,omitempty"`
+	// Lines stands in for a long text that was searched: those of its lines that have the keyword.
+	Lines string `json:"lines,omitempty"`
+	// TextVersion is what a write needs to replace the text.
+	TextVersion string `json:"text_version,omitempty"`
 	// Continues marks a text whose rest is on the next page.
 	Continues bool     `json:"continues,omitempty"`
 	Changes   []Change `json:"changes,omitempty"`
@@ -44,7 +47,7 @@ func NewComment(comment backlog.Comment, zone *time.Location) Comment {
 		case change.Old == change.New:
 			// Entries such as "notification" carry no values.
 		case change.Field == "description" || strings.Contains(change.Old, "\n") && change.New != "":
-			view.Changes = append(view.Changes, Change{Field: field, Diff: TextDiff(change.Old, change.New, LongestChange)})
+			view.Changes = append(view.Changes, Change{Field: field, Diff: text.Diff(change.Old, change.New, LongestChange)})
 		default:
 			view.Changes = append(view.Changes, Change{Field: field, From: text.Shorten(change.Old, LongestChange), To: text.Shorten(change.New, LongestChange)})
 		}
@@ -52,23 +55,14 @@ func NewComment(comment backlog.Comment, zone *time.Location) Comment {
 	return view
 }
 
-// TextDiff returns the removed and added lines, in at most limit characters.
-func TextDiff(before, after string, limit int) string {
-	lines := func(text string) string {
-		if text == "" {
-			return ""
-		}
-		return strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n") + "\n"
+// CutTo charges the budget for the comment with as much of its text as fits, and returns that.
+func (c Comment) CutTo(budget *result.Budget) Comment {
+	whole := c.Content
+	c.Content = ""
+	budget.Spend(c)
+	c.Content = budget.TakeText(whole)
+	if len(c.Content) < len(whole) {
+		c.Continues, c.TextVersion = true, ""
 	}
-	before, after = lines(before), lines(after)
-	diff, err := udiff.ToUnified("", "", before, udiff.Lines(before, after), 0)
-	if err != nil || diff == "" {
-		return "(only line ends changed)"
-	}
-	// The first two lines name files.
-	diff = strings.TrimSuffix(strings.SplitN(diff, "\n", 3)[2], "\n")
-	if short := text.Shorten(diff, limit); short != diff {
-		return short + " (the diff goes on; Backlog's page shows all of it)"
-	}
-	return diff
+	return c
 }
