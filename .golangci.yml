@@ -21,6 +21,7 @@ linters:
     - durationcheck
     - errname
     - errorlint
+    - forbidigo
     - gocheckcompilerdirectives
     - gochecknoinits # start-up time counts
     - gocritic
@@ -39,6 +40,11 @@ linters:
   settings:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - { pattern: '^(backlog\.Client\.Sender|record\.NewWriter)$', msg: only package commit writes to Backlog }
+        - { pattern: '^(proposal\.Store\.Allow|approval\.GrantFor)$', msg: only the user approves a change }
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -74,6 +80,15 @@ linters:
           deny:
             - { pkg: backlog-mcp/mcp/pipeline, desc: the pipeline imports these packages }
             - { pkg: backlog-mcp/mcp/host, desc: the host imports these packages }
+        change-is-data:
+          files: ["${base-path}/mcp/{change,proposal,tool,catalog/*,catalog/internal/*,script,script/*}/*.go", "!${base-path}/mcp/catalog/catalogtest/**", "!$test"]
+          deny:
+            - { pkg: backlog-mcp/mcp/commit, desc: tools and scripts only plan changes }
+        commit:
+          files: ["${base-path}/mcp/{change,proposal,approval,commit}/**", "!$test"]
+          deny:
+            - { pkg: backlog-mcp/mcp/tool, desc: a stored change is made without the tool that planned it }
+            - { pkg: backlog-mcp/mcp/pipeline, desc: the pipeline imports these packages }
         catalog-users:
           files: ["${base-path}/mcp/{pipeline,script}/**", "!$test"]
           deny:
@@ -127,6 +142,12 @@ linters:
 
   exclusions:
     rules:
+      - linters: [forbidigo]
+        path: ^mcp/commit/|_test\.go$
+        text: only package commit
+      - linters: [forbidigo]
+        path: ^app/|approvaltest/|_test\.go$
+        text: only the user
       - linters: [errcheck]
         source: ^\s*defer .*\.Close\(\)$
       # A file watcher's error only wakes its loop, which then reads everything again.

@@ -118,7 +118,7 @@ func TestUndoFromTheCommandLine(t *testing.T) {
 	if logged := user.MustRun("log", "--json"); !change.Undoable || change.Writes != 2 || strings.Contains(logged, "private words") {
 		t.Errorf("the log has %s", logged)
 	}
-	kept, err := filepath.Glob(filepath.Join(user.Dir, "undo", "*"))
+	kept, err := filepath.Glob(filepath.Join(user.Dir, "changes", "*"))
 	if stopOn(t, err); len(kept) == 0 {
 		t.Error("no earlier values are kept")
 	}
@@ -127,7 +127,7 @@ func TestUndoFromTheCommandLine(t *testing.T) {
 			t.Errorf("%s is not owner-only: %v", path, err)
 		}
 	}
-	user.Run("undo", change.ID).Want(t, 0, "Taken back:", "the comment on APP-5", "APP-6.")
+	user.Run("undo", change.ID).Want(t, 0, "Taken back: APP-5, APP-6.", "withdrawn")
 	user.wantStatus("APP-5", "In Progress")
 	user.wantStatus("APP-6", "Open")
 	if entry := newestEntry(t, user.Home); entry.Undoes != change.ID {
@@ -180,7 +180,7 @@ func TestUploadFoldersAreSetFromTheCommandLine(t *testing.T) {
 	file := filepath.Join(folder, "報告.txt")
 	stopOn(t, os.WriteFile(file, []byte("x"), 0o600))
 	client, attach := user.Stdio(), harness.Args{"issue": "APP-5", "content": "x", "files": file}
-	client.Call("add_issue_comment", attach).WantError(t, "backlog-mcp uploads add FOLDER")
+	client.Call("add_issue_comment", attach).WantError(t, "waiting")
 	for _, notFolder := range []string{"", file, filepath.Join(folder, "missing")} {
 		user.Run("uploads", "add", notFolder).Want(t, 1, "not a folder")
 	}
@@ -190,10 +190,11 @@ func TestUploadFoldersAreSetFromTheCommandLine(t *testing.T) {
 		t.Errorf("the list is %q", listed)
 	}
 	client.MustCall("add_issue_comment", attach)
-	client.Call("delete_issue", harness.Args{"issues": "APP-5"}).WantError(t, "in Backlog itself")
+	client.Call("delete_issue", harness.Args{"issues": "APP-5"}).WantError(t, "waiting")
 	user.Run("uploads", "remove", folder).Want(t, 0, "No folder")
 	user.Run("uploads", "remove", folder).Want(t, 1, "not an upload folder")
-	client.Call("add_issue_comment", attach).WantError(t, "outside the folders")
+	attach["content"] = "y"
+	client.Call("add_issue_comment", attach).WantError(t, "waiting")
 }
 
 func TestAccessAsksWhichOfSeveralSpaces(t *testing.T) {

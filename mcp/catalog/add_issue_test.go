@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/mcp/catalog/catalogtest"
 	"backlog-mcp/mcp/change"
+	"backlog-mcp/settings"
 )
 
 func TestFilingABugIsOneSmallCall(t *testing.T) {
@@ -132,5 +134,20 @@ func TestOnlyTheUsersOwnCommentsAreEditedOrDeleted(t *testing.T) {
 	w.change("update_issue_comment", catalogtest.Args{"issue": "APP-3", "comment_id": mine.ID, "delete": true})
 	if strings.Contains(comments(), "first words") {
 		t.Error("the comment is still there")
+	}
+}
+
+func TestALikelyDuplicateIsNamedToTheModelAndTheUser(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	w.must(w.Spaces.TurnIndexOn(w.URL, settings.Index{}))
+	w.OK("search", `{"query":"login"}`)
+	const again = `{"project":"APP","summary":"Login fails when the app returns from the background"}`
+	w.Allow(settings.Ask)
+	waiting := w.propose("add_issue", again)
+	catalogtest.Contains(t, fmt.Sprint(waiting.Changes[0].Duplicates), "APP-3 Login fails")
+	w.Allow(settings.Write)
+	catalogtest.Contains(t, w.OK("add_issue", again), `"possible_duplicates":["APP-3 Login fails`)
+	if other := w.OK("add_issue", `{"project":"APP","summary":"Order new office chairs"}`); strings.Contains(other, "duplicates") {
+		t.Error(other)
 	}
 }

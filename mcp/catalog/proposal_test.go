@@ -66,6 +66,18 @@ func TestAProposalWaitsAndIsAllowedInPart(t *testing.T) {
 	catalogtest.Contains(t, w.undo(id), "Taken back: APP-5, APP-7")
 }
 
+func TestARepeatThatNeedsNoApprovalTakesTheProposalsPlace(t *testing.T) {
+	w := startAsker(t)
+	const call = `{"issue":"APP-6","content":"Once"}`
+	waiting := w.propose("add_issue_comment", call)
+	w.Allow(settings.Write)
+	catalogtest.Contains(t, w.OK("add_issue_comment", call), `"result":"done"`)
+	if err := w.Proposals.Allow(waiting, nil); !errors.Is(err, proposal.ErrDecided) {
+		t.Errorf("allowing it afterwards gave %v", err)
+	}
+	w.wantWrites(1)
+}
+
 func TestTheModelLearnsWhyItWasDenied(t *testing.T) {
 	w := startAsker(t)
 	waiting := w.propose("add_issue", `{"project":"APP","summary":"x"}`)

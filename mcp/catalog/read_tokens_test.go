@@ -14,7 +14,7 @@ import (
 
 func TestToolListTokens(t *testing.T) {
 	rig := catalogtest.Start(t, demo.Options{})
-	for level, most := range map[settings.Level]int{settings.Read: 3200, settings.Write: 5700} {
+	for level, most := range map[settings.Level]int{settings.Read: 3200, settings.Write: 6000} {
 		rig.Allow(level)
 		type listed struct {
 			Name        string          `json:"name"`
@@ -27,8 +27,8 @@ func TestToolListTokens(t *testing.T) {
 		}
 		text, err := result.Encode(list)
 		tokens := catalogtest.Tokens(t, string(text))
-		if t.Logf("%s: %d tools, %d tokens", level, len(list), tokens); err != nil || tokens > most || len(list) > 40 {
-			t.Errorf("want at most 40 tools and %d tokens (%v)", most, err)
+		if t.Logf("%s: %d tools, %d tokens", level, len(list), tokens); err != nil || tokens > most || len(list) > 42 {
+			t.Errorf("want at most 42 tools and %d tokens (%v)", most, err)
 		}
 	}
 }

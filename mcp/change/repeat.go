@@ -87,7 +87,7 @@ func (c Change) WithoutRepeats() (rest Change, repeated bool) {
 		return c, false
 	}
 	edits := slices.DeleteFunc(slices.Clone(c.Edits), func(edit Edit) bool {
-		return edit.AddsUp() && !edit.Adjust.stillFinds(edit.Before.Text)
+		return edit.AddsUp() && !edit.Adjust.StillFinds(edit.Before.Text)
 	})
 	if len(edits) == len(c.Edits) && c.Comment == "" && len(c.Files) == 0 {
 		return c, false

@@ -110,9 +110,9 @@ func continuesList(body, added string) bool {
 	return false
 }
 
-// stillFinds reports whether a text has a place to replace that an earlier run of
+// StillFinds reports whether a text has a place to replace that an earlier run of
 // the same replacements did not produce, as when someone has put the old words back.
-func (a *Adjustment) stillFinds(body string) bool {
+func (a *Adjustment) StillFinds(body string) bool {
 	if len(a.Replacements) == 0 {
 		return false
 	}
@@ -137,7 +137,7 @@ func (a *Adjustment) ShowsIn(before, now string) bool {
 			return false
 		}
 	}
-	return !a.stillFinds(now)
+	return !a.StillFinds(now)
 }
 
 // MentionTag matches Backlog's own way to mention a person, a team or a whole project.

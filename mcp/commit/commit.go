@@ -157,7 +157,9 @@ func (c *Committer) accessNow(plan proposal.Plan) (space.Served, error) {
 
 // propose stores the plan, without what earlier calls have already made or proposed.
 func (c *Committer) propose(ctx context.Context, plan proposal.Plan, served space.Served) (*proposal.Proposal, error) {
-	repeats, unlock, err := c.findRepeats(ctx, plan)
+	asks := func(planned change.Change) bool { return asksFirst(served, planned) }
+	mayGoAhead := !slices.ContainsFunc(plan.Changes, asks)
+	repeats, unlock, err := c.findRepeats(ctx, plan, mayGoAhead)
 	if err != nil {
 		return nil, err
 	}
@@ -173,7 +175,7 @@ func (c *Committer) propose(ctx context.Context, plan proposal.Plan, served spac
 		}
 	}
 	start := proposal.Start{State: proposal.Running, Known: repeats.known}
-	if slices.ContainsFunc(pending, func(planned change.Change) bool { return asksFirst(served, planned) }) {
+	if slices.ContainsFunc(pending, asks) {
 		start.Approved = approval.Granted(c.Home, plan, pending)
 		if !start.Approved {
 			start.State = proposal.Waiting

@@ -34,6 +34,8 @@ type repeats struct {
 	unclaimed map[int]string
 	// busy is an earlier proposal that is being made at this moment.
 	busy string
+	// waitingIn counts, for each earlier proposal that waits, how many of its changes the plan repeats.
+	waitingIn map[*proposal.Proposal]int
 }
 
 func (r repeats) isSettled(index int) bool {
@@ -42,7 +44,8 @@ func (r repeats) isSettled(index int) bool {
 }
 
 // findRepeats compares a plan with earlier calls. Until unlock is called, no other call can do the same.
-func (c *Committer) findRepeats(ctx context.Context, plan proposal.Plan) (found repeats, unlock func(), err error) {
+// mayGoAhead marks a plan that needs no approval.
+func (c *Committer) findRepeats(ctx context.Context, plan proposal.Plan, mayGoAhead bool) (found repeats, unlock func(), err error) {
 	patience, cancel := context.WithTimeout(ctx, longestWaitForTwin)
 	defer cancel()
 	for awaited := ""; ; awaited = found.busy {
@@ -51,12 +54,26 @@ func (c *Committer) findRepeats(ctx context.Context, plan proposal.Plan) (found 
 			return found, nil, cannotStore(err)
 		}
 		found = c.compare(plan)
+		if mayGoAhead && c.replaceWaiting(found) {
+			found = c.compare(plan)
+		}
 		if found.busy == "" || found.busy == awaited || patience.Err() != nil {
 			return found, unlock, nil
 		}
 		unlock()
 		c.awaitTwin(patience, found.busy)
 	}
+}
+
+// replaceWaiting ends each proposal that a plan repeats whole, as when the user
+// has allowed such changes since and asks for them again. It reports whether there was one.
+func (c *Committer) replaceWaiting(found repeats) (replaced bool) {
+	for earlier, repeated := range found.waitingIn {
+		if repeated == len(earlier.Pending()) && c.Proposals.Replace(earlier) == nil {
+			replaced = true
+		}
+	}
+	return replaced
 }
 
 // awaitTwin waits for a running proposal to end, and makes it if no process is doing so.
@@ -74,7 +91,10 @@ func (c *Committer) awaitTwin(ctx context.Context, id string) {
 }
 
 func (c *Committer) compare(plan proposal.Plan) repeats {
-	found := repeats{changes: slices.Clone(plan.Changes), known: map[int]change.Outcome{}, unclaimed: map[int]string{}}
+	found := repeats{
+		changes: slices.Clone(plan.Changes), known: map[int]change.Outcome{},
+		unclaimed: map[int]string{}, waitingIn: map[*proposal.Proposal]int{},
+	}
 	loaded := map[string]*proposal.Proposal{}
 	var leftOut []int
 	repeatsWhatWasMade := false
@@ -139,6 +159,8 @@ func (r *repeats) holdFor(index int, earlier *proposal.Proposal) {
 	outcome := change.Outcome{Result: change.Waiting, Proposal: earlier.ID}
 	if earlier.State == proposal.Running {
 		outcome.Result, r.busy = change.Running, earlier.ID
+	} else {
+		r.waitingIn[earlier]++
 	}
 	r.known[index] = outcome
 	delete(r.unclaimed, index)

@@ -77,6 +77,10 @@ func (a *attempt) editsNow(ctx context.Context) (before reading, edits []change.
 		if err := a.checkUpToDate(planned.Field, before); err != nil {
 			return before, nil, err
 		}
+		// A repeat may have been planned before the call that it repeats made the same replacement.
+		if !a.outcome.Repeats.IsZero() && planned.AddsUp() && !planned.Adjust.StillFinds(held.Text) {
+			continue
+		}
 		isAsAsked := held.Same(planned.After) && !planned.Computed
 		overwritesUnseen := planned.Adjust == nil && !held.Same(planned.Before) && !isAsAsked
 		if overwritesUnseen && (planned.Guarded || mustHold) && !a.targetIsNew {

@@ -31,6 +31,11 @@ func (s *Store) Stop(p *Proposal) error {
 	return s.decide(p, event{To: Stopped, Reason: "The user stopped it."})
 }
 
+// Replace ends a proposal whose changes a later call makes without needing approval.
+func (s *Store) Replace(p *Proposal) error {
+	return s.decide(p, event{To: Stopped, Reason: "A later call took its place."})
+}
+
 func (s *Store) decide(p *Proposal, decision event) error {
 	decision.By = activity.NewID()
 	if err := s.record(p, true, decision); err != nil {

@@ -58,6 +58,14 @@ func objectOf(input reflect.Type) object {
 		}
 		properties = append(properties, declared)
 	}
+	// Descriptions cost tokens, so a list's items do not repeat those of the arguments beside it.
+	for _, list := range properties {
+		for i, member := range list.items {
+			if slices.ContainsFunc(properties, func(beside property) bool { return beside.doc == member.doc }) {
+				list.items[i].doc = ""
+			}
+		}
+	}
 	return properties
 }
 

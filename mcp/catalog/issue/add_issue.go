@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/record"
@@ -62,7 +63,11 @@ var addIssue = tool.Write(tool.Spec{
 		problems.Add(fmt.Sprintf("issues[%d]", i), err)
 		issues.Planned = append(issues.Planned, planned)
 	}
-	return issues.Planned[earlier:], problems.Err(len(items))
+	if err := problems.Err(len(items)); err != nil {
+		return nil, err
+	}
+	noteDuplicates(ctx, call, issues.Planned[earlier:])
+	return issues.Planned[earlier:], nil
 })
 
 // issueAdder is what the new issues of one call share.
@@ -134,6 +139,23 @@ func (d *issueDraft) create(ctx context.Context, fields issueFields, in addIssue
 	)
 	d.change.Title = d.latest(record.Summary).Text
 	return err
+}
+
+// noteDuplicates names, in each of a few new issues, the existing ones that the index finds much like it.
+func noteDuplicates(ctx context.Context, call *tool.Call, creations []change.Change) {
+	// A long list is an import, and each search takes some time.
+	const mostToCheck = 30
+	if len(creations) > mostToCheck || call.ForScript {
+		return
+	}
+	for i, creation := range creations {
+		for _, found := range call.Index.Duplicates(ctx, creation.Title, creation.Value(record.Description).Text) {
+			// The change is stored, and must not keep the words of another project, which may be hidden later.
+			if strings.HasPrefix(found.Ref, creation.Project.Key+"-") {
+				creations[i].Duplicates = append(creations[i].Duplicates, fmt.Sprintf("%s %s (%s)", found.Ref, found.Title, found.Status.Name))
+			}
+		}
+	}
 }
 
 func (d *issueDraft) firstType(ctx context.Context) (string, error) {

@@ -40,7 +40,7 @@ type updateIssueInput struct {
 	updateFields
 	Notify   []string      `json:"notify"`
 	Files    []string      `json:"files"`
-	Each     []issueUpdate `json:"each" arg:"brief" doc:"Different values per issue"`
+	Each     []issueUpdate `json:"each" doc:"Different values per issue"`
 	RowsFrom string        `json:"rows_from" arg:"ref" doc:"As in add_issue, with a key column. Of a save_as file, only edited cells apply"`
 	tool.Repeatable
 }
