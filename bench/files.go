@@ -37,7 +37,10 @@ type fileJob struct {
 
 var fileJobs = []fileJob{
 	{name: "PDF of 100 pages, first part", file: "100.pdf", wanted: "要件番号1番", goal: time.Second},
-	{name: "The same, a keyword", file: "100.pdf", arguments: harness.Args{"keyword": "要件番号99番"}, wanted: "[page 99]", goal: 2 * time.Second},
+	{
+		name: "The same, a keyword", file: "100.pdf", arguments: harness.Args{"keyword": "要件番号99番"},
+		wanted: "[page 99]", goal: 2 * time.Second,
+	},
 	{name: "The same, a page as a picture", file: "100.pdf", arguments: harness.Args{"page": 50}, wanted: `"page":50`},
 	{name: "PDF of 1,000 pages, first part", file: "1000.pdf", wanted: "要件番号1番"},
 	{name: "The same, a keyword", file: "1000.pdf", arguments: harness.Args{"keyword": "要件番号999番"}, wanted: "[page 999]"},

@@ -55,4 +55,7 @@ func TestAPDFIsAttachedReadAndSaved(t *testing.T) {
 	}
 	workbook := client.MustCall("get_attachment", harness.Args{"source": demo.ReviewIssue, "name": demo.WorkbookFile})
 	harness.WantText(t, workbook.Text, "再ログインが必要")
+	// This one is large enough to be kept in a temporary file.
+	log := client.MustCall("get_attachment", harness.Args{"source": demo.ReviewIssue, "name": demo.LogFile, "keyword": "request=000097"})
+	harness.WantText(t, log.Text, "97: ")
 }

@@ -41,7 +41,9 @@ const (
 
 var errExcel95 = notRead("an Excel 95 workbook", "A copy saved as .xlsx can be")
 
-var cellErrors = map[int]string{0x00: "#NULL!", 0x07: "#DIV/0!", 0x0F: "#VALUE!", 0x17: "#REF!", 0x1D: "#NAME?", 0x24: "#NUM!", 0x2A: "#N/A"}
+var cellErrors = map[int]string{
+	0x00: "#NULL!", 0x07: "#DIV/0!", 0x0F: "#VALUE!", 0x17: "#REF!", 0x1D: "#NAME?", 0x24: "#NUM!", 0x2A: "#N/A",
+}
 
 type oldWorkbook struct {
 	sheetWriter

@@ -127,7 +127,7 @@ func (f pdfFile) readPages() error {
 		f.Page = 1
 		return f.showPage(1)
 	}
-	f.note("Figures are not in the text; page shows any page as a picture.")
+	f.note("Figures and strike-outs are not in the text; page shows any page as a picture.")
 	return nil
 }
 
@@ -284,12 +284,12 @@ func annotationLine(annotation references.FPDF_ANNOTATION) string {
 		}
 		return oneLine(got.Value)
 	}
-	switch kind := value("Subtype"); {
-	case kind == "Link" || kind == "Popup":
+	switch value("Subtype") {
+	case "Link", "Popup":
 		return ""
-	case kind == "Widget":
+	case "Widget":
 		return tagged(strings.TrimSpace("field "+value("T")), value("V"))
-	case kind == "StrikeOut":
+	case "StrikeOut":
 		return tagged(by("struck out", value("T")), cmp.Or(value("Contents"), "some words; page shows which"))
 	}
 	return tagged(by("comment", value("T")), value("Contents"))

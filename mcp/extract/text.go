@@ -44,7 +44,8 @@ func (r *reading) decodeText(data []byte, encoding string) (text []byte, used st
 			return nil, "", errEncoding
 		}
 		if !isSure {
-			r.note("The file has too few clues to be sure of its encoding. If it looks garbled, pass encoding, such as windows-1252.")
+			r.note("The file has too few clues to be sure of its encoding. " +
+				"If it looks garbled, pass encoding, such as windows-1252.")
 		}
 	}
 	known, err := htmlindex.Get(strings.Replace(strings.ToLower(encoding), "cp932", "shift_jis", 1))

@@ -19,7 +19,8 @@ func newPalette(theme, styles *node) palette {
 	found := palette{indexed: excelize.IndexedColorMapping}
 	for _, name := range []string{"lt1", "dk1", "lt2", "dk2", "accent1", "accent2", "accent3", "accent4", "accent5", "accent6"} {
 		colour := theme.child("themeElements", "clrScheme", name)
-		found.theme = append(found.theme, cmp.Or(colour.child("srgbClr").attribute("val"), colour.child("sysClr").attribute("lastClr")))
+		code := cmp.Or(colour.child("srgbClr").attribute("val"), colour.child("sysClr").attribute("lastClr"))
+		found.theme = append(found.theme, code)
 	}
 	if own := styles.child("colors", "indexedColors").all("rgbColor"); own != nil {
 		found.indexed = nil

@@ -62,9 +62,10 @@ type filesResult struct {
 }
 
 var getAttachment = tool.Read(tool.Spec{
-	Name:        "get_attachment",
-	Purpose:     "Read an attachment or a shared file",
-	Description: "Read an attached or shared file of up to 100 MB: image, text, PDF, Word, Excel, PowerPoint, mail, zip. Others are saved to disk.",
+	Name:    "get_attachment",
+	Purpose: "Read an attachment or a shared file",
+	Description: "Read an attached or shared file of up to 100 MB: " +
+		"image, text, PDF, Word, Excel, PowerPoint, mail, zip. Others are saved to disk.",
 }, new(shelf).getAttachment)
 
 func (s *shelf) getAttachment(ctx context.Context, call *tool.Call, in attachmentInput) (any, error) {
@@ -82,7 +83,7 @@ func (s *shelf) getAttachment(ctx context.Context, call *tool.Call, in attachmen
 		return nil, err
 	}
 	if found == nil {
-		return listFiles(choices, in)
+		return listFiles(call.PageBudget(), choices, in)
 	}
 	file, err := s.borrow(ctx, result.Scope(call.Folders.Home, call.Backlog.URL(), found.Key()))
 	if err != nil {
@@ -99,7 +100,7 @@ func (s *shelf) getAttachment(ctx context.Context, call *tool.Call, in attachmen
 	return show(ctx, call, &file.keptFile, in)
 }
 
-func listFiles(files []attached.File, in attachmentInput) (list filesResult, err error) {
+func listFiles(budget *result.Budget, files []attached.File, in attachmentInput) (list filesResult, err error) {
 	if in.Keyword != "" || in.Entry != "" || in.Save {
 		return list, tool.BadInput("keyword, entry and save are for one file. Pass its name too, or leave them out to list the files.")
 	}
@@ -108,7 +109,7 @@ func listFiles(files []attached.File, in attachmentInput) (list filesResult, err
 		return fileRow{Name: nameOf(file), Size: file.Size, Folder: file.IsFolder}
 	})
 	list.Total = len(rows)
-	list.Files, list.Next, err = result.PageList(result.PageBudget(), rows, result.Scope(rows), in.Cursor)
+	list.Files, list.Next, err = result.PageList(budget, rows, result.Scope(rows), in.Cursor)
 	return list, err
 }
 
@@ -150,7 +151,7 @@ func show(ctx context.Context, call *tool.Call, file *keptFile, in attachmentInp
 	case len(content.indexesOf(extract.Picture)) > 0:
 		return showPicture(content, about, in, start)
 	}
-	return showText(ctx, content, about, in, start)
+	return newTextPart(call, content, start).show(ctx, about, in)
 }
 
 func decodeFor(ctx context.Context, file *keptFile, in attachmentInput, start position) (*decoded, error) {
@@ -222,7 +223,8 @@ func save(call *tool.Call, file *keptFile, content *decoded) (string, error) {
 		err = saved.NoteOrigin(call, savedTo, []int64{file.ProjectID})
 	}
 	if err != nil {
-		return "", fmt.Errorf("%s could not be saved: %w. The user can free some disk space or mend the folder's permissions", name, err)
+		return "", fmt.Errorf("%s could not be saved: %w. The user can free some disk space or mend the folder's permissions",
+			name, err)
 	}
 	return savedTo, nil
 }

@@ -72,7 +72,8 @@ type piece struct {
 }
 
 // takeMatches returns the lines with the keyword that fit the budget, each after its number.
-func (p *textPart) takeMatches(ctx context.Context, rest *io.SectionReader, section extract.Section, budget *result.Budget) (string, error) {
+func (p *textPart) takeMatches(ctx context.Context, rest *io.SectionReader, budget *result.Budget) (string, error) {
+	section := p.content.Sections[p.at.section]
 	lines := &lineSplitter{isCSV: section.Kind == extract.SheetRows}
 	scanner := bufio.NewScanner(rest)
 	scanner.Buffer(make([]byte, min(rest.Size()+1, 256<<10)), 1<<20)

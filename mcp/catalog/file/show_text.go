@@ -4,10 +4,12 @@ import (
 	"context"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/extract"
 	"backlog-mcp/mcp/result"
+	"backlog-mcp/mcp/tool"
 )
 
 const (
@@ -31,7 +33,9 @@ type sheetView struct {
 type textPart struct {
 	content *decoded
 	budget  *result.Budget
-	search  *search
+	// window is more bytes than the budget can take.
+	window int64
+	search *search
 	// at is where the next text comes from.
 	at     position
 	isFull bool
@@ -41,37 +45,44 @@ type textPart struct {
 	taken map[int]string
 }
 
-func showText(ctx context.Context, content *decoded, about attachmentResult, in attachmentInput, start position) (attachmentResult, error) {
-	part := &textPart{content: content, budget: result.FullBudget(), at: start, taken: map[int]string{}}
+func newTextPart(call *tool.Call, content *decoded, start position) *textPart {
+	part := &textPart{content: content, budget: call.FullBudget(), window: onePartBytes, at: start, taken: map[int]string{}}
+	if call.ForScript {
+		part.window = utf8.UTFMax * result.MaxScriptCharacters
+	}
+	return part
+}
+
+func (p *textPart) show(ctx context.Context, about attachmentResult, in attachmentInput) (attachmentResult, error) {
 	if in.Keyword != "" {
-		part.search = newSearch(in.Keyword)
+		p.search = newSearch(in.Keyword)
 	}
-	part.budget.Spend(about)
-	isWorkbook := len(content.indexesOf(extract.SheetRows)) > 0
+	p.budget.Spend(about)
+	isWorkbook := len(p.content.indexesOf(extract.SheetRows)) > 0
 	// The first part names every sheet that it has room for, as a table of contents.
-	contents := part.budget.Share(8)
+	contents := p.budget.Share(8)
 	if isWorkbook {
-		part.budget.Reserve(result.MaxCharacters / 8)
+		p.budget.Reserve(result.MaxCharacters / 8)
 	}
-	if err := part.fill(ctx); err != nil {
+	if err := p.fill(ctx); err != nil {
 		return about, err
 	}
 
 	if isWorkbook {
-		about.Sheets = part.sheets(contents, in.Cursor == "")
-	} else if part.search == nil || !part.isEmpty() {
-		about.Text = new(part.text.String())
+		about.Sheets = p.sheets(contents, in.Cursor == "")
+	} else if p.search == nil || !p.isEmpty() {
+		about.Text = new(p.text.String())
 	}
 	switch {
-	case part.isFull:
-		about.Next = part.at.cursor()
-	case content.NextPage != 0:
-		about.Next = part.at.cursor()
-		about.addNote("Time ran out before page %d; next goes on from there.", content.NextPage)
-	case part.search != nil && part.isEmpty() && in.Cursor == "":
+	case p.isFull:
+		about.Next = p.at.cursor()
+	case p.content.NextPage != 0:
+		about.Next = p.at.cursor()
+		about.addNote("Time ran out before page %d; next goes on from there.", p.content.NextPage)
+	case p.search != nil && p.isEmpty() && in.Cursor == "":
 		about.addNote("No line has the literal text %q; keyword is no pattern or list of words.", text.Shorten(in.Keyword, 60))
 	}
-	if part.isFull && len(about.Sheets) > 1 && in.Cursor == "" && in.Entry == "" {
+	if p.isFull && len(about.Sheets) > 1 && in.Cursor == "" && in.Entry == "" {
 		about.addNote("entry picks one sheet by name.")
 	}
 	return about, nil
@@ -118,7 +129,11 @@ func (p *textPart) takeSection(ctx context.Context) error {
 	// The heading is paid for only if something comes under it.
 	budget := p.budget.Share(1)
 	if isSheet {
-		budget.Spend(sheetView{Name: section.Label, Total: section.Rows, HiddenColumns: section.HiddenColumns, Objects: "total_objects"})
+		// This is at least as long as the sheet's own view without its texts.
+		budget.Spend(sheetView{
+			Name: section.Label, Hidden: true, Total: section.Rows, TotalObjects: section.Rows,
+			HiddenColumns: section.HiddenColumns, Rows: " ", Objects: " ",
+		})
 	} else if heading != "" {
 		budget.Spend(heading)
 	}
@@ -128,7 +143,7 @@ func (p *textPart) takeSection(ctx context.Context) error {
 	switch {
 	case section.Kind == extract.Original:
 	case p.search != nil:
-		taken, err = p.takeMatches(ctx, rest, section, budget)
+		taken, err = p.takeMatches(ctx, rest, budget)
 	default:
 		taken, err = p.takeText(rest, budget)
 	}
@@ -155,7 +170,7 @@ func (p *textPart) addText(heading, taken string) {
 
 func (p *textPart) takeText(rest *io.SectionReader, budget *result.Budget) (string, error) {
 	// No budget reaches the end of this window, so a character that it cuts in two is never taken.
-	window, err := io.ReadAll(io.LimitReader(rest, onePartBytes))
+	window, err := io.ReadAll(io.LimitReader(rest, p.window))
 	taken := budget.TakeText(string(window))
 	p.isFull = int64(len(taken)) < rest.Size()
 	if p.isFull && !p.isEmpty() {

@@ -183,5 +183,6 @@ func sharedFolder(ctx context.Context, session *backlog.Session, project backlog
 			return files, err
 		}
 	}
-	return nil, tool.BadInput("The folder %s has more than %d entries, which is the limit. Open it in Backlog.", folder, maxFolderEntries)
+	return nil, tool.BadInput("The folder %s has more than %d entries, which is the limit. Open it in Backlog.",
+		folder, maxFolderEntries)
 }
