@@ -46,7 +46,7 @@ var queryTool = tool.Read(tool.Spec{
 			return newGuide(status, notes), nil
 		}
 		query := index.Query{Projects: index.IDs(status.Projects), SQL: sql}
-		answer, err := queryPage(ctx, opened, query, in.Cursor)
+		answer, err := queryPage(ctx, call, opened, query, in.Cursor)
 		answer.Index = notes
 		return answer, err
 	})
@@ -62,22 +62,22 @@ func bareSQL(typed string) string {
 	return sql
 }
 
-func queryPage(ctx context.Context, opened *index.Index, query index.Query, cursor string) (queryResult, error) {
+func queryPage(ctx context.Context, call *tool.Call, opened *index.Index, query index.Query, cursor string) (queryResult, error) {
 	var skip int64
 	if err := result.ReadCursor(cursor, query.SQL, &skip); err != nil {
 		return queryResult{}, err
 	}
 	// No character takes more than four bytes, so these are more rows than any result holds.
-	query.Skip, query.MaxBytes = int(skip), 4*result.MaxCharacters
+	query.Skip, query.MaxBytes = int(skip), 4*call.TextLimit(result.MaxCharacters)
 	table, err := opened.Query(ctx, query)
 	if err != nil {
 		return queryResult{}, err
 	}
 	answer := queryResult{Columns: table.Columns, Rows: [][]any{}, Note: strings.Join(table.Hints, " ")}
-	budget := result.FullBudget()
+	budget := call.FullBudget()
 	if !strings.Contains(strings.ToLower(query.SQL), "limit") {
 		// The model has not said how much it wants.
-		budget = result.PageBudget()
+		budget = call.PageBudget()
 	}
 	budget.Reserve(roomForNotes)
 	budget.Spend(answer)
@@ -88,7 +88,7 @@ func queryPage(ctx context.Context, opened *index.Index, query index.Query, curs
 		answer.Rows = append(answer.Rows, row)
 	}
 	if len(answer.Rows) == 0 && len(table.Rows) > 0 {
-		answer.addLongRow(table.Rows[0])
+		answer.addLongRow(call.FullBudget(), table.Rows[0])
 	}
 	if len(answer.Rows) < len(table.Rows) || table.HasMore {
 		answer.Next = result.Cursor(query.SQL, skip+int64(len(answer.Rows)))
@@ -100,8 +100,7 @@ func queryPage(ctx context.Context, opened *index.Index, query index.Query, curs
 const roomForNotes = 700
 
 // addLongRow makes one row the whole result. If it is too long even for that, its texts share the room.
-func (r *queryResult) addLongRow(row []any) {
-	budget := result.FullBudget()
+func (r *queryResult) addLongRow(budget *result.Budget, row []any) {
 	budget.Reserve(2 * roomForNotes)
 	budget.Spend(r)
 	if !budget.Take(row) {

@@ -37,8 +37,10 @@ var defaultColumns = []string{"summary", "type", "status", "priority", "assignee
 // issueColumns turns issues into rows.
 type issueColumns struct {
 	session *backlog.Session
-	chosen  []issueColumn
-	zone    *time.Location
+	// longestCell is where a row's texts are cut.
+	longestCell int
+	chosen      []issueColumn
+	zone        *time.Location
 	// parents has the key of each parent, once findParents has run.
 	parents map[int64]string
 }
@@ -86,7 +88,9 @@ func projectKeyOf(issue backlog.Issue) string {
 	return key
 }
 
-func newColumns(session *backlog.Session) *issueColumns { return &issueColumns{session: session} }
+func newColumns(session *backlog.Session) *issueColumns {
+	return &issueColumns{session: session, longestCell: view.LongestCell}
+}
 
 // chooseColumns finds the standard or custom field behind each name.
 func chooseColumns(ctx context.Context, session *backlog.Session, query *search.Query, names []string) (*issueColumns, error) {
@@ -148,22 +152,24 @@ func (c *issueColumns) loadZone(ctx context.Context) (err error) {
 }
 
 func (c *issueColumns) row(issue backlog.Issue) []any {
-	return slice.Map(c.chosen, func(column issueColumn) any { return plainCell(column.value(issue)) })
+	return slice.Map(c.chosen, func(column issueColumn) any { return cutCell(column.value(issue), c.longestCell) })
 }
 
 // cuts reports whether an issue's row has only the start of some text.
 func (c *issueColumns) cuts(issue backlog.Issue) bool {
 	return slices.ContainsFunc(c.chosen, func(column issueColumn) bool {
 		text, _ := column.value(issue).(string)
-		return view.IsLonger(text, view.LongestCell)
+		return view.IsLonger(text, c.longestCell)
 	})
 }
 
 // plainCell returns a value as JSON shows it, with nil for any that is empty.
-func plainCell(value any) any {
+func plainCell(value any) any { return cutCell(value, view.LongestCell) }
+
+func cutCell(value any, longest int) any {
 	switch value := value.(type) {
 	case backlog.User:
-		return plainCell(value.Name)
+		return cutCell(value.Name, longest)
 	case []string:
 		if len(value) == 0 {
 			return nil
@@ -172,7 +178,7 @@ func plainCell(value any) any {
 		if value == "" {
 			return nil
 		}
-		return text.Shorten(value, view.LongestCell)
+		return text.Shorten(value, longest)
 	}
 	return value
 }

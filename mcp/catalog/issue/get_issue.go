@@ -6,7 +6,6 @@ import (
 	"backlog-mcp/backlog"
 	"backlog-mcp/mcp/catalog/internal/resolve"
 	"backlog-mcp/mcp/catalog/internal/view"
-	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -46,7 +45,7 @@ var getIssue = tool.Read(tool.Spec{
 			return answer, err
 		}
 	}
-	budget := result.FullBudget()
+	budget := call.FullBudget()
 	budget.Spend(answer)
 	answer.Next, err = answer.AddTexts(issue, budget, in.Cursor)
 	if answer.Next != "" {

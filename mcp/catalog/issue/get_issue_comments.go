@@ -42,7 +42,7 @@ var getIssueComments = tool.Read(tool.Spec{
 		thread.After = link.Comment - 1
 	}
 	if text.Tidy(in.Keyword) == "" {
-		answer, err = readComments(ctx, thread, ref, in)
+		answer, err = readComments(ctx, call, thread, ref, in)
 	} else {
 		answer, err = searchComments(ctx, thread, ref, in)
 	}
@@ -53,7 +53,9 @@ var getIssueComments = tool.Read(tool.Spec{
 	return answer, err
 })
 
-func readComments(ctx context.Context, thread *view.Thread, ref string, in commentsInput) (answer commentsResult, err error) {
+func readComments(
+	ctx context.Context, call *tool.Call, thread *view.Thread, ref string, in commentsInput,
+) (answer commentsResult, err error) {
 	if err := result.ReadCursor(in.Cursor, commentsScope+ref, &thread.After, &thread.Offset, &thread.CutDigest); err != nil {
 		return answer, err
 	}
@@ -61,9 +63,9 @@ func readComments(ctx context.Context, thread *view.Thread, ref string, in comme
 	if err != nil {
 		return answer, err
 	}
-	budget := result.PageBudget()
+	budget := call.PageBudget()
 	if in.Last > 0 {
-		budget = result.FullBudget()
+		budget = call.FullBudget()
 	}
 	var more bool
 	answer.Comments, more, err = thread.Views(ctx, page, budget)

@@ -65,7 +65,7 @@ var getIssueContext = tool.Read(tool.Spec{
 		zone = time.UTC
 	}
 	answer.Issue = view.NewIssue(parts.issue, zone)
-	budget := result.FullBudget()
+	budget := call.FullBudget()
 	budget.Spend(answer)
 	budget.Reserve(roomForWarnings)
 	answer.addRelationships(parts, budget, zone)

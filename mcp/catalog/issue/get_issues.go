@@ -74,6 +74,9 @@ var getIssues = tool.Read(tool.Spec{
 		return saveIssues(ctx, call, query, columns, in, in.scope())
 	}
 	list, err := listIssues(ctx, call, query, columns, in)
+	if call.ForScript {
+		return list, err
+	}
 	for name, values := range map[string][]string{"type": in.Type, "status": in.Status, "priority": in.Priority, "assignee": in.Assignee} {
 		if len(values) == 1 && len(in.Fields) == 0 && !search.IsNegated(values[0]) {
 			list.sayOnce(name)

@@ -66,14 +66,15 @@ type listCursor struct {
 }
 
 func listIssues(ctx context.Context, call *tool.Call, query *search.Query, columns *issueColumns, in issuesInput) (list issueList, err error) {
+	columns.longestCell = call.TextLimit(view.LongestCell)
 	var from listCursor
 	err = result.ReadCursor(in.Cursor, in.scope(), &from.Offset, &from.LastID, &from.LastCreated, &from.knownTotal, &from.readAt)
 	if err != nil {
 		return list, err
 	}
-	budget, limit := result.PageBudget(), defaultIssueLimit
+	budget, limit := call.PageBudget(), defaultIssueLimit
 	if in.Limit != nil {
-		budget, limit = result.FullBudget(), *in.Limit
+		budget, limit = call.FullBudget(), *in.Limit
 	}
 	budget.Spend(columns.names())
 	budget.Reserve(2 * result.RoomForNotes)
@@ -95,6 +96,10 @@ func listIssues(ctx context.Context, call *tool.Call, query *search.Query, colum
 		return list, cmp.Or(err, zoneErr)
 	}
 	list.issueTotal = newIssueTotal(query, outcome)
+	if call.ForScript {
+		// A model is spared the columns of no rows. A script needs the same shape every time.
+		list.Columns = columns.names()
+	}
 	if limit == 0 {
 		list.note("limit 0 only counts. Leave it out to get the issues.")
 		return list, nil

@@ -80,7 +80,7 @@ var getDocument = tool.Read(tool.Spec{
 		err = answer.addMatches(document.Body, comments, in.Keyword, in.Cursor)
 		return answer, err
 	}
-	if err := answer.addTexts(document.Body, comments, in.Cursor); err != nil {
+	if err := answer.addTexts(call.FullBudget(), document.Body, comments, in.Cursor); err != nil {
 		return answer, err
 	}
 	if answer.Next == "" && !document.BodyIsStale {
@@ -90,8 +90,7 @@ var getDocument = tool.Read(tool.Spec{
 })
 
 // addTexts adds the part of the body and the comments that starts at cursor.
-func (r *documentResult) addTexts(body string, comments []documentCommentView, cursor string) error {
-	budget := result.FullBudget()
+func (r *documentResult) addTexts(budget *result.Budget, body string, comments []documentCommentView, cursor string) error {
 	budget.Spend(r)
 	pager, err := result.NewPager(budget, body, cursor)
 	if err != nil {

@@ -92,7 +92,7 @@ var getWiki = tool.Read(tool.Spec{
 		answer.Found, answer.Next, err = view.PageLines(view.LinesWith(content, in.Keyword), in.Cursor)
 		return answer, err
 	}
-	budget := result.FullBudget()
+	budget := call.FullBudget()
 	budget.Spend(answer)
 	answer.Content = new("")
 	*answer.Content, answer.Next, err = result.PageText(budget, content, in.Cursor)

@@ -63,7 +63,7 @@ var getPullRequest = tool.Read(tool.Spec{
 	if searches {
 		return &r.answer, r.search(ctx, in.Keyword, in.Cursor)
 	}
-	return &r.answer, r.read(ctx, in.Cursor)
+	return &r.answer, r.read(ctx, call.FullBudget(), in.Cursor)
 })
 
 // reading is one call of get_pull_request.
@@ -99,7 +99,7 @@ func (r *reading) search(ctx context.Context, keyword, cursor string) error {
 }
 
 // read gives the description and then the comments, from where a cursor stands.
-func (r *reading) read(ctx context.Context, cursor string) error {
+func (r *reading) read(ctx context.Context, budget *result.Budget, cursor string) error {
 	answer, thread, description := &r.answer, r.thread, r.pull.Description
 	var described int64
 	scope := r.ref.String() + description
@@ -116,7 +116,6 @@ func (r *reading) read(ctx context.Context, cursor string) error {
 	if err != nil {
 		return err
 	}
-	budget := result.FullBudget()
 	if cursor == "" {
 		r.addDetails(zone)
 		r.addIssue(ctx, budget.Share(3), zone)
