@@ -69,8 +69,8 @@ func (p *plan) pageSize(from search.Position) int {
 		return backlog.MaxPageSize
 	}
 	requests := min(int(from.Offset)/backlog.MaxPageSize+1, maxRequestsInPage)
-	// The first request also fetches the last page's last issue, to find its place.
-	return requests*backlog.MaxPageSize - 1
+	// Each request also fetches the last issue of the one before, to find its place.
+	return requests * (backlog.MaxPageSize - 1)
 }
 
 func passing(ctx context.Context, session *backlog.Session, issues []backlog.Issue, checks []check) ([]backlog.Issue, error) {
