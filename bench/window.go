@@ -71,20 +71,27 @@ type figure struct {
 	value float64
 }
 
+func (f figure) text() string {
+	if strings.Contains(f.name, "%") {
+		return fmt.Sprintf("%.2f", f.value)
+	}
+	return fmt.Sprintf("%.0f", f.value)
+}
+
 func inMillis(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-func idle(t testing.TB, app *harness.Process, state string) []figure {
+func idle(t testing.TB, app *harness.Process, state string, span time.Duration) []figure {
 	t.Helper()
 	time.Sleep(settleTime)
 	before := appCPU(t, app)
-	time.Sleep(idleTime)
+	time.Sleep(span)
 	used := appCPU(t, app) - before
 	var all, own float64
 	for _, id := range family(app) {
 		all, own = all+memoryOf(t, id, resident), own+memoryOf(t, id, unshared)
 	}
 	return []figure{
-		{state + ": idle CPU, % of a core", 100 * ratio(used, idleTime)},
+		{state + ": idle CPU, % of a core", 100 * ratio(used, span)},
 		{state + ": resident MB", all},
 		{state + ": of that, not the program's files", own},
 	}
@@ -145,12 +152,12 @@ func visit(t testing.TB, desktop *harness.Desktop, tray *harness.Tray, display s
 	}
 	timings = append(timings, figure{"Slowest later page change, ms", inMillis(slowestReturn)})
 	if thenIdle {
-		resting = append(idle(t, app, "Open"), busy(t, app, home, "Open"))
+		resting = append(idle(t, app, "Open", idleTime), busy(t, app, home, "Open"))
 	}
 	window.Close()
 	app.Await("the window to end", func() bool { return len(app.Children()) == 0 })
 	if thenIdle {
-		resting = append(append(resting, idle(t, app, "Closed to the tray")...), busy(t, app, home, "Closed to the tray"))
+		resting = append(append(resting, idle(t, app, "Closed to the tray", idleTime)...), busy(t, app, home, "Closed to the tray"))
 	}
 	display.await("an empty desktop", func(pixels []byte) bool { return !hasText(pixels) })
 	reopened := timed(func() {
@@ -178,9 +185,25 @@ func (b bench) windowFigures(t testing.TB, desktop *harness.Desktop, tray *harne
 	for i := range timings {
 		timings[i].value = medianOf(runs, func(run []figure) float64 { return run[i].value })
 	}
+	return slices.Concat(timings, resting)
+}
+
+// restWithIndex watches a tray that has filled an index and served HTTP, for long enough to see its timers.
+func (b bench) restWithIndex(t testing.TB, desktop *harness.Desktop) []figure {
+	t.Helper()
+	const span = 65 * time.Second
+	stand := demotest.Start(t, demo.Options{})
+	home := harness.NewHome(t, append(desktop.Env(), "SSL_CERT_FILE="+stand.CertFile, settings.TokenVariable+"="+harness.Token)...).Using(b.desktop)
+	home.Login(stand.URL, demo.APIKey)
+	home.Update(func(s *settings.Settings) { s.Port = harness.FreePort(t) })
+	home.MustRun("index", "on")
 	app := home.Start("--hidden")
 	defer app.Kill()
-	return slices.Concat(timings, resting, idle(t, app, "Started in the tray"))
+	home.MustRun("index", "sync")
+	client := harness.HTTP(t, harness.Endpoint(home.Settings().Port), harness.Token, harness.Identity{})
+	client.MustCall("search", harness.Args{"query": "token refresh"})
+	defer client.MCP.Close()
+	return idle(t, app, "In the tray, with an index", span)
 }
 
 func (b bench) window(t *testing.T) {
@@ -193,10 +216,9 @@ func (b bench) window(t *testing.T) {
 	sizes := mapped(scales, func(scale int) []figure { return b.windowFigures(t, desktop, tray, screen{t, conn}, scale) })
 	printTable("The window", "Figure", "Usual size", "Ten times")
 	for i, row := range sizes[0] {
-		format := "%.0f"
-		if strings.Contains(row.name, "%") {
-			format = "%.2f"
-		}
-		printRow(row.name, fmt.Sprintf(format, row.value), fmt.Sprintf(format, sizes[1][i].value))
+		printRow(row.name, row.text(), sizes[1][i].text())
+	}
+	for _, row := range b.restWithIndex(t, desktop) {
+		printRow(row.name, row.text(), "")
 	}
 }

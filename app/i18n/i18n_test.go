@@ -80,7 +80,7 @@ func TestEveryTextHasJapanese(t *testing.T) {
 			return
 		}
 		var values []any
-		for i, verb := range verbs.FindAllString(english, -1) {
+		for i, verb := range verbs.FindAllString(strings.ReplaceAll(english, "%%", ""), -1) {
 			values = append(values, map[byte]any{'s': fmt.Sprint("value", i), 'd': 7000 + i, 'f': 0.5}[verb[len(verb)-1]])
 		}
 		filled := fmt.Sprintf(japanese, values...)

@@ -28,6 +28,7 @@ type State struct {
 	Keys        *Keys
 	Projects    *Projects
 	Calls       *Calls
+	Indexes     *Indexes
 	Clients     *Clients
 	Proposals   *Proposals
 	// BusyPort is the HTTP port while another program holds it, or 0.
@@ -48,6 +49,7 @@ func New(loop *Loop, host *host.Host, options Options, maxCalls int) *State {
 		Clients:     &Clients{loop: loop, store: host.Store, settings: settings},
 	}
 	s.Projects = &Projects{loop: loop, spaces: host.Spaces, keys: s.Keys, lists: map[string]ProjectList{}}
+	s.Indexes = &Indexes{Pace: 2 * time.Second, loop: loop, spaces: host.Spaces, settings: settings}
 	s.Calls.onCall = s.Keys.noteCall
 	s.Calls.onNewClient = s.Clients.Scan
 	settings.Observe(s.followSettings)
@@ -71,4 +73,5 @@ func (s *State) followSettings(before space.State) {
 		s.Clients.Scan()
 	}
 	s.Keys.CheckUntested()
+	s.Indexes.Read()
 }

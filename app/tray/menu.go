@@ -41,6 +41,7 @@ func newMenu(t *tray) *menu {
 	m.add(nil, m.problem)
 	m.addList(nil, 1+menuWaiting, m.waiting)
 	m.addList(nil, menuBatches, m.batches)
+	m.add(nil, m.indexProgress)
 	m.addList(nil, menuGrants+1, m.grants)
 	systray.AddSeparator()
 	m.add(nil, m.power)
@@ -65,6 +66,16 @@ func (m *menu) problem() row {
 		return row{}
 	}
 	return m.leadTo(problems[0].Title+"…", place.Place{})
+}
+
+// indexProgress tells of one space, since they are filled in turn.
+func (m *menu) indexProgress() row {
+	filling := m.tray.Indexes.Filling()
+	if len(filling) == 0 {
+		return row{}
+	}
+	status, _ := m.tray.Indexes.Of(filling[0])
+	return m.leadTo(i18n.T("Filling the search index: %s", status.Progress()), place.Spaces)
 }
 
 func (m *menu) power() row {

@@ -5,6 +5,7 @@ package tray
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"backlog-mcp/app/clipboard"
 	"backlog-mcp/app/i18n"
@@ -45,7 +46,11 @@ func newTray(ctx context.Context, quit context.CancelCauseFunc, host *host.Host,
 	})
 	loop.OnChange = t.redraw
 	t.State = state.New(loop, host, options, keptCalls)
-	t.window = &windowProcess{loop: loop, demo: options.Demo, demoID: host.Spaces.DemoID(), onFailure: t.windowFailed, onClosed: t.windowClosed}
+	t.Indexes.Pace = 15 * time.Second
+	t.window = &windowProcess{
+		loop: loop, demo: options.Demo, demoID: host.Spaces.DemoID(),
+		onFailure: t.windowFailed, onClosed: t.windowClosed,
+	}
 	t.notes = newNotes(loop, t.window.open)
 	t.endpoint = &endpoint{loop: loop, host: host, version: options.Version}
 	t.Calls.OnWidened = t.notes.widened

@@ -15,6 +15,7 @@ import (
 	"backlog-mcp/app/window/activitypage"
 	"backlog-mcp/app/window/clientedit"
 	"backlog-mcp/app/window/clientspage"
+	"backlog-mcp/app/window/indexcard"
 	"backlog-mcp/app/window/loginitem"
 	"backlog-mcp/app/window/reviewpage"
 	"backlog-mcp/app/window/settingspage"
@@ -50,11 +51,12 @@ func newParts(sh *shell.Shell, st *state.State, host *host.Host) parts {
 	spaces := &spaceform.Connector{Shell: sh, Settings: st.Settings, Spaces: host.Spaces}
 	editor := &clientedit.Editor{Shell: sh, Settings: st.Settings, Clients: st.Clients, Calls: st.Calls, Spaces: host.Spaces, Log: host.Log}
 	levels := &access.Editor{Shell: sh, Settings: st.Settings, Projects: st.Projects}
+	indexes := &indexcard.Card{Shell: sh, Settings: st.Settings, Projects: st.Projects, Indexes: st.Indexes}
 	login := &loginitem.Item{Shell: sh, Settings: st.Settings, Clients: st.Clients}
 
 	setup := &setuppage.Page{
 		Shell: sh, Settings: st.Settings, Keys: st.Keys, Calls: st.Calls, Clients: st.Clients,
-		Spaces: spaces, Editor: editor, Levels: levels, Login: login,
+		Spaces: spaces, Editor: editor, Levels: levels, Index: indexes, Login: login,
 	}
 	activity := &activitypage.Page{
 		Shell: sh, Calls: st.Calls, Log: host.Log, Proposals: host.Proposals, Commits: host.Commits, Pipeline: host.Pipeline,
@@ -65,7 +67,7 @@ func newParts(sh *shell.Shell, st *state.State, host *host.Host) parts {
 	tools := toolspage.New(sh, st.Settings, st.Calls, editor, host)
 	settings := &settingspage.Page{
 		Shell: sh, Settings: st.Settings, Preferences: st.Preferences, Keys: st.Keys, Host: host,
-		Spaces: spaces, Levels: levels, Login: login,
+		Spaces: spaces, Levels: levels, Index: indexes, Login: login,
 	}
 	return parts{
 		tools: tools, spaces: spaces, editor: editor, approvals: &review.Dialog{Desk: desk},

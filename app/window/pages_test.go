@@ -216,6 +216,23 @@ func TestSpacesAndKeys(t *testing.T) {
 		t.Error("the client's file still has the key")
 	}
 
+	r.press("Turn on")
+	r.await("the projects", func() bool { return r.state.Projects.Of(first.URL).Loaded })
+	r.see("Issues: ")
+	r.press("Manage")
+	r.choose(0)
+	r.see(demo.SecretProject)
+	r.tick("Also the text in attachments of up to 10 MB")
+	r.press("Save")
+	r.see("Tick at least one project")
+	r.tick("Every project that is not hidden, new ones too")
+	r.press("Save")
+	r.awaitSetting("one project in the index", func(s settings.Settings) bool { return len(s.Indexes[first.URL].Projects) == 1 })
+	r.press("Manage")
+	r.choose(1)
+	r.press("Delete")
+	r.awaitSetting("no index", func(s settings.Settings) bool { return len(s.Indexes) == 0 })
+
 	r.write(".cursor/mcp.json", nulab(demo.ColleagueAPIKey))
 	r.press("Clients", "Move from Nulab's server…", "Move")
 	r.see("stays connected as " + demo.MyName)

@@ -68,5 +68,8 @@ func Size(bytes int) string {
 	if bytes < 1000 {
 		return fmt.Sprintf("%d B", bytes)
 	}
-	return fmt.Sprintf("%.1f KB", float64(bytes)/1000)
+	if bytes < 1_000_000 {
+		return fmt.Sprintf("%.1f KB", float64(bytes)/1000)
+	}
+	return fmt.Sprintf("%.1f MB", float64(bytes)/1_000_000)
 }

@@ -53,6 +53,8 @@ func (i *Item) need() string {
 		return i18n.T("A client connects over HTTP, which works only while this app is running.")
 	case i.Settings.HighestLevel() >= settings.Ask:
 		return i18n.T("This app has to be running to ask you about a change.")
+	case i.Settings.HasIndex():
+		return i18n.T("While this app is running, the search index fills and stays current between your chats.")
 	}
 	return ""
 }

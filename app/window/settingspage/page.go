@@ -11,6 +11,7 @@ import (
 	"backlog-mcp/app/state"
 	"backlog-mcp/app/ui"
 	"backlog-mcp/app/window/access"
+	"backlog-mcp/app/window/indexcard"
 	"backlog-mcp/app/window/loginitem"
 	"backlog-mcp/app/window/shell"
 	"backlog-mcp/app/window/spaceform"
@@ -27,6 +28,7 @@ type Page struct {
 
 	Spaces *spaceform.Connector
 	Levels *access.Editor
+	Index  *indexcard.Card
 	Login  *loginitem.Item
 
 	tab     string

@@ -46,7 +46,7 @@ func (p *Page) spaceCard(s *state.Scope, served space.Served) ui.Object {
 	})
 	if !p.Levels.CanEdit(served) {
 		fixed := i18n.T("This space and its access come from environment variables, so they cannot be changed here.")
-		return ui.Card(head, ui.Notice(ui.Accent, words.Level(served.Access.Level), fixed))
+		return ui.Card(head, ui.Notice(ui.Accent, words.Level(served.Access.Level), fixed), ui.Rule(), p.Index.Build(s, served))
 	}
 	overridden := shell.Live(s, func() bool {
 		active, _ := p.Settings.Space(served.URL)
@@ -55,7 +55,10 @@ func (p *Page) spaceCard(s *state.Scope, served space.Served) ui.Object {
 	}, func(overridden bool) ui.Object {
 		return ui.When(overridden, ui.Notice(ui.Warn, "", i18n.T("Environment variables of this app override part of what is set here.")))
 	})
-	return ui.Card(head, ui.Rule(), p.Levels.SpaceLevel(s, served), overridden, p.Login.Offer(s), ui.Rule(), p.Levels.ProjectList(s, served))
+	return ui.Card(head, ui.Rule(),
+		p.Levels.SpaceLevel(s, served), overridden, p.Login.Offer(s), ui.Rule(),
+		p.Index.Build(s, served), ui.Rule(),
+		p.Levels.ProjectList(s, served))
 }
 
 func (p *Page) spaceHead(served space.Served, account space.Account) ui.Object {

@@ -9,6 +9,7 @@ import (
 	"backlog-mcp/app/ui"
 	"backlog-mcp/app/window/access"
 	"backlog-mcp/app/window/clientedit"
+	"backlog-mcp/app/window/indexcard"
 	"backlog-mcp/app/window/loginitem"
 	"backlog-mcp/app/window/shell"
 	"backlog-mcp/app/window/spaceform"
@@ -25,6 +26,7 @@ type Page struct {
 	Spaces *spaceform.Connector
 	Editor *clientedit.Editor
 	Levels *access.Editor
+	Index  *indexcard.Card
 	Login  *loginitem.Item
 }
 

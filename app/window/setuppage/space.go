@@ -75,6 +75,6 @@ func (p *Page) projectsStep(s *state.Scope) ui.Object {
 		if open {
 			list = p.Levels.ProjectList(inner, space)
 		}
-		return this.with(list)
+		return this.with(list, ui.When(!space.Demo, ui.Column(8, ui.Rule(), p.Index.Build(inner, space))))
 	})
 }
