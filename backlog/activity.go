@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -29,7 +30,7 @@ type ActivityContent struct {
 	Title      string            `json:"title"`
 	Folder     string            `json:"dir"`
 	Ref        string            `json:"ref"`
-	Comment    LooseText         `json:"comment"`
+	Comment    ActivityComment   `json:"comment"`
 	Changes    []ActivityChange  `json:"changes"`
 	Repository Item              `json:"repository"`
 	Issue      *ActivityContent  `json:"issue"`
@@ -39,6 +40,28 @@ type ActivityContent struct {
 	Commits    int               `json:"revision_count"`
 	Teams      []Item            `json:"parties"`
 	Users      []User            `json:"users"`
+}
+
+// ActivityComment is an event's comment, or a commit's message, which has no id.
+type ActivityComment struct {
+	ID   int64
+	Text string
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *ActivityComment) UnmarshalJSON(data []byte) error {
+	if data[0] != '{' {
+		return (*LooseText)(&c.Text).UnmarshalJSON(data)
+	}
+	var comment struct {
+		// A document's comment has an id of letters.
+		ID      LooseText `json:"id"`
+		Content LooseText `json:"content"`
+	}
+	err := json.Unmarshal(data, &comment)
+	c.ID, _ = strconv.ParseInt(string(comment.ID), 10, 64)
+	c.Text = string(comment.Content)
+	return err
 }
 
 // ActivityChange is one changed field. A status or priority is its id here.

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"backlog-mcp/backlog"
-	"backlog-mcp/internal/safe"
 	"backlog-mcp/internal/slice"
 )
 
@@ -26,22 +25,6 @@ func People(ctx context.Context, session *backlog.Session, projectNames []string
 	}
 	lists, err := listsOf(ctx, projects, session.Members, len(projectNames) > 0)
 	return backlog.Distinct(slices.Concat(lists...)), err
-}
-
-// ProjectsAndPeople finds the named projects, and the named people among their members.
-func ProjectsAndPeople(ctx context.Context, session *backlog.Session, projectNames, names []string) (projects []backlog.Project, people []backlog.User, err error) {
-	if len(names) > 0 {
-		safe.Go(func() { _, _ = session.Myself(ctx) })
-	}
-	if len(projectNames) > 0 {
-		if projects, err = Projects(ctx, session, projectNames); err != nil {
-			return nil, nil, err
-		}
-	}
-	people, err = backlog.Each(ctx, names, func(ctx context.Context, name string) (backlog.User, error) {
-		return Person(ctx, session, projects, name)
-	})
-	return projects, backlog.Distinct(people), err
 }
 
 // spaceUsers returns the whole space's users. It reports false when the key

@@ -68,7 +68,8 @@ func TestPullRequestsWithoutAnAssignee(t *testing.T) {
 		return catalogtest.Get[struct{ Total int }](rig, "get_pull_requests", `{"assignee":`+assignee+`}`).Total
 	}
 	text := rig.OK("get_pull_requests", `{"assignee":"none"}`)
-	if !strings.Contains(text, "For anyone") || strings.Contains(text, `"assignee"`) || total(`["none","me"]`) != total(`"none"`)+total(`"me"`) {
+	if !strings.Contains(text, "For anyone") || strings.Contains(text, `"assignee"`) || total(`["none","me"]`) != total(`"none"`)+total(`"me"`) ||
+		total(`"not me"`) != total(`""`)-total(`"me"`) {
 		t.Errorf("got %s", text)
 	}
 }

@@ -104,12 +104,12 @@ var everydayReads = []struct {
 	paths string
 }{
 	{readCall{"get_issue", `{"issue":"APP-4"}`}, "/issues/APP-4"},
-	{readCall{"get_issue_context", `{"backlog_url":"APP-7"}`}, "/issues/APP-7 /issues/APP-7/comments /issues/APP-7/relatedIssues"},
+	{readCall{"get_issue_context", `{"backlog_url":"SHOP-5"}`}, "/issues/SHOP-5 /issues/SHOP-5/comments /issues/SHOP-5/relatedIssues"},
 	{readCall{"get_issue_comments", `{"issue":"APP-9","last":5}`}, "/issues/APP-9/comments /issues/APP-9/comments/count"},
-	{readCall{"get_issues", `{"assignee":"me","status":"not closed"}`}, "/issues /issues/count"},
+	{readCall{"get_issues", `{"assignee":"me","status":"not closed"}`}, "/issues /issues/count /issues/count /issues/count"},
 	{readCall{"get_issues", `{"project":"APP","milestone":"current","category":["iOS","none"],"group_by":"assignee"}`}, "/issues /issues /issues /issues/count"},
 	{readCall{"get_space_activities", `{"user":"Emma Clarke"}`}, "/users/410003/activities"},
-	{readCall{"get_notifications", `{}`}, "/notifications /notifications/count /notifications/count"},
+	{readCall{"get_notifications", `{}`}, "/notifications /notifications/count /notifications/count /users/410001/activities"},
 	{readCall{"get_watching_list_items", `{}`}, "/users/410001/watchings /users/410001/watchings/count"},
 	{readCall{"get_myself", `{}`}, "/users/myself"},
 	{readCall{"get_users", `{"project":"APP"}`}, "/projects/APP/users"},

@@ -13,6 +13,7 @@ import (
 	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/result"
+	"backlog-mcp/mcp/tool"
 )
 
 // activityTypes says, by Backlog's number, what an event is about and what was done.
@@ -22,9 +23,11 @@ var activityTypes = [...]struct{ subject, did string }{
 	5: {"wiki", "created"}, 6: {"wiki", "updated"}, 7: {"wiki", "deleted"},
 	8: {"file", "added"}, 9: {"file", "updated"}, 10: {"file", "deleted"},
 	11: {"git", "committed to Subversion"}, 12: {"git", "pushed"}, 13: {"git", "created"},
-	18: {"pull_request", "created"}, 19: {"pull_request", "updated"}, 20: {"pull_request", "commented"}, 21: {"pull_request", "deleted or merged"},
+	18: {"pull_request", "created"}, 19: {"pull_request", "updated"},
+	20: {"pull_request", "commented"}, 21: {"pull_request", "deleted or merged"},
 	15: {"project", "added members"}, 16: {"project", "removed members"}, 25: {"project", "added teams"}, 26: {"project", "removed teams"},
-	22: {"project", "created milestone"}, 23: {"project", "updated milestone"}, 24: {"project", "deleted milestone"}, 34: {"project", "deleted a status"},
+	22: {"project", "created milestone"}, 23: {"project", "updated milestone"},
+	24: {"project", "deleted milestone"}, 34: {"project", "deleted a status"},
 	36: {"document", "created"}, 37: {"document", "deleted"}, 38: {"document", "retitled"}, 39: {"document", "updated"},
 	40: {"document", "commented"}, 41: {"document", "edited a comment"}, 42: {"document", "deleted a comment"},
 	43: {"document", "replied"}, 44: {"document", "edited a reply"}, 45: {"document", "deleted a reply"},
@@ -60,18 +63,27 @@ type activityEvent struct {
 
 // activityGroups gathers events, newest first, while they fit a budget.
 type activityGroups struct {
-	session    *backlog.Session
-	zone       *time.Location
-	budget     *result.Budget
-	namePeople bool
-	bySubject  map[activitySubject]*activityGroup
-	ordered    []*activityGroup
-	// cut is set once a comment is shortened.
-	cut bool
+	session *backlog.Session
+	zone    *time.Location
+	budget  *result.Budget
+	// longestComment is where a comment is cut, and cut is set once one is.
+	longestComment int
+	cut            bool
+	namePeople     bool
+	bySubject      map[activitySubject]*activityGroup
+	ordered        []*activityGroup
 }
 
-func newActivityGroups(session *backlog.Session, zone *time.Location, budget *result.Budget, namePeople bool) *activityGroups {
-	return &activityGroups{session, zone, budget, namePeople, map[activitySubject]*activityGroup{}, []*activityGroup{}, false}
+func newActivityGroups(call *tool.Call, zone *time.Location, budget *result.Budget, namePeople bool) *activityGroups {
+	return &activityGroups{
+		session:        call.Backlog,
+		zone:           zone,
+		budget:         budget,
+		longestComment: call.TextLimit(view.LongestExcerpt),
+		namePeople:     namePeople,
+		bySubject:      map[activitySubject]*activityGroup{},
+		ordered:        []*activityGroup{},
+	}
 }
 
 // list returns the groups with the latest first, and the events of each in the order that they happened.
@@ -84,9 +96,11 @@ func (g *activityGroups) list() []*activityGroup {
 
 // addEach adds the activities to keep, and returns how many it got through.
 func (g *activityGroups) addEach(ctx context.Context, page []backlog.Activity, keep func(backlog.Activity) bool) (used int, err error) {
+	// The feed gives statuses by id, so the names of all projects are asked for together.
 	asked := map[int64]bool{}
+	isStatus := func(change backlog.ActivityChange) bool { return change.Field == "status" }
 	for _, a := range page {
-		if !asked[a.Project.ID] && keep(a) && slices.ContainsFunc(a.Content.Changes, func(c backlog.ActivityChange) bool { return c.Field == "status" }) {
+		if !asked[a.Project.ID] && keep(a) && slices.ContainsFunc(a.Content.Changes, isStatus) {
 			asked[a.Project.ID] = true
 			g.session.Statuses(a.Project.Key).Prefetch(ctx)
 		}
@@ -102,12 +116,21 @@ func (g *activityGroups) addEach(ctx context.Context, page []backlog.Activity, k
 	return len(page), nil
 }
 
-func (g *activityGroups) add(ctx context.Context, a backlog.Activity) (added bool, err error) {
-	subject, did := "project", "event of type "+strconv.Itoa(a.Type)
-	if a.Type > 0 && a.Type < len(activityTypes) && activityTypes[a.Type].did != "" {
-		subject, did = activityTypes[a.Type].subject, activityTypes[a.Type].did
+func describeType(number int) (subject, did string) {
+	if number > 0 && number < len(activityTypes) && activityTypes[number].did != "" {
+		return activityTypes[number].subject, activityTypes[number].did
 	}
-	event := activityEvent{At: backlog.FormatTime(a.Created, g.zone), Did: did, What: activityDetail(subject, a.Content), Comment: view.Excerpt(string(a.Content.Comment), view.LongestExcerpt)}
+	return "project", "event of type " + strconv.Itoa(number)
+}
+
+func (g *activityGroups) add(ctx context.Context, a backlog.Activity) (added bool, err error) {
+	subject, did := describeType(a.Type)
+	event := activityEvent{
+		At:      backlog.FormatTime(a.Created, g.zone),
+		Did:     did,
+		What:    activityDetail(subject, a.Content),
+		Comment: view.Excerpt(a.Content.Comment.Text, g.longestComment),
+	}
 	if g.namePeople {
 		event.By = a.CreatedBy.Name
 	}
@@ -144,7 +167,8 @@ func (g *activityGroups) add(ctx context.Context, a backlog.Activity) (added boo
 		held := g.bySubject[group.activitySubject]
 		if held == nil {
 			held = &group
-			g.bySubject[group.activitySubject], g.ordered = held, append(g.ordered, held)
+			g.bySubject[group.activitySubject] = held
+			g.ordered = append(g.ordered, held)
 		}
 		held.Events = append(held.Events, event)
 	}
@@ -157,7 +181,8 @@ func newActivityGroup(subject, project string, content backlog.ActivityContent) 
 	case subject == "issue" && content.KeyID != 0:
 		group.Issue = fmt.Sprintf("%s-%d", project, content.KeyID)
 	case subject == "pull_request":
-		group.PullRequest = backlog.PullRequestRef{Project: project, Repository: content.Repository.Name, Number: strconv.FormatInt(content.Number, 10)}.String()
+		number := strconv.FormatInt(content.Number, 10)
+		group.PullRequest = backlog.PullRequestRef{Project: project, Repository: content.Repository.Name, Number: number}.String()
 		if content.Issue != nil {
 			group.LinkedIssue = content.Issue.IssueKey
 		}
@@ -178,15 +203,18 @@ func activityDetail(subject string, content backlog.ActivityContent) string {
 	var parts []string
 	switch {
 	case subject == "project":
-		parts = slices.Concat(backlog.Names(content.Users), backlog.Names(content.Teams), []string{cmp.Or(content.Name, content.Summary, content.Title)})
+		parts = slices.Concat(backlog.Names(content.Users), backlog.Names(content.Teams))
+		parts = append(parts, cmp.Or(content.Name, content.Summary, content.Title))
 	case content.Ref != "":
-		parts = []string{fmt.Sprintf("%s (commits: %d)", strings.TrimPrefix(content.Ref, "refs/heads/"), max(content.Commits, len(content.Revisions)))}
+		branch := strings.TrimPrefix(content.Ref, "refs/heads/")
+		parts = []string{fmt.Sprintf("%s (commits: %d)", branch, max(content.Commits, len(content.Revisions)))}
 		for _, revision := range content.Revisions {
-			title, _, _ := strings.Cut(string(revision.Comment), "\n")
+			title, _, _ := strings.Cut(revision.Comment.Text, "\n")
 			parts = append(parts, title)
 		}
 	}
-	return view.Excerpt(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; "), view.LongestExcerpt)
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	return view.Excerpt(strings.Join(parts, "; "), view.LongestExcerpt)
 }
 
 func (g *activityGroups) changes(ctx context.Context, subject string, a backlog.Activity) (views []view.Change, err error) {

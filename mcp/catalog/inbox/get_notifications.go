@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
@@ -29,6 +28,8 @@ type notificationView struct {
 	By     string `json:"by,omitempty"`
 	Reason string `json:"reason"`
 	Read   bool   `json:"read,omitempty"`
+	// Answered is set if the user has commented there since.
+	Answered bool `json:"answered,omitempty"`
 	activitySubject
 	Title    string        `json:"title,omitempty"`
 	Status   string        `json:"status,omitempty"`
@@ -39,24 +40,30 @@ type notificationView struct {
 	Text     string        `json:"text,omitempty"`
 }
 
-type notificationList struct {
+type notificationCounts struct {
 	Total *int `json:"total,omitempty"`
 	// Badge is the number on Backlog's bell, which looking at the list clears.
-	Badge         *int               `json:"badge,omitempty"`
+	Badge *int `json:"badge,omitempty"`
+}
+
+type notificationList struct {
+	notificationCounts
 	Notifications []notificationView `json:"notifications"`
 	Note          string             `json:"note,omitempty"`
 	Warning       string             `json:"warning,omitempty"`
 	Next          string             `json:"next,omitempty"`
 }
 
+type notificationsInput struct {
+	All    bool   `json:"all" doc:"Also those already read"`
+	Cursor string `json:"cursor" doc:"The last result's next"`
+}
+
 var getNotifications = tool.Read(tool.Spec{
 	Name:        "get_notifications",
 	Purpose:     "Read your notifications",
 	Description: "Your unread notifications, newest first, each with its issue's state and the comment. Marks nothing as read.",
-}, func(ctx context.Context, call *tool.Call, in struct {
-	All    bool   `json:"all" doc:"Also those already read"`
-	Cursor string `json:"cursor" doc:"The last result's next"`
-}) (list notificationList, err error) {
+}, func(ctx context.Context, call *tool.Call, in notificationsInput) (list notificationList, err error) {
 	session, scope := call.Backlog, result.Scope("notifications", in.All)
 	inbox := &feed[backlog.Notification]{fetch: session.Notifications, id: func(n backlog.Notification) int64 { return n.ID }}
 	// left is how many are older than the cursor, or 0 if that is not known.
@@ -71,46 +78,19 @@ var getNotifications = tool.Read(tool.Spec{
 	ctx, cancel := context.WithTimeout(ctx, search.ScanTime)
 	defer cancel()
 	session.PrefetchZone(ctx)
-	var counts safe.Group
-	count := func(query url.Values) *int {
-		if session.HidesProjects() {
-			return nil
-		}
-		counted := new(0)
-		counts.Go(func() (err error) { *counted, err = session.CountNotifications(ctx, query); return err })
-		return counted
-	}
-	list.Badge = count(url.Values{"alreadyRead": {"false"}})
-	if in.All {
-		list.Total = count(nil)
-	} else if left > 0 {
-		list.Total = count(url.Values{"resourceAlreadyRead": {"false"}})
-	}
+	awaitCounts := safe.Start(func() (notificationCounts, error) { return countNotifications(ctx, session, in.All, left > 0) })
 
-	list.Notifications = []notificationView{}
-	budget := result.PageBudget()
-	budget.Reserve(result.RoomForNotes)
-	more, err := inbox.read(ctx, func(page []backlog.Notification) (int, error) {
-		for i, notification := range page {
-			shown, err := newNotificationView(ctx, session, notification)
-			if err != nil || !budget.Take(shown) && len(list.Notifications) > 0 {
-				return i, err
-			}
-			list.Notifications = append(list.Notifications, shown)
-			if strings.HasSuffix(shown.Text, "…") {
-				list.Note = view.ExcerptNote
-			}
-		}
-		return len(page), nil
-	})
-	countErr := counts.Wait()
+	more, err := list.fill(ctx, call, inbox)
 	if search.IsPassing(err) && inbox.before != 0 {
-		list.Warning, err = "Older notifications were not read: next continues. "+err.Error(), nil
-	}
-	if err := cmp.Or(err, countErr); err != nil {
+		list.Warning = "Older notifications were not read: next continues. " + err.Error()
+	} else if err != nil {
 		return list, err
 	}
-	if list.Total = cmp.Or(list.Total, unread.Total); in.Cursor == "" && list.Total != nil {
+	if list.notificationCounts, err = awaitCounts(); err != nil {
+		return list, err
+	}
+	list.Total = cmp.Or(list.Total, unread.Total)
+	if in.Cursor == "" && list.Total != nil {
 		left = int64(*list.Total)
 	}
 	if more {
@@ -121,44 +101,108 @@ var getNotifications = tool.Read(tool.Spec{
 	return list, nil
 })
 
-func newNotificationView(ctx context.Context, session *backlog.Session, n backlog.Notification) (shown notificationView, err error) {
-	zone, err := session.Zone(ctx)
+// countNotifications leaves out what the reading of unread ones counts itself, and all while a project is hidden.
+func countNotifications(ctx context.Context, session *backlog.Session, all, continues bool) (counts notificationCounts, err error) {
+	if session.HidesProjects() {
+		return counts, nil
+	}
+	queries := []url.Values{{"alreadyRead": {"false"}}}
+	if all {
+		queries = append(queries, nil)
+	} else if continues {
+		queries = append(queries, url.Values{"resourceAlreadyRead": {"false"}})
+	}
+	counted, err := backlog.Each(ctx, queries, session.CountNotifications)
+	counts.Badge = &counted[0]
+	if len(counted) > 1 {
+		counts.Total = &counted[1]
+	}
+	return counts, err
+}
+
+// fill adds as many notifications as fit, and reports whether more are left.
+func (l *notificationList) fill(ctx context.Context, call *tool.Call, inbox *feed[backlog.Notification]) (more bool, err error) {
+	l.Notifications = []notificationView{}
+	budget := call.PageBudget()
+	budget.Reserve(result.RoomForNotes)
+	answers := startReplies(ctx, call.Backlog)
+	more, err = inbox.read(ctx, func(page []backlog.Notification) (int, error) {
+		for i, notification := range page {
+			shown, err := newNotificationView(ctx, call, notification)
+			if err != nil {
+				return i, err
+			}
+			shown.Answered = answers.follow(ctx, shown.activitySubject, notification)
+			if !budget.Take(shown) && len(l.Notifications) > 0 {
+				return i, nil
+			}
+			l.Notifications = append(l.Notifications, shown)
+			if strings.HasSuffix(shown.Text, "…") {
+				l.Note = view.ExcerptNote
+			}
+		}
+		return len(page), nil
+	})
+	if answers.incomplete {
+		l.Note = strings.TrimSpace(l.Note + " Some may have been answered without being marked so.")
+	}
+	return more, err
+}
+
+func newNotificationView(ctx context.Context, call *tool.Call, n backlog.Notification) (shown notificationView, err error) {
+	zone, err := call.Backlog.Zone(ctx)
 	if err != nil {
 		return shown, err
 	}
-	shown = notificationView{ID: n.ID, At: backlog.FormatTime(n.Created, zone), By: n.Sender.Name, Reason: cmp.Or(notificationReasons[n.Reason], "other"), Read: n.Opened}
+	shown = notificationView{
+		ID:     n.ID,
+		At:     backlog.FormatTime(n.Created, zone),
+		By:     n.Sender.Name,
+		Reason: cmp.Or(notificationReasons[n.Reason], "other"),
+		Read:   n.Opened,
+	}
 	switch {
 	case n.PullRequest != nil:
-		pull := n.PullRequest
-		ref := backlog.PullRequestRef{Project: n.Project.Key, Number: strconv.FormatInt(pull.Number, 10)}
-		if n.Repository != nil {
-			ref.Repository = n.Repository.Name
-		} else {
-			ref.Repository, err = view.NameByID(ctx, session.Repositories(n.Project.Key), pull.RepositoryID)
+		repository, err := repositoryName(ctx, call.Backlog, n)
+		if err != nil {
+			return shown, err
 		}
-		shown.PullRequest, shown.Title, shown.Status, shown.Assignee = ref.String(), pull.Summary, pull.Status.Name, pull.Assignee.Name
-		shown.quote(n.PullRequestComment, pull.Description, zone)
+		row := view.NewPullRequestRow(n.Project.Key, repository, *n.PullRequest)
+		shown.PullRequest, shown.Title = row.Ref, row.Summary
+		shown.Status, shown.Assignee = row.Status, row.Assignee
+		shown.quote(n.PullRequestComment, n.PullRequest.Description, zone)
 	case n.Issue != nil:
 		row := view.NewIssueRow(*n.Issue, zone)
-		shown.Issue, shown.Title, shown.Status, shown.Priority, shown.Assignee, shown.DueDate = row.Key, row.Summary, row.Status, row.Priority, row.Assignee, row.DueDate
+		shown.Issue, shown.Title = row.Key, row.Summary
+		shown.Status, shown.Priority = row.Status, row.Priority
+		shown.Assignee, shown.DueDate = row.Assignee, row.DueDate
 		shown.quote(n.Comment, n.Issue.Description, zone)
 	case n.Document != nil:
 		shown.Project, shown.Document, shown.Title = n.Project.Key, n.Document.ID, n.Document.Title
 		if comment := cmp.Or(n.DocumentReply, n.DocumentComment); comment != nil {
-			shown.Text = view.Excerpt(comment.Text, view.LongestExcerpt)
+			shown.Text = comment.Text
 		}
 	default:
 		shown.Project, shown.Title = n.Project.Key, n.Project.Name
 	}
-	return shown, err
+	shown.Text = view.Excerpt(shown.Text, call.TextLimit(view.LongestExcerpt))
+	return shown, nil
+}
+
+func repositoryName(ctx context.Context, session *backlog.Session, n backlog.Notification) (string, error) {
+	if n.Repository != nil {
+		return n.Repository.Name, nil
+	}
+	return view.NameByID(ctx, session.Repositories(n.Project.Key), n.PullRequest.RepositoryID)
 }
 
 // quote shows the comment that a notification is for or, if it says nothing, the description.
 func (v *notificationView) quote(comment *backlog.Comment, description string, zone *time.Location) {
 	if comment != nil {
-		v.Text, v.Changes = view.Excerpt(comment.Content, view.LongestExcerpt), slice.Map(view.NewComment(*comment, zone).Changes, briefChange)
+		v.Text = strings.TrimSpace(comment.Content)
+		v.Changes = slice.Map(view.NewComment(*comment, zone).Changes, briefChange)
 	}
 	if v.Text == "" && len(v.Changes) == 0 {
-		v.Text = view.Excerpt(description, view.LongestExcerpt)
+		v.Text = description
 	}
 }

@@ -87,3 +87,28 @@ func TestTriagingPageByPageMissesNoNotification(t *testing.T) {
 	}
 	catalogtest.WantEachOnce(t, ids, 261)
 }
+
+func TestANotificationIsMarkedOnceAnswered(t *testing.T) {
+	t.Parallel()
+	rig := catalogtest.Start(t, demo.Options{})
+	answered := func() bool {
+		return catalogtest.Get[struct{ Notifications []struct{ Answered bool } }](rig, "get_notifications", `{}`).Notifications[0].Answered
+	}
+	for _, thread := range []string{"/issues/APP-9/comments", "/projects/APP/git/repositories/mobile-app/pullRequests/2/comments"} {
+		reply := func() { catalogtest.ActAs(t, rig, demo.APIKey, "POST", thread, "content", "Looking.") }
+		// All of this falls within a second or so.
+		reply()
+		catalogtest.ActAs(t, rig, demo.ColleagueAPIKey, "POST", thread, "content", "Well?", "notifiedUserId[]", demo.MyID)
+		catalogtest.ActAs(t, rig, demo.APIKey, "PATCH", "/issues/APP-9", "summary", "Only a field: "+thread)
+		if answered() {
+			t.Errorf("%s: an earlier comment counts as the answer", thread)
+		}
+		reply()
+		for range 120 {
+			catalogtest.ActAs(t, rig, demo.APIKey, "POST", "/issues/APP-7/comments", "content", "Elsewhere.")
+		}
+		if !answered() {
+			t.Errorf("%s: the answer is not seen", thread)
+		}
+	}
+}

@@ -10,13 +10,14 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
+	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
 )
 
 type activitiesInput struct {
-	Period  string   `json:"period" doc:"A date, a month, 'yesterday', 'last week' or A..B. Default: today"`
+	Period  string   `json:"period" doc:"A date, a month, 'last week', 'since Monday' or A..B. Default: today"`
 	User    []string `json:"user" doc:"Names or 'me'. Default: everyone"`
 	Project []string `json:"project" arg:"ref" doc:"Default: all"`
 	Kind    []string `json:"kind" enum:"issue,wiki,document,file,git,pull_request,project"`
@@ -44,21 +45,21 @@ var getSpaceActivities = tool.Read(tool.Spec{
 		return report, err
 	}
 	report.From, report.To = filter.period.Days()
-	if len(filter.people) == 1 {
-		report.By = filter.people[0].Name
+	if len(filter.people.Only) == 1 {
+		report.By = filter.people.Only[0].Name
 	}
-	events := &feed[backlog.Activity]{fetch: filter.fetch, id: func(a backlog.Activity) int64 { return a.ID }}
+	events := activityFeed(filter.fetch)
 	scope := result.TypedScope(report.From, report.To, in.User, in.Project, in.Kind)
 	if err := result.ReadCursor(in.Cursor, scope, &events.before); err != nil {
 		return report, err
 	}
-	budget := result.PageBudget()
+	budget := call.PageBudget()
 	if in.Period != "" && filter.isOneReport() {
-		budget = result.FullBudget()
+		budget = call.FullBudget()
 	}
 	budget.Spend(report)
 	budget.Reserve(result.RoomForNotes)
-	groups := newActivityGroups(call.Backlog, filter.zone, budget, report.By == "")
+	groups := newActivityGroups(call, filter.zone, budget, report.By == "")
 
 	ctx, cancel := context.WithTimeout(ctx, search.ScanTime)
 	defer cancel()
@@ -66,8 +67,12 @@ var getSpaceActivities = tool.Read(tool.Spec{
 	if err != nil && (!search.IsPassing(err) || events.before == 0) {
 		return report, err
 	}
-	if report.Items = groups.list(); more {
-		report.Next, report.Warning = result.Cursor(scope, events.before), "Earlier events of the period may be missing: next continues."
+	report.Items = groups.list()
+	if more {
+		report.Next = result.Cursor(scope, events.before)
+		report.Warning = "Earlier events of the period may be missing: next continues."
+	} else if !filter.passedStart {
+		report.Warning = filter.warnOfFeedEnd(ctx)
 	}
 	if groups.cut {
 		report.Note = view.ExcerptNote
@@ -85,14 +90,25 @@ type activityFilter struct {
 	zone     *time.Location
 	period   search.Period
 	projects []backlog.Project
-	people   []backlog.User
+	people   search.PeopleChoice
 	types    []string
+	// passedStart is set once an event from before the period is seen, and oldest is the time of the oldest one seen.
+	passedStart bool
+	oldest      time.Time
 }
 
 func newActivityFilter(ctx context.Context, call *tool.Call, in activitiesInput) (f *activityFilter, err error) {
 	f = &activityFilter{session: call.Backlog}
 	f.session.PrefetchZone(ctx)
-	if f.projects, f.people, err = search.ProjectsAndPeople(ctx, f.session, in.Project, in.User); err != nil {
+	if len(in.User) > 0 {
+		safe.Go(func() { _, _ = f.session.Myself(ctx) })
+	}
+	if len(in.Project) > 0 {
+		if f.projects, err = search.Projects(ctx, f.session, in.Project); err != nil {
+			return nil, err
+		}
+	}
+	if f.people, err = search.ChoosePeople(ctx, f.session, f.projects, in.User); err != nil {
 		return nil, err
 	}
 	now, err := call.Now(ctx)
@@ -113,7 +129,7 @@ func newActivityFilter(ctx context.Context, call *tool.Call, in activitiesInput)
 // people. That is one job, so it comes whole and not as a list's first page.
 func (f *activityFilter) isOneReport() bool {
 	days := 1
-	if len(f.people) > 0 {
+	if len(f.people.Only) > 0 {
 		days = 7
 	}
 	return !f.period.End.IsZero() && !f.period.From.AddDate(0, 0, days).Before(f.period.End)
@@ -122,8 +138,8 @@ func (f *activityFilter) isOneReport() bool {
 func (f *activityFilter) fetch(ctx context.Context, query url.Values) (backlog.Page[backlog.Activity], error) {
 	query["activityTypeId[]"] = f.types
 	switch {
-	case len(f.people) == 1:
-		return f.session.UserActivities(ctx, f.people[0].ID, query)
+	case len(f.people.Only) == 1:
+		return f.session.UserActivities(ctx, f.people.Only[0].ID, query)
 	case len(f.projects) == 1:
 		return f.session.ProjectActivities(ctx, f.projects[0].Key, query)
 	}
@@ -135,18 +151,20 @@ func (f *activityFilter) tooNew(a backlog.Activity) bool {
 }
 
 func (f *activityFilter) keeps(a backlog.Activity) bool {
-	return !f.tooNew(a) &&
-		(len(f.projects) == 0 || slices.ContainsFunc(f.projects, func(p backlog.Project) bool { return p.ID == a.Project.ID })) &&
-		(len(f.people) == 0 || slices.ContainsFunc(f.people, func(u backlog.User) bool { return u.ID == a.CreatedBy.ID }))
+	inProjects := len(f.projects) == 0 || slices.Contains(backlog.IDs(f.projects), a.Project.ID)
+	return inProjects && !f.tooNew(a) && f.people.Has(a.CreatedBy)
 }
 
 // read adds the period's events to groups, newest first, and reports whether some may be left.
 func (f *activityFilter) read(ctx context.Context, events *feed[backlog.Activity], groups *activityGroups) (more bool, err error) {
-	var ended bool
-	var skipFrom []backlog.Activity
+	// tooNew is a whole page from after the period. Many more may follow, which are cheaper to jump over.
+	var tooNew []backlog.Activity
 	take := func(page []backlog.Activity) (int, error) {
-		if skipFrom == nil && len(page) > backlog.MaxPageSize/2 && f.tooNew(page[len(page)-1]) {
-			skipFrom = page
+		if len(page) > 0 {
+			f.oldest = page[len(page)-1].Created
+		}
+		if tooNew == nil && len(page) > backlog.MaxPageSize/2 && f.tooNew(page[len(page)-1]) {
+			tooNew = page
 			return 0, nil
 		}
 		end := slices.IndexFunc(page, func(a backlog.Activity) bool { return a.Created.Before(f.period.From) })
@@ -154,13 +172,38 @@ func (f *activityFilter) read(ctx context.Context, events *feed[backlog.Activity
 			page = page[:end]
 		}
 		used, err := groups.addEach(ctx, page, f.keeps)
-		ended = end >= 0 && used == end
+		f.passedStart = end >= 0 && used == end
 		return used, err
 	}
-	if more, err = events.read(ctx, take); skipFrom != nil {
-		if err = events.skip(ctx, skipFrom, f.tooNew); err == nil {
-			more, err = events.read(ctx, take)
+	more, err = events.read(ctx, take)
+	if tooNew != nil {
+		if err := events.skip(ctx, tooNew, f.tooNew); err != nil {
+			return true, err
+		}
+		more, err = events.read(ctx, take)
+	}
+	return more && !f.passedStart, err
+}
+
+// warnOfFeedEnd is for a feed that ran out within the period. That of one person
+// or project may only have been quiet, so the whole space's says where Backlog's records end.
+func (f *activityFilter) warnOfFeedEnd(ctx context.Context) string {
+	oldest := f.oldest
+	if len(f.people.Only) == 1 || len(f.projects) == 1 || len(f.types) > 0 {
+		// If this fails, the end that was seen is the best that is known.
+		first, _ := f.session.SpaceActivities(ctx, backlog.After(0))
+		for _, event := range first.Items {
+			if oldest.IsZero() || event.Created.Before(oldest) {
+				oldest = event.Created
+			}
 		}
 	}
-	return more && !ended, err
+	switch {
+	case oldest.IsZero():
+		return "Backlog's feed has no events at all, so it cannot tell what happened."
+	case oldest.Before(f.period.From):
+		return ""
+	}
+	return "Backlog's feed goes back only to " + backlog.FormatTime(oldest, f.zone) + ", so anything earlier is not in this report. " +
+		"get_issues with created or updated reaches further."
 }

@@ -145,3 +145,27 @@ func TestOtherToolsTakeWhatAReportNames(t *testing.T) {
 		catalogtest.Contains(t, rig.OK("get_"+subject, catalogtest.Args{subject: item[subject]}), fmt.Sprint(item["title"]))
 	}
 }
+
+func TestAPeriodOlderThanTheFeedSaysWhereItEnds(t *testing.T) {
+	t.Parallel()
+	rig := catalogtest.Start(t, demo.Options{})
+	warning := func(arguments string) string {
+		return catalogtest.Get[struct{ Warning string }](rig, "get_space_activities", arguments).Warning
+	}
+	if quiet := warning(`{"user":"me","kind":"file"}`); quiet != "" {
+		t.Errorf("a quiet day: %s", quiet)
+	}
+	rig.DropActivities(20)
+	for _, arguments := range []string{`{"period":"2020"}`, `{"period":"2020","user":"me"}`, `{"period":"since 2020","project":"SHOP"}`} {
+		catalogtest.Contains(t, warning(arguments), "goes back only to 20")
+	}
+}
+
+func TestActivitiesOfEveryoneElse(t *testing.T) {
+	t.Parallel()
+	rig := catalogtest.Start(t, demo.Options{})
+	others := rig.OK("get_space_activities", `{"period":"last 7 days","user":"not me"}`)
+	if strings.Contains(others, `"by":"`+demo.MyName) || !strings.Contains(others, `"by":"`) {
+		t.Errorf("got %s", others)
+	}
+}

@@ -11,7 +11,6 @@ import (
 	"backlog-mcp/backlog/search"
 	"backlog-mcp/backlog/text"
 	"backlog-mcp/internal/safe"
-	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
@@ -50,12 +49,15 @@ var getWatchingListItems = tool.Read(tool.Spec{
 	if in.Unread {
 		filter.Set("resourceAlreadyRead", "false")
 	}
-	var count safe.Group
-	if !session.HidesProjects() {
-		list.Total = new(0)
-		count.Go(func() (err error) { *list.Total, err = session.CountWatchings(ctx, user.ID, filter); return err })
-	}
-	list.Watchings, list.Next, err = result.PageSource(func(offset int) ([]watchingRow, int, error) {
+	awaitTotal := safe.Start(func() (*int, error) {
+		if session.HidesProjects() {
+			return nil, nil
+		}
+		total, err := session.CountWatchings(ctx, user.ID, filter)
+		return &total, err
+	})
+	longestNote := call.TextLimit(view.LongestCell)
+	source := func(offset int) (rows []watchingRow, next int, err error) {
 		query := result.OffsetQuery(offset, backlog.MaxPageSize)
 		maps.Copy(query, filter)
 		page, err := session.Watchings(ctx, user.ID, query)
@@ -66,15 +68,26 @@ var getWatchingListItems = tool.Read(tool.Spec{
 		if err != nil {
 			return nil, 0, err
 		}
-		return slice.Map(page.Items, func(w backlog.Watching) watchingRow {
-			return watchingRow{view.NewIssueRow(w.Issue, zone), backlog.FormatTime(w.Issue.Updated, zone), w.Unread(), text.Shorten(w.Note, view.LongestCell)}
-		}), result.OffsetAfter(page, offset, backlog.MaxPageSize), nil
-	}, result.Scope("watchings", user.ID, in.Unread), in.Cursor)
-	if slices.ContainsFunc(list.Watchings, func(row watchingRow) bool { return view.IsLonger(row.Note, view.LongestCell) }) {
+		for _, watching := range page.Items {
+			rows = append(rows, watchingRow{
+				IssueRow: view.NewIssueRow(watching.Issue, zone),
+				Updated:  backlog.FormatTime(watching.Issue.Updated, zone),
+				Unread:   watching.Unread(),
+				Note:     text.Shorten(watching.Note, longestNote),
+			})
+		}
+		return rows, result.OffsetAfter(page, offset, backlog.MaxPageSize), nil
+	}
+	list.Watchings, list.Next, err = result.PageSource(source, result.Scope("watchings", user.ID, in.Unread), in.Cursor)
+	if err != nil {
+		return list, err
+	}
+	if slices.ContainsFunc(list.Watchings, func(row watchingRow) bool { return view.IsLonger(row.Note, longestNote) }) {
 		list.Warning = view.CutForGoodNote
 	}
-	if list.Total == nil && in.Cursor+list.Next == "" {
+	list.Total, err = awaitTotal()
+	if list.Total == nil && in.Cursor == "" && list.Next == "" {
 		list.Total = new(len(list.Watchings))
 	}
-	return list, cmp.Or(err, count.Wait())
+	return list, err
 })

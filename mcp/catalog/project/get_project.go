@@ -64,6 +64,8 @@ type templateView struct {
 
 // projectLists is everything that an issue of a project can refer to.
 type projectLists struct {
+	// longestText is where a description is cut. A template gets four times as much.
+	longestText int
 	zone        *time.Location
 	statuses    []backlog.Status
 	types       []backlog.IssueType
@@ -96,14 +98,20 @@ var getProject = tool.Read(tool.Spec{
 	if err != nil {
 		return shown, err
 	}
-	shown = projectView{projectRow: newProjectRow(call, project), ID: project.ID, TextFormat: project.TextFormat, Features: projectFeatures(project)}
+	lists.longestText = call.TextLimit(view.LongestCell)
+	shown = projectView{
+		projectRow: newProjectRow(call, project),
+		ID:         project.ID,
+		TextFormat: project.TextFormat,
+		Features:   projectFeatures(project),
+	}
 	if project.TextFormat == "backlog" {
 		shown.Markup = view.BacklogNotation
 	}
 	if lists.hasCutText() {
 		shown.Note = view.CutForGoodNote
 	}
-	budget := result.FullBudget()
+	budget := call.FullBudget()
 	budget.Spend(shown)
 	page, err := result.NewPager(budget, project.Key, in.Cursor)
 	if err != nil {
@@ -126,23 +134,33 @@ var getProject = tool.Read(tool.Spec{
 // fetchProjectLists asks Backlog and not the cache, since the lists are the answer.
 func fetchProjectLists(ctx context.Context, session *backlog.Session, key string) (l projectLists, err error) {
 	var group safe.Group
-	group.Go(func() (err error) { l.zone, err = session.Zone(ctx); return err })
-	group.Go(func() (err error) { l.priorities, err = session.Priorities().All(ctx); return err })
-	group.Go(func() (err error) { l.resolutions, err = session.Resolutions().All(ctx); return err })
-	group.Go(func() (err error) { l.statuses, err = session.Statuses(key).Fresh().All(ctx); return err })
-	group.Go(func() (err error) { l.types, err = session.IssueTypes(key).Fresh().All(ctx); return err })
-	group.Go(func() (err error) { l.categories, err = session.Categories(key).Fresh().All(ctx); return err })
-	group.Go(func() (err error) { l.versions, err = session.Versions(key).Fresh().All(ctx); return err })
-	group.Go(func() (err error) { l.members, err = session.Members(key).Fresh().All(ctx); return err })
+	fetchInto(ctx, &group, &l.priorities, session.Priorities())
+	fetchInto(ctx, &group, &l.resolutions, session.Resolutions())
+	fetchInto(ctx, &group, &l.statuses, session.Statuses(key).Fresh())
+	fetchInto(ctx, &group, &l.types, session.IssueTypes(key).Fresh())
+	fetchInto(ctx, &group, &l.categories, session.Categories(key).Fresh())
+	fetchInto(ctx, &group, &l.versions, session.Versions(key).Fresh())
+	fetchInto(ctx, &group, &l.members, session.Members(key).Fresh())
 	group.Go(func() (err error) {
-		if l.fields, err = session.CustomFields(key).Fresh().All(ctx); backlog.KindOf(err) == backlog.Forbidden {
+		l.fields, err = session.CustomFields(key).Fresh().All(ctx)
+		if backlog.KindOf(err) == backlog.Forbidden {
 			// The cheaper plans have no custom fields.
 			return nil
 		}
 		return err
 	})
-	err = group.Wait()
+	if err := group.Wait(); err != nil {
+		return l, err
+	}
+	l.zone, err = session.Zone(ctx)
 	return l, err
+}
+
+func fetchInto[T backlog.Named](ctx context.Context, group *safe.Group, list *[]T, lookup backlog.Lookup[T]) {
+	group.Go(func() (err error) {
+		*list, err = lookup.All(ctx)
+		return err
+	})
 }
 
 func projectFeatures(project backlog.Project) (features []string) {
@@ -166,10 +184,17 @@ func (l projectLists) fieldViews() []customFieldView {
 		options, _, _ := result.PageList(result.FullBudget().Share(2), view.DistinctNames(field.Options), "", "")
 		types := slices.DeleteFunc(slices.Clone(l.types), func(t backlog.IssueType) bool { return !slices.Contains(field.IssueTypes, t.ID) })
 		return customFieldView{
-			Name: nameOf(field), Type: view.FieldTypeNames[field.Type], Required: field.Required, AllowsOther: field.AllowInput,
-			Options: options, MoreOptions: len(field.Options) - len(options), OnlyTypes: backlog.Names(types),
-			Min: field.Type.Text(field.Min, l.zone), Max: field.Type.Text(field.Max, l.zone), Unit: field.Unit,
-			Description: text.Shorten(field.Description, view.LongestCell),
+			Name:        nameOf(field),
+			Type:        view.FieldTypeNames[field.Type],
+			Required:    field.Required,
+			AllowsOther: field.AllowInput,
+			Options:     options,
+			MoreOptions: len(field.Options) - len(options),
+			OnlyTypes:   backlog.Names(types),
+			Min:         field.Type.Text(field.Min, l.zone),
+			Max:         field.Type.Text(field.Max, l.zone),
+			Unit:        field.Unit,
+			Description: text.Shorten(field.Description, l.longestText),
 		}
 	})
 }
@@ -177,23 +202,29 @@ func (l projectLists) fieldViews() []customFieldView {
 func (l projectLists) milestoneViews(archived bool) (views []milestoneView) {
 	nameOf := view.Namer(l.versions)
 	for _, version := range l.versions {
-		if version.Archived == archived {
-			views = append(views, milestoneView{nameOf(version), version.StartDate.In(l.zone), version.DueDate.In(l.zone), text.Shorten(version.Description, view.LongestCell)})
+		if version.Archived != archived {
+			continue
 		}
+		views = append(views, milestoneView{
+			Name:        nameOf(version),
+			StartDate:   version.StartDate.In(l.zone),
+			DueDate:     version.DueDate.In(l.zone),
+			Description: text.Shorten(version.Description, l.longestText),
+		})
 	}
 	return views
 }
 
 func (l projectLists) hasCutText() bool {
-	return slices.ContainsFunc(l.fields, func(f backlog.CustomField) bool { return view.IsLonger(f.Description, view.LongestCell) }) ||
-		slices.ContainsFunc(l.versions, func(v backlog.Version) bool { return view.IsLonger(v.Description, view.LongestCell) }) ||
-		slices.ContainsFunc(l.types, func(t backlog.IssueType) bool { return view.IsLonger(t.TemplateDescription, 4*view.LongestCell) })
+	return slices.ContainsFunc(l.fields, func(f backlog.CustomField) bool { return view.IsLonger(f.Description, l.longestText) }) ||
+		slices.ContainsFunc(l.versions, func(v backlog.Version) bool { return view.IsLonger(v.Description, l.longestText) }) ||
+		slices.ContainsFunc(l.types, func(t backlog.IssueType) bool { return view.IsLonger(t.TemplateDescription, 4*l.longestText) })
 }
 
 func (l projectLists) templateViews() (views []templateView) {
 	for _, t := range l.types {
 		if t.TemplateSummary+t.TemplateDescription != "" {
-			views = append(views, templateView{t.Name, t.TemplateSummary, text.Shorten(t.TemplateDescription, 4*view.LongestCell)})
+			views = append(views, templateView{t.Name, t.TemplateSummary, text.Shorten(t.TemplateDescription, 4*l.longestText)})
 		}
 	}
 	return views

@@ -44,6 +44,6 @@ var getProjectList = tool.Read(tool.Spec{
 	}
 	rows := slice.Map(projects, func(project backlog.Project) projectRow { return newProjectRow(call, project) })
 	list.Total = len(rows)
-	list.Projects, list.Next, err = result.PageList(result.PageBudget(), rows, result.Scope("projects", in.All), in.Cursor)
+	list.Projects, list.Next, err = result.PageList(call.PageBudget(), rows, result.Scope("projects", in.All), in.Cursor)
 	return list, err
 })

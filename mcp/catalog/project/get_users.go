@@ -65,7 +65,8 @@ var getUsers = tool.Read(tool.Spec{
 		return row
 	})
 	list.Total = len(rows)
-	list.Users, list.Next, err = result.PageList(result.PageBudget(), rows, result.TypedScope("users", in.Project, in.Keyword), in.Cursor)
+	scope := result.TypedScope("users", in.Project, in.Keyword)
+	list.Users, list.Next, err = result.PageList(call.PageBudget(), rows, scope, in.Cursor)
 	if err == nil && in.Stars != "" {
 		err = countStars(ctx, call, list.Users, in.Stars)
 	}
@@ -93,7 +94,8 @@ func findUsers(ctx context.Context, session *backlog.Session, projects []string,
 // countStars takes a request for each row.
 func countStars(ctx context.Context, call *tool.Call, rows []userRow, text string) error {
 	if call.Backlog.HidesProjects() {
-		return backlog.Errorf(backlog.Hidden, "Backlog counts stars across all projects, so they are not given while the access settings hide any. Leave stars out.")
+		return backlog.Errorf(backlog.Hidden,
+			"Backlog counts stars across all projects, so they are not given while the access settings hide any. Leave stars out.")
 	}
 	now, err := call.Now(ctx)
 	if err != nil {

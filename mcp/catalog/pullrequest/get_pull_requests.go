@@ -5,7 +5,6 @@ import (
 	"maps"
 	"net/url"
 	"slices"
-	"strconv"
 	"time"
 
 	"backlog-mcp/backlog"
@@ -67,114 +66,148 @@ var getPullRequests = tool.Read(tool.Spec{
 	if err != nil {
 		return answer, err
 	}
-	if !in.Repositories {
-		query, err := in.query(ctx, call.Backlog, projects)
-		if err != nil {
-			return answer, err
-		}
-		return listPullRequests(ctx, call.Backlog, repositories, query, slices.ContainsFunc(in.Assignee, search.IsNone), zone, in.Cursor)
+	list := &pullList{call: call, zone: zone, repositories: repositories, query: url.Values{}}
+	if in.Repositories {
+		return list.pageOfRepositories(in.Cursor)
 	}
-	rows := slice.Map(repositories, func(r resolve.ProjectRepository) repositoryRow {
-		return repositoryRow{r.Path(), view.Excerpt(r.Description, 300), r.HTTPURL, r.SSHURL, backlog.FormatTime(r.PushedAt, zone)}
-	})
-	answer.Total = len(rows)
-	answer.Repositories, answer.Next, err = result.PageList(result.PageBudget(), rows, result.Scope(slice.Map(repositories, resolve.ProjectRepository.Path)), in.Cursor)
-	return answer, err
+	if err := list.setFilters(ctx, projects, in); err != nil {
+		return answer, err
+	}
+	return list.page(ctx, in.Cursor)
 })
 
-func (in pullRequestsInput) query(ctx context.Context, session *backlog.Session, projects []backlog.Project) (url.Values, error) {
-	query := url.Values{}
-	for _, status := range in.Status {
-		query.Add("statusId[]", map[string]string{"open": "1", "not closed": "1", "closed": "2", "merged": "3"}[status])
-	}
-	for parameter, names := range map[string][]string{"assigneeId[]": in.Assignee, "createdUserId[]": in.CreatedBy} {
-		for _, name := range names {
-			if parameter == "assigneeId[]" && search.IsNone(name) {
-				continue
-			}
-			person, err := search.Person(ctx, session, projects, name)
-			if err != nil {
-				return nil, err
-			}
-			query.Add(parameter, strconv.FormatInt(person.ID, 10))
-		}
-	}
-	if in.Issue != "" {
-		ref, err := session.IssueRef(in.Issue)
-		if err != nil {
-			return nil, err
-		}
-		issue, err := session.Issue(ctx, ref)
-		if err != nil {
-			return nil, err
-		}
-		query.Set("issueId[]", strconv.FormatInt(issue.ID, 10))
-	}
-	return query, nil
+// pullList pages through the pull requests of several repositories as if they were one list.
+type pullList struct {
+	call         *tool.Call
+	zone         *time.Location
+	repositories []resolve.ProjectRepository
+	query        url.Values
+	// checks are the filters that Backlog has no form for.
+	checks []func(backlog.PullRequest) bool
+	// counts has Backlog's count for each repository, and total their sum.
+	counts []int
+	total  int
 }
 
-// maxScannedPulls caps the pull requests that are read to find those without an assignee.
+func (l *pullList) pageOfRepositories(cursor string) (answer pullRequestsResult, err error) {
+	rows := slice.Map(l.repositories, func(r resolve.ProjectRepository) repositoryRow {
+		return repositoryRow{
+			Repository:  r.Path(),
+			Description: view.Excerpt(r.Description, l.call.TextLimit(view.LongestExcerpt)),
+			HTTPURL:     r.HTTPURL,
+			SSHURL:      r.SSHURL,
+			Pushed:      backlog.FormatTime(r.PushedAt, l.zone),
+		}
+	})
+	answer.Total = len(rows)
+	scope := result.Scope(slice.Map(l.repositories, resolve.ProjectRepository.Path))
+	answer.Repositories, answer.Next, err = result.PageList(l.call.PageBudget(), rows, scope, cursor)
+	return answer, err
+}
+
+var pullStatusIDs = map[string]string{"open": "1", "not closed": "1", "closed": "2", "merged": "3"}
+
+func (l *pullList) setFilters(ctx context.Context, projects []backlog.Project, in pullRequestsInput) error {
+	session := l.call.Backlog
+	for _, status := range in.Status {
+		l.query.Add("statusId[]", pullStatusIDs[status])
+	}
+	assignees, err := search.ChoosePeople(ctx, session, projects, in.Assignee)
+	if err != nil {
+		return err
+	}
+	creators, err := search.ChoosePeople(ctx, session, projects, in.CreatedBy)
+	if err != nil {
+		return err
+	}
+	if !assignees.Send(l.query, "assigneeId[]") {
+		l.checks = append(l.checks, func(pull backlog.PullRequest) bool { return assignees.Has(pull.Assignee) })
+	}
+	if !creators.Send(l.query, "createdUserId[]") {
+		l.checks = append(l.checks, func(pull backlog.PullRequest) bool { return creators.Has(pull.CreatedBy) })
+	}
+	if in.Issue == "" {
+		return nil
+	}
+	ref, err := resolve.IssueToRead(ctx, session, in.Issue)
+	if err != nil {
+		return err
+	}
+	issue, err := session.Issue(ctx, ref)
+	l.query.Set("issueId[]", view.IDText(issue))
+	return err
+}
+
+// maxScannedPulls caps the pull requests that are read for a filter that Backlog lacks.
 const maxScannedPulls = 2000
 
-// listPullRequests pages through the repositories as if they were one list.
-func listPullRequests(ctx context.Context, session *backlog.Session, repositories []resolve.ProjectRepository, query url.Values, orUnassigned bool, zone *time.Location, cursor string) (answer pullRequestsResult, err error) {
-	// Backlog has no filter for an empty assignee, so then all assignees are checked here.
-	assignees := append(slices.Clone(query["assigneeId[]"]), "0")
-	if orUnassigned {
-		query.Del("assigneeId[]")
-	}
-	counts, err := resolve.Gather(ctx, repositories, func(ctx context.Context, r resolve.ProjectRepository) ([]int, error) {
-		count, err := session.CountPullRequests(ctx, r.Project.Key, r.Name, query)
+func (l *pullList) page(ctx context.Context, cursor string) (answer pullRequestsResult, err error) {
+	l.counts, err = resolve.Gather(ctx, l.repositories, func(ctx context.Context, r resolve.ProjectRepository) ([]int, error) {
+		count, err := l.call.Backlog.CountPullRequests(ctx, r.Project.Key, r.Name, l.query)
 		return []int{count}, err
 	})
 	if err != nil {
 		return answer, err
 	}
-	for _, count := range counts {
-		answer.Total += count
+	for _, count := range l.counts {
+		l.total += count
 	}
-	source := func(offset int) (rows []pullRequestListRow, next int, err error) {
-		if offset >= answer.Total {
-			return nil, 0, nil
-		}
-		index, within := 0, offset
-		for ; within >= counts[index]; index++ {
-			within -= counts[index]
-		}
-		r, paged := repositories[index], result.OffsetQuery(within, backlog.MaxPageSize)
-		maps.Copy(paged, query)
-		page, err := session.PullRequests(ctx, r.Project.Key, r.Name, paged)
-		if err != nil {
-			return nil, 0, err
-		}
-		for _, pull := range page.Items {
-			if orUnassigned && !slices.Contains(assignees, strconv.FormatInt(pull.Assignee.ID, 10)) {
-				continue
-			}
-			issue, err := resolve.LinkedIssue(ctx, session, pull)
-			if err != nil {
-				return nil, 0, err
-			}
-			rows = append(rows, pullRequestListRow{view.NewPullRequestRow(r.Project.Key, r.Name, pull), issue.Key, pull.CreatedBy.Name, backlog.FormatTime(pull.Updated, zone)})
-		}
-		return rows, offset + min(counts[index]-within, backlog.MaxPageSize), nil
-	}
-	// With the counts in its scope, a cursor notices that the rows have shifted.
-	scope := result.Scope(slice.Map(repositories, resolve.ProjectRepository.Path), query, counts, assignees, orUnassigned)
-	if !orUnassigned {
+	source := func(offset int) ([]pullRequestListRow, int, error) { return l.rowsAt(ctx, offset) }
+	if len(l.checks) == 0 {
+		// With the counts in its scope, a cursor notices that the rows have shifted.
+		scope := result.Scope(slice.Map(l.repositories, resolve.ProjectRepository.Path), l.query, l.counts)
+		answer.Total = l.total
 		answer.PullRequests, answer.Next, err = result.PageSource(source, scope, cursor)
 		return answer, err
 	}
-	if answer.Total > maxScannedPulls {
-		return answer, tool.BadInput("Assignee none would read %d pull requests, and the limit is %d. Name a status or a repository.", answer.Total, maxScannedPulls)
+	if l.total > maxScannedPulls {
+		return answer, tool.BadInput("A filter with none or not would read %d pull requests, and the limit is %d. Name a status or a repository.",
+			l.total, maxScannedPulls)
 	}
-	var all, rows []pullRequestListRow
-	for offset := 0; offset < answer.Total; all = append(all, rows...) {
-		if rows, offset, err = source(offset); err != nil {
+	var all []pullRequestListRow
+	for offset := 0; offset < l.total; {
+		rows, next, err := source(offset)
+		if err != nil {
 			return answer, err
 		}
+		all, offset = append(all, rows...), next
 	}
 	answer.Total = len(all)
-	answer.PullRequests, answer.Next, err = result.PageList(result.PageBudget(), all, scope, cursor)
+	scope := result.Scope(slice.Map(all, func(row pullRequestListRow) string { return row.Ref }))
+	answer.PullRequests, answer.Next, err = result.PageList(l.call.PageBudget(), all, scope, cursor)
 	return answer, err
+}
+
+// rowsAt returns one of Backlog's pages, from the repository that an offset falls in.
+func (l *pullList) rowsAt(ctx context.Context, offset int) (rows []pullRequestListRow, next int, err error) {
+	if offset >= l.total {
+		return nil, 0, nil
+	}
+	index, within := 0, offset
+	for within >= l.counts[index] {
+		within -= l.counts[index]
+		index++
+	}
+	repository, query := l.repositories[index], result.OffsetQuery(within, backlog.MaxPageSize)
+	maps.Copy(query, l.query)
+	page, err := l.call.Backlog.PullRequests(ctx, repository.Project.Key, repository.Name, query)
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, pull := range page.Items {
+		if slices.ContainsFunc(l.checks, func(fits func(backlog.PullRequest) bool) bool { return !fits(pull) }) {
+			continue
+		}
+		issue, err := resolve.LinkedIssue(ctx, l.call.Backlog, pull)
+		if err != nil {
+			return nil, 0, err
+		}
+		rows = append(rows, pullRequestListRow{
+			PullRequestRow: view.NewPullRequestRow(repository.Project.Key, repository.Name, pull),
+			Issue:          issue.Key,
+			CreatedBy:      pull.CreatedBy.Name,
+			Updated:        backlog.FormatTime(pull.Updated, l.zone),
+		})
+	}
+	return rows, offset + min(l.counts[index]-within, backlog.MaxPageSize), nil
 }
