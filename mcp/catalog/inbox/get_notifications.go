@@ -56,7 +56,7 @@ type notificationList struct {
 
 type notificationsInput struct {
 	All    bool   `json:"all" doc:"Also those already read"`
-	Cursor string `json:"cursor" doc:"The last result's next"`
+	Cursor string `json:"cursor"`
 }
 
 var getNotifications = tool.Read(tool.Spec{

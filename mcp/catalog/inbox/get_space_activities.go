@@ -21,7 +21,7 @@ type activitiesInput struct {
 	User    []string `json:"user" doc:"Names or 'me'. Default: everyone"`
 	Project []string `json:"project" arg:"ref" doc:"Default: all"`
 	Kind    []string `json:"kind" enum:"issue,wiki,document,file,git,pull_request,project"`
-	Cursor  string   `json:"cursor" doc:"The last result's next"`
+	Cursor  string   `json:"cursor"`
 }
 
 type activityReport struct {

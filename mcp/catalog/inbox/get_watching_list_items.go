@@ -37,7 +37,7 @@ var getWatchingListItems = tool.Read(tool.Spec{
 }, func(ctx context.Context, call *tool.Call, in struct {
 	User   string `json:"user" doc:"Default: me"`
 	Unread bool   `json:"unread" doc:"Only those changed since last read"`
-	Cursor string `json:"cursor" doc:"The last result's next"`
+	Cursor string `json:"cursor"`
 }) (list watchingList, err error) {
 	session := call.Backlog
 	session.PrefetchZone(ctx)

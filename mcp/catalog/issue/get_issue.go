@@ -23,7 +23,7 @@ var getIssue = tool.Read(tool.Spec{
 	Description: "One issue's fields and description, without comments.",
 }, func(ctx context.Context, call *tool.Call, in struct {
 	Issue  string `json:"issue" arg:"required,ref" alias:"backlog_url" doc:"Key, id or URL"`
-	Cursor string `json:"cursor" doc:"The last result's next"`
+	Cursor string `json:"cursor"`
 }) (answer issueResult, err error) {
 	ref, err := resolve.IssueToRead(ctx, call.Backlog, in.Issue)
 	if err != nil {

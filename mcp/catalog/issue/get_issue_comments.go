@@ -16,7 +16,7 @@ type commentsInput struct {
 	Issue   string `json:"issue" arg:"required,ref" alias:"backlog_url" doc:"Key, id or URL; a comment's URL starts there"`
 	Last    int    `json:"last" doc:"Only this many of the newest"`
 	Keyword string `json:"keyword" doc:"Only those with this"`
-	Cursor  string `json:"cursor" doc:"The last result's next"`
+	Cursor  string `json:"cursor"`
 }
 
 type commentsResult struct {

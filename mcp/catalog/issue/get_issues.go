@@ -43,7 +43,7 @@ type issuesInput struct {
 	GroupBy       []string  `json:"group_by" doc:"Up to 3 fields, such as status, assignee, milestone, type, created:month: gives counts and summed hours of all matches instead of rows"`
 	Limit         *int      `json:"limit" doc:"Default 50; may pass 100; 0 only counts"`
 	SaveAs        string    `json:"save_as" doc:"NAME.xlsx or .csv: all rows go to that file, none to you"`
-	Cursor        string    `json:"cursor" doc:"The last result's next"`
+	Cursor        string    `json:"cursor"`
 }
 
 var getIssues = tool.Read(tool.Spec{

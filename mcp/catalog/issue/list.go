@@ -75,9 +75,10 @@ func listIssues(ctx context.Context, call *tool.Call, query *search.Query, colum
 	budget, limit := call.PageBudget(), defaultIssueLimit
 	if in.Limit != nil {
 		budget, limit = call.FullBudget(), *in.Limit
+		budget.Reserve(result.RoomForNotes)
 	}
 	budget.Spend(columns.names())
-	budget.Reserve(2 * result.RoomForNotes)
+	budget.Reserve(result.RoomForNotes)
 
 	readAt := call.Backlog.Now()
 	var issues []backlog.Issue

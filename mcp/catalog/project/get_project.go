@@ -84,7 +84,7 @@ var getProject = tool.Read(tool.Spec{
 		"and custom fields with options and which are required. Call it before writing there.",
 }, func(ctx context.Context, call *tool.Call, in struct {
 	Project string `json:"project" arg:"required,ref" doc:"Key, name or URL"`
-	Cursor  string `json:"cursor" doc:"The last result's next"`
+	Cursor  string `json:"cursor"`
 }) (shown projectView, err error) {
 	// These need no key, so they travel with the list of projects.
 	call.Backlog.PrefetchZone(ctx)

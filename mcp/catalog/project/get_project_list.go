@@ -32,7 +32,7 @@ var getProjectList = tool.Read(tool.Spec{
 	Description: "List projects, with your access to each (read, ask, write).",
 }, func(ctx context.Context, call *tool.Call, in struct {
 	All    bool   `json:"all" doc:"Administrators: also those not joined"`
-	Cursor string `json:"cursor" doc:"The last result's next"`
+	Cursor string `json:"cursor"`
 }) (list projectList, err error) {
 	fetch := call.Backlog.Projects().Fresh().All
 	if in.All {

@@ -47,7 +47,7 @@ var getUsers = tool.Read(tool.Spec{
 	Keyword string   `json:"keyword" doc:"Part of a name, or 'me'"`
 	Email   bool     `json:"email" doc:"Add e-mail addresses"`
 	Stars   string   `json:"stars" doc:"Add stars received in a period, such as 'last month' or '..today'"`
-	Cursor  string   `json:"cursor" doc:"The last result's next"`
+	Cursor  string   `json:"cursor"`
 }) (list userList, err error) {
 	users, err := findUsers(ctx, call.Backlog, in.Project, in.Keyword)
 	if err != nil {
