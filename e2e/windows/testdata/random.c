@@ -1,8 +1,0 @@
-// Go's runtime takes random bytes from ProcessPrng in bcryptprimitives.dll, which Wine 8 lacks.
-#include <windows.h>
-
-BOOLEAN NTAPI SystemFunction036(PVOID buffer, ULONG length);
-
-__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE buffer, SIZE_T length) {
-  return SystemFunction036(buffer, (ULONG)length);
-}
