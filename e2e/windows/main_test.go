@@ -1,7 +1,7 @@
 //go:build wine
 
 // Package windows drives the Windows build under Wine. `make check-windows` prepares Wine and runs it.
-// The tests themselves run on Linux, since Wine cannot remove a test's temporary folders.
+// The tests themselves run on Linux.
 package windows
 
 import (
