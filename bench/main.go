@@ -60,6 +60,8 @@ func (b bench) parts(names []string) (chosen []testing.InternalTest, ok bool) {
 		{Name: "script-api", F: b.scriptAPI},
 		{Name: "files", F: b.files},
 		{Name: "sheets", F: b.sheets},
+		{Name: "index-jobs", F: b.indexJobs}, {Name: "index-fill", F: b.indexFill}, {Name: "index-off", F: b.indexOff},
+		{Name: "search-quality", F: b.searchQuality}, {Name: "search-speed", F: b.searchSpeed},
 	}
 	if len(names) == 0 {
 		return all[:1], true
@@ -69,6 +71,8 @@ func (b bench) parts(names []string) (chosen []testing.InternalTest, ok bool) {
 		switch {
 		case name == "breadth":
 			chosen = append(chosen, all[1:]...)
+		case name == "index-fill-large": // Its pauses between searches alone take 17 minutes, so breadth leaves it out.
+			chosen = append(chosen, testing.InternalTest{Name: name, F: b.indexFillLarge})
 		case index < 0:
 			return nil, false
 		default:

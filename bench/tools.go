@@ -31,6 +31,7 @@ var samples = []sample{
 	{tool: "get_issue_comments", arguments: `{"issue":"APP-9"}`},
 	{tool: "get_issues", arguments: `{"assignee":"me","status":"not closed"}`},
 	{tool: "get_issues", note: "grouped", arguments: `{"project":"BULK","group_by":["assignee","status"]}`},
+	{tool: "search", note: "no index", arguments: `{"query":"logged out after switching apps"}`},
 	{tool: "get_project_list", arguments: `{}`},
 	{tool: "get_project", arguments: `{"project":"BULK"}`},
 	{tool: "get_space_activities", arguments: `{"period":"last 7 days"}`},

@@ -8,23 +8,34 @@ import (
 
 const (
 	maxDuplicates = 3
-	// likelyDuplicate is the score from which an issue is worth a look. One with every term of the new issue scores about 1.
-	likelyDuplicate = 0.6
+	// likelyOverlap is how much of each other's telling words two issues must have to be worth a look.
+	likelyOverlap = 0.5
 )
 
 // Duplicates returns the issues of some projects that are likely about the same thing as a new one, the likeliest first.
-func (x *Index) Duplicates(ctx context.Context, projects []int64, summary, description string) ([]Entry, error) {
-	hits, err := x.Search(ctx, Search{
+func (x *Index) Duplicates(ctx context.Context, projects []int64, summary, description string) (likely []Entry, err error) {
+	search := Search{
 		Projects: projects,
-		// The same summary is a sign by itself, however long and different the descriptions are.
-		Wordings: []rank.Query{rank.Like(summary, description), rank.Like(summary, "")},
+		Wordings: []rank.Query{rank.Like(summary, description)},
 		Accepts:  func(entry Entry) bool { return entry.Kind == Issue },
-	})
-	var likely []Entry
-	for _, hit := range hits {
-		if hit.Score >= likelyDuplicate && len(likely) < maxDuplicates {
-			likely = append(likely, hit.Entry)
-		}
 	}
+	err = x.use(ctx, func(s *store) error {
+		corpus := s.corpus()
+		hits := s.search(search, corpus)
+		// The best match is often a poor one, so each is measured by itself.
+		for _, hit := range hits[:min(len(hits), maxDuplicates)] {
+			if overlap(corpus, summary, description, hit) >= likelyOverlap {
+				likely = append(likely, hit.Entry)
+			}
+		}
+		return nil
+	})
 	return likely, err
+}
+
+// overlap is the mean of how much of each issue's summary is in the other issue.
+func overlap(corpus rank.Corpus, summary, description string, other Hit) float64 {
+	ours := rank.NewScorer(rank.Like(summary, ""), corpus).Overlap(other.Title + "\n" + other.Best.Body)
+	theirs := rank.NewScorer(rank.Like(other.Title, ""), corpus).Overlap(summary + "\n" + description)
+	return (ours + theirs) / 2
 }

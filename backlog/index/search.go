@@ -73,22 +73,25 @@ func (q Search) RankLive() []Hit {
 // Search returns the best matches, the best first.
 func (x *Index) Search(ctx context.Context, search Search) (hits []Hit, err error) {
 	err = x.use(ctx, func(s *store) error {
-		s.Script("BEGIN")
-		corpus := s.corpus()
-		if corpus.Passages == 0 {
-			hits = search.RankLive()
-			return nil
-		}
-		scorers := search.scorers(corpus)
-		finder := finder{store: s, search: search, keys: s.keptKeys(), found: map[int64]*foundItem{}}
-		for i, scorer := range scorers {
-			finder.find(search.Wordings[i], scorer)
-		}
-		candidates := finder.candidates()
-		hits = search.order(scorers, append(candidates, search.liveBesides(candidates)...))
+		hits = s.search(search, s.corpus())
 		return nil
 	})
 	return hits, err
+}
+
+func (s *store) search(search Search, corpus rank.Corpus) []Hit {
+	if corpus.Passages == 0 {
+		return search.RankLive()
+	}
+	// All its statements see the index as it is now, whatever another process writes meanwhile.
+	s.Script("BEGIN")
+	scorers := search.scorers(corpus)
+	finder := finder{store: s, search: search, keys: s.keptKeys(), found: map[int64]*foundItem{}}
+	for i, scorer := range scorers {
+		finder.find(search.Wordings[i], scorer)
+	}
+	candidates := finder.candidates()
+	return search.order(scorers, append(candidates, search.liveBesides(candidates)...))
 }
 
 func (q Search) scorers(corpus rank.Corpus) []*rank.Scorer {

@@ -64,18 +64,13 @@ func (s *Scorer) bestWindow(pieces []string) int {
 	return bestStart
 }
 
-// worthOf adds up the query's terms that are in pieces, each once. A phrase outweighs any words.
-func (s *Scorer) worthOf(pieces []string) (worth float64) {
-	const phraseWorth = 1000
+// worthOf says how much of the query is in pieces. A phrase counts as much as all its words.
+func (s *Scorer) worthOf(pieces []string) float64 {
 	text := strings.Join(pieces, "")
-	counts := make([]float64, len(s.terms))
-	s.count(text, 1, counts)
-	for i, count := range counts {
-		worth += min(count, 1) * s.terms[i].worth
-	}
+	worth := s.Overlap(text)
 	for _, phrase := range s.phrases {
 		if strings.Contains(Fold(text), phrase) {
-			worth += phraseWorth
+			worth++
 		}
 	}
 	return worth

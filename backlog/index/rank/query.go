@@ -22,8 +22,11 @@ type Query struct {
 	Phrases []string
 }
 
-// lightWeight is what a term counts that is more often grammar than subject.
-const lightWeight = 0.3
+// What a term counts that may be grammar rather than subject.
+const (
+	mixedPairWeight    = 0.5
+	functionWordWeight = 0.3
+)
 
 // Parse reads a sentence or words. Quotation marks demand a phrase; one without its partner is ignored.
 func Parse(text string) Query {
@@ -71,8 +74,10 @@ func weigh(folded string) []Term {
 			switch {
 			case kind == hiraganaPair && !isHiraganaKeyword(typed), kind == loneKana:
 				grammar = append(grammar, Term{text, 1})
-			case kind == mixedPair, kind == functionWord:
-				terms = append(terms, Term{text, lightWeight})
+			case kind == mixedPair:
+				terms = append(terms, Term{text, mixedPairWeight})
+			case kind == functionWord:
+				terms = append(terms, Term{text, functionWordWeight})
 			default:
 				terms = append(terms, Term{text, 1})
 			}

@@ -9,8 +9,8 @@ import (
 const (
 	// TitleWeight is how many times a term in a title counts.
 	TitleWeight = 3
-	// saturation and lengthEffect are BM25's k1 and b, at their usual values.
-	saturation   = 1.2
+	// saturation and lengthEffect are BM25's k1 and b.
+	saturation   = 0.9
 	lengthEffect = 0.75
 	// otherPassages is what a match counts that is not in an item's best passage.
 	otherPassages = 0.5
@@ -104,6 +104,21 @@ type Match struct {
 	Score float64
 	// Best is the passage that matches most.
 	Best Passage
+}
+
+// Overlap returns how much of the query's worth is in a text, from 0 to 1.
+func (s *Scorer) Overlap(text string) float64 {
+	counts := make([]float64, len(s.terms))
+	s.count(text, 1, counts)
+	var present, attainable float64
+	for i, term := range s.terms {
+		present += min(counts[i], 1) * term.worth
+		attainable += term.worth
+	}
+	if present == 0 {
+		return 0
+	}
+	return present / attainable
 }
 
 // Score scores an item by its best passage, and adds a part of what only its other passages match.

@@ -1,0 +1,5 @@
+//go:build !withindex
+
+package main
+
+var linked []any
