@@ -42,7 +42,7 @@ func (x *Index) catchUp(ctx context.Context, source Source, asked time.Time, pat
 	requests, cancel := context.WithDeadline(ctx, asked.Add(patience))
 	defer cancel()
 	err = x.use(ctx, func(s *store) error {
-		w := &worker{source: source}
+		w := &worker{source: source, reserve: callReserve}
 		var failure error
 		// A parallel call that read the feed after this one was made has seen all that this one would.
 		if began := time.Now(); !x.caughtUp.After(asked) {
@@ -86,6 +86,8 @@ func (x *Index) workForCall(ctx context.Context, s *store, w *worker) error {
 	defer unlock()
 	ctx, cancel := context.WithTimeout(ctx, helpTime)
 	defer cancel()
+	w.reserve = backgroundReserve
+	w.pace(w.source.Session(), task{})
 	return w.stepWhileAble(ctx, s, projects, unread)
 }
 

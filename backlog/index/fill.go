@@ -50,7 +50,7 @@ func (x *Index) Fill(ctx context.Context, source Source, options FillOptions) er
 	if err := x.start(ctx, source); err != nil {
 		return err
 	}
-	f := &fill{worker: worker{source: source, searchPause: options.SearchPause}, index: x, options: options}
+	f := &fill{worker: worker{source: source, reserve: backgroundReserve, searchPause: options.SearchPause}, index: x, options: options}
 	unlock, held, err := f.awaitTurn(ctx)
 	if !held {
 		return err

@@ -12,9 +12,17 @@ import (
 // maxFailuresInARow tells a Backlog that is down from an item that it cannot serve.
 const maxFailuresInARow = 5
 
-// worker carries out tasks, within half of each of Backlog's budgets.
+// What is left to the user of each of Backlog's budgets, by work in the background and by work that a call waits for.
+const (
+	backgroundReserve = 0.5
+	callReserve       = 0.1
+)
+
+// worker carries out tasks.
 type worker struct {
 	source Source
+	// reserve is the part of each budget that it does not spend.
+	reserve float64
 	// searchPause is the least time between two searches.
 	searchPause time.Duration
 	// nextRead and nextSearch are when each budget may be spent again.
@@ -112,16 +120,16 @@ func (w *worker) pace(session *backlog.Session, done task) {
 	if done.isSearch() {
 		w.nextSearch = time.Now().Add(w.searchPause)
 	}
-	// A task can make a few requests, and the last of them must still leave half.
+	// A task can make a few requests, and the last of them must still leave the reserve.
 	const readsOfATask, searchesOfATask = 4, 2
-	if isHalfSpent(read, readsOfATask) {
+	if w.isSpent(read, readsOfATask) {
 		w.nextRead = read.Reset
 	}
-	if isHalfSpent(search, searchesOfATask) && search.Reset.After(w.nextSearch) {
+	if w.isSpent(search, searchesOfATask) && search.Reset.After(w.nextSearch) {
 		w.nextSearch = search.Reset
 	}
 }
 
-func isHalfSpent(rate backlog.Rate, next int) bool {
-	return 2*(rate.Remaining-next) < rate.Limit && time.Now().Before(rate.Reset)
+func (w *worker) isSpent(rate backlog.Rate, next int) bool {
+	return float64(rate.Remaining-next) < w.reserve*float64(rate.Limit) && time.Now().Before(rate.Reset)
 }

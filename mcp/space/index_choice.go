@@ -12,7 +12,7 @@ import (
 // IndexOf returns what is wanted in a space's local index, and whether it has one.
 func (s State) IndexOf(space Served) (choice settings.Index, isOn bool) {
 	if space.Demo {
-		return settings.Index{Files: true}, true
+		return settings.Index{}, true
 	}
 	choice, isOn = s.Settings.Indexes[space.URL]
 	return choice, isOn || space.FromEnv && s.indexFromEnv

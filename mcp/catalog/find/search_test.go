@@ -97,10 +97,13 @@ func TestSearch(t *testing.T) {
 		r.Fails("search", args{"query": strings.Repeat("長", 10_001)}, "at most")
 	})
 	t.Run("similar_to and likely duplicates", func(t *testing.T) {
-		again := r.addIssue("ふりがなを入れても氏名に保存できない", "description=パスワード変更のあとで発生します。")
-		r.first(args{"similar_to": r.URL + "/view/" + again}, furigana)
+		const summary, description = "ふりがなを入れても氏名に保存できない", "パスワード変更のあとで発生します。"
 		kept, err := r.Spaces.IndexAt(r.URL)
 		r.must(err)
+		if found := kept.Duplicates(t.Context(), summary, description); len(found) != 1 || found[0].Ref != furigana {
+			t.Errorf("got %+v", found)
+		}
+		r.first(args{"similar_to": r.URL + "/view/" + r.addIssue(summary, "description="+description)}, furigana)
 		found := kept.Duplicates(t.Context(), "Payment library needs upgrading", "It is due.")
 		if len(found) == 0 || found[0].Title != "Upgrade the payment library" {
 			t.Errorf("got %+v", found)
