@@ -20,7 +20,7 @@ func (x *Index) Duplicates(ctx context.Context, projects []int64, summary, descr
 		Accepts:  func(entry Entry) bool { return entry.Kind == Issue },
 	}
 	err = x.use(ctx, func(s *store) error {
-		corpus := s.corpus()
+		corpus := x.corpus(s)
 		hits := s.search(search, corpus)
 		// The best match is often a poor one, so each is measured by itself.
 		for _, hit := range hits[:min(len(hits), maxDuplicates)] {

@@ -17,6 +17,8 @@ const (
 	recently = 45 * time.Second
 	// glanceTime is how often a fill reports its progress, and asks whether it may go on while it waits.
 	glanceTime = 500 * time.Millisecond
+	// tasksBeforeMerge is how long a fill must be for the full-text index to be worth tidying after it.
+	tasksBeforeMerge = 500
 )
 
 // Depth is how much a fill reads again of what the index holds.
@@ -81,6 +83,7 @@ type fill struct {
 	index             *Index
 	options           FillOptions
 	planned, finished bool
+	tasksDone         int
 	nextReport        time.Time
 }
 
@@ -118,10 +121,15 @@ func (f *fill) round(ctx context.Context, s *store) error {
 		if err != nil {
 			return err
 		}
+		f.tasksDone += done
 		if done > 0 {
 			continue
 		}
-		if f.finished = len(s.nextTasks(anyTask, 1)) == 0; f.finished {
+		f.finished = len(s.nextTasks(anyTask, 1)) == 0
+		if f.finished && f.tasksDone >= tasksBeforeMerge {
+			return s.mergeTerms(f.source)
+		}
+		if f.finished {
 			return nil
 		}
 		if err := f.wait(ctx, f.untilBudget()); err != nil {
@@ -158,6 +166,23 @@ func (f *fill) plan(ctx context.Context, s *store) error {
 	f.planned = true
 	kept, _ := s.visibleProjects(f.source)
 	return s.planSweeps(IDs(kept), sweepAge, rereadAge)
+}
+
+// mergeTerms joins the pieces of the full-text index, in each of which a search has to look up every term.
+// It goes in short transactions, so that a call in another process can write in between.
+func (s *store) mergeTerms(source Source) error {
+	// A negative number of pages begins a merge of everything, and a positive one goes on with it.
+	for pages := -500; ; pages = 500 {
+		before := s.Conn.TotalChanges()
+		s.Exec("INSERT INTO passage_terms (passage_terms, rank) VALUES ('merge', ?)", pages)
+		// The statement itself counts as one change.
+		if s.Conn.TotalChanges()-before < 2 {
+			return s.Err()
+		}
+		if err := source.Allowed(); err != nil {
+			return err
+		}
+	}
 }
 
 // noteProblem keeps why Backlog ended a round, for the user's eyes, or that it did not.

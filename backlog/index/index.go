@@ -57,6 +57,7 @@ type Index struct {
 	catchingUp chan struct{}
 	// caughtUp is when the last catch-up that succeeded began. catchingUp guards it.
 	caughtUp time.Time
+	common   commonTerms
 }
 
 // Source is how an index reaches Backlog, and what the settings allow at one moment.
