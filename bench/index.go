@@ -1,12 +1,14 @@
 package main
 
 import (
-	"bufio"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -111,51 +113,61 @@ func (b bench) measureQueries(t *testing.T, home *harness.Home) {
 	}
 }
 
-// indexOff compares an idle process that has the index's code with one that has not.
+// indexOff compares a stdio server whose index is off with a copy of the program that has none.
 func (b bench) indexOff(t *testing.T) {
-	programs := map[string]string{"": filepath.Join(t.TempDir(), "without"), "withindex": filepath.Join(t.TempDir(), "with")}
-	for tag, program := range programs {
-		build := exec.CommandContext(t.Context(), "go", "build", "-tags", tag, "-ldflags=-s -w", "-o", program, "./bench/probe")
+	folder := t.TempDir()
+	stand := demotest.Start(t, demo.Options{})
+	var homes []*harness.Home
+	for i, flags := range [][]string{nil, {"-overlay", overlayWithoutIndex(t, folder)}} {
+		binary := filepath.Join(folder, fmt.Sprint("server", i))
+		build := exec.Command("go", slices.Concat([]string{"build", "-tags", "headless", "-ldflags", "-s -w", "-o", binary}, flags)...)
 		build.Dir, build.Stderr = harness.Root(), os.Stderr
 		must(t, build.Run())
+		homes = append(homes, ours(binary).home(t, stand))
 	}
-	runs := map[string][]probeRun{}
+	var start, cpu, residentMB, unsharedMB [2][]float64
 	for range 20 * b.runs {
-		for tag, program := range programs {
-			runs[tag] = append(runs[tag], startProbe(t, program))
+		for i, home := range homes {
+			server := spawn(t, home)
+			start[i] = append(start[i], server.took.Seconds()*1000)
+			cpu[i] = append(cpu[i], cpuTime(t, server.Process).Seconds()*1000)
+			residentMB[i] = append(residentMB[i], memoryMB(t, server.Process, resident))
+			unsharedMB[i] = append(unsharedMB[i], memoryMB(t, server.Process, unshared))
+			server.Process.Kill()
 		}
 	}
-	added := func(figure func(probeRun) float64) float64 { return medianOf(runs["withindex"], figure) - medianOf(runs[""], figure) }
-	addedMillis := added(func(run probeRun) float64 { return run.took.Seconds() * 1000 })
-	addedMB := added(func(run probeRun) float64 { return run.residentMB })
-	printTable("Index off", "Figure", "Added", "Goal", "")
-	printRow("Start, ms", fmt.Sprintf("%.1f", addedMillis), "1", verdict(addedMillis <= 1))
-	printRow("Resident, MB", fmt.Sprintf("%.1f", addedMB), "3", verdict(addedMB <= 3))
-	printRow("Of that, not shared between processes", fmt.Sprintf("%.1f", added(func(run probeRun) float64 { return run.unsharedMB })), "", "")
+	printTable("Index off", "Figure", "With its code", "Without", "Added", "Goal", "")
+	row := func(name string, figures [2][]float64, goal float64) {
+		with, without := median(figures[0]), median(figures[1])
+		printRow(name, fmt.Sprintf("%.1f", with), fmt.Sprintf("%.1f", without), fmt.Sprintf("%.1f", with-without),
+			fmt.Sprint(goal), verdict(with-without <= goal))
+	}
+	row("Spawn to tool list, ms", start, 1)
+	row("Its CPU time, ms", cpu, 1)
+	row("Resident, MB", residentMB, 3)
+	row("Of that, not shared between processes", unsharedMB, 3)
 }
 
-type probeRun struct {
-	took                   time.Duration
-	residentMB, unsharedMB float64
-}
-
-func startProbe(t testing.TB, program string) (run probeRun) {
+// overlayWithoutIndex ends every way into the index at its first line, so that the linker leaves SQLite out.
+func overlayWithoutIndex(t testing.TB, folder string) (overlay string) {
 	t.Helper()
-	probe := exec.CommandContext(t.Context(), program)
-	stdin, err := probe.StdinPipe()
+	sources, err := filepath.Glob(filepath.Join(harness.Root(), "backlog", "index", "*.go"))
 	must(t, err)
-	stdout, err := probe.StdoutPipe()
+	entrance := regexp.MustCompile(`(?m)^func (\(x \*Index\) [A-Z]|InMemory).*\{$`)
+	loop := regexp.MustCompile(`(?m)^func \(h \*Host\) fillIndexes.*\{$`)
+	replaced := map[string]string{}
+	for i, source := range append(sources, filepath.Join(harness.Root(), "mcp", "host", "index.go")) {
+		code, err := os.ReadFile(source)
+		must(t, err)
+		code = loop.ReplaceAll(entrance.ReplaceAll(code, []byte("$0 panic(0);")), []byte("$0 return;"))
+		replaced[source] = filepath.Join(folder, fmt.Sprint(i, ".go"))
+		must(t, os.WriteFile(replaced[source], code, 0o600))
+	}
+	encoded, err := json.Marshal(map[string]any{"Replace": replaced})
 	must(t, err)
-	run.took = timed(func() {
-		must(t, probe.Start())
-		_, err = bufio.NewReader(stdout).ReadString('\n')
-	})
-	must(t, err)
-	run.residentMB = memoryOf(t, probe.Process.Pid, resident)
-	run.unsharedMB = memoryOf(t, probe.Process.Pid, unshared)
-	must(t, stdin.Close())
-	must(t, probe.Wait())
-	return run
+	overlay = filepath.Join(folder, "overlay.json")
+	must(t, os.WriteFile(overlay, encoded, 0o600))
+	return overlay
 }
 
 func demoKey(context.Context) (string, error) { return demo.APIKey, nil }

@@ -16,7 +16,7 @@ const (
 	fewCandidates   = 30
 	passagesPerItem = 4
 	// SQLite's time goes with the number of passages that it scores, which these two bound.
-	leastPassagesScored   = 4000
+	leastPassagesScored   = 10_000
 	passagesScoredPerTerm = 150
 )
 

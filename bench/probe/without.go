@@ -1,5 +1,0 @@
-//go:build !withindex
-
-package main
-
-var linked []any
