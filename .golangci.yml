@@ -135,6 +135,10 @@ linters:
           files: ["!${base-path}/mcp/*.go", "!${base-path}/e2e/**", "!${base-path}/bench/**", "!$test"]
           deny:
             - { pkg: github.com/mark3labs/mcp-go, desc: only package mcp speaks the protocol }
+        sqlite:
+          files: ["!${base-path}/backlog/index/**", "!${base-path}/bench/**"]
+          deny:
+            - { pkg: github.com/ncruces/go-sqlite3, desc: only the index opens SQLite }
         goja:
           files: ["!${base-path}/mcp/script/**", "!${base-path}/backlog/proxy/pac/**"]
           deny:

@@ -17,7 +17,7 @@ import (
 
 const usage = `Usage: make bench ARGS='[flags] [part...]'
 
-Parts: compare (the default), tools, log, scripts, window, or breadth for the last four.
+Parts: compare (the default), breadth for all the others, or one that docs/performance.md names.
 `
 
 // bench is what every part needs.

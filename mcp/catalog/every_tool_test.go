@@ -32,6 +32,11 @@ func walk(t *testing.T, check func(w writer, registered tool.Tool, call sample))
 			}
 			for _, call := range samples {
 				w := startWriter(t, demo.Options{})
+				if registered.NeedsIndex || registered.Name == "search" {
+					if err := w.Spaces.TurnIndexOn(w.URL, settings.Index{}); err != nil {
+						t.Fatal(err)
+					}
+				}
 				if call.Admin {
 					w.UseKey(demo.AdminAPIKey)
 				}
