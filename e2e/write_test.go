@@ -168,7 +168,7 @@ func TestABatchSendsProgressAndStopsOnCancel(t *testing.T) {
 	raw.Await("the second write", func() bool { return writesReceived(user.stand) == 2 })
 	raw.send(cancelMessage(1))
 	raw.Await("the call's end", func() bool { return newestEntry(t, user.Home).Outcome != activity.Running })
-	if entry := newestEntry(t, user.Home); entry.Reason != "outcome_unknown" || !entry.Undoable || writesReceived(user.stand) != 2 {
+	if entry := newestEntry(t, user.Home); entry.Outcome != activity.Cancelled || !entry.Undoable || writesReceived(user.stand) != 2 {
 		t.Errorf("%d writes: %+v", writesReceived(user.stand), entry)
 	}
 	user.wantStatus("APP-7", "Open")

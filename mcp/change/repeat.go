@@ -86,12 +86,12 @@ func (c Change) WithoutRepeats() (rest Change, repeated bool) {
 	if c.Action != Update {
 		return c, false
 	}
-	edits := slices.DeleteFunc(slices.Clone(c.Edits), func(edit Edit) bool {
-		return edit.AddsUp() && !edit.Adjust.StillFinds(edit.Before.Text)
-	})
-	if len(edits) == len(c.Edits) && c.Comment == "" && len(c.Files) == 0 {
+	if !slices.ContainsFunc(c.Edits, Edit.AddsUp) && c.Comment == "" && len(c.Files) == 0 {
 		return c, false
 	}
-	c.Edits, c.Comment, c.Files, c.Recipients = edits, "", nil, Recipients{}
+	c.Edits = slices.DeleteFunc(slices.Clone(c.Edits), func(edit Edit) bool {
+		return edit.AddsUp() && !edit.Adjust.StillFinds(edit.Before.Text)
+	})
+	c.Comment, c.Files, c.Recipients = "", nil, Recipients{}
 	return c, true
 }

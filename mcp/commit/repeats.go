@@ -183,9 +183,7 @@ func (r *repeats) leaveOutMade(index int, made change.Outcome) {
 
 // inheritDoubt has a change start by looking in Backlog for the earlier write whose reply was lost.
 func (r *repeats) inheritDoubt(index int, lost change.Outcome) {
-	planned := r.changes[index]
-	_, addsUp := planned.WithoutRepeats()
-	if addsUp || slices.ContainsFunc(planned.Edits, change.Edit.AddsUp) {
+	if _, addsUp := r.changes[index].WithoutRepeats(); addsUp {
 		lost.Error, lost.Repeats = "", lost.At
 		r.known[index] = lost
 	}
