@@ -176,16 +176,20 @@ func (b bench) unusedFileReaders(t *testing.T) {
 		if output, err := build.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, output)
 		}
+		// Pages that the linker left in the system's cache are mapped in large blocks, which moves resident memory by megabytes.
+		must(t, exec.Command("sync", binary).Run())
+		must(t, exec.Command("dd", "if="+binary, "iflag=nocache", "count=0").Run())
 		homes = append(homes, ours(binary).home(t, stand))
 	}
 	var times, cpuTimes [2][]time.Duration
-	var memory [2][]float64
+	var memory, ownMemory [2][]float64
 	for range 20 * b.runs {
 		for i, home := range homes {
 			server := spawn(t, home)
 			times[i] = append(times[i], server.took)
 			cpuTimes[i] = append(cpuTimes[i], cpuTime(t, server.Process))
 			memory[i] = append(memory[i], memoryMB(t, server.Process, resident))
+			ownMemory[i] = append(ownMemory[i], memoryMB(t, server.Process, unshared))
 			server.Process.Kill()
 		}
 	}
@@ -197,6 +201,8 @@ func (b bench) unusedFileReaders(t *testing.T) {
 		millis(median(cpuTimes[0])-median(cpuTimes[1])), "", "")
 	printRow("Resident, MB", megabytes(median(memory[0])), megabytes(median(memory[1])), fmt.Sprintf("%.1f", addedMB),
 		"3", verdict(addedMB <= 3))
+	printRow("Of that, not shared between processes", megabytes(median(ownMemory[0])), megabytes(median(ownMemory[1])),
+		fmt.Sprintf("%.1f", median(ownMemory[0])-median(ownMemory[1])), "", "")
 }
 
 const readersStub = `package extract
