@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"backlog-mcp/backlog/demo"
 	"backlog-mcp/settings"
 )
 
@@ -21,11 +20,10 @@ func TestABuiltInToolsShapeNeverDependsOnTheData(t *testing.T) {
 func TestAScriptGetsTextsWholeAndAModelStillGetsPages(t *testing.T) {
 	r := start(t, settings.Write)
 	long := strings.Repeat("長い行です。\n", 7000) + "End"
-	colleague := r.As(demo.ColleagueID)
-	colleague.Update("APP-14", "description="+long)
-	colleague.Comment("APP-14", long)
+	r.OK("add_issue", mustJSON(t, map[string]string{"project": "APP", "summary": "Long", "type": "Task", "description": long}))
+	r.OK("add_issue_comment", mustJSON(t, map[string]string{"issue": "APP-19", "content": long}))
 	r.OK("add_wiki", mustJSON(t, map[string]string{"project": "APP", "name": "Long", "content": long}))
-	r.gives(`const issue = 'APP-14', context = backlog.get_issue_context({ issue });
+	r.gives(`const issue = 'APP-19', context = backlog.get_issue_context({ issue });
 		return [backlog.get_issues({ issues: issue, fields: ['description'] }).issues[0].description, backlog.get_issue({ issue }).description,
 			context.issue.description, context.comments.at(-1).content, backlog.get_issue_comments({ issue }).comments.at(-1).content,
 			backlog.get_wiki({ wiki: 'APP/Long' }).content].map((text) => text.length)`, `[49003,49003,49003,49003,49003,49003]`)

@@ -3,8 +3,10 @@ package script
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"backlog-mcp/mcp/proposal"
 	"backlog-mcp/mcp/script/web"
 	"backlog-mcp/settings"
 )
@@ -26,6 +28,35 @@ func TestStoredEffectsChangeOnlyWhatTheyWrote(t *testing.T) {
 	must(t, r.library.ApplyEffects(t.Context(), []byte(waiting), []int64{idOfAPP3, 0}))
 	r.gives(`return [ctx.globalStorage.extensionProperties, get('APP-3').extensionProperties.note]`,
 		`[{"early":1,"late":2,"made":"APP-3","lost":null},"{\"new\":0}"]`)
+}
+
+func TestEffectsWaitWithTheirProposal(t *testing.T) {
+	r := start(t, settings.Ask)
+	s := r.allowedService()
+	r.put(files{"entity-extensions.json": extensions, "settings.json": secretsJSON})
+	must(t, r.library.SetSecret(t.Context(), "t", "token", secretToken))
+	propose := func(name string) *proposal.Proposal {
+		r.throws(s.connect()+fmt.Sprintf(`new Issue(null, 'APP', %q).extensionProperties.ticket = 'T-1';
+			c.bearerAuth(ctx.settings.token).postAsync('/%[1]s')`, name), "waiting")
+		return r.Proposals.Unfinished()[0]
+	}
+	const holders = `return Issue.findByExtensionProperties({ ticket: 'T-1' }).map((issue) => issue.summary)`
+	must(t, r.Proposals.Deny(propose("denied"), ""))
+	waiting := propose("allowed")
+	if strings.Contains(mustJSON(t, waiting), "s3cr3t") {
+		t.Error("the proposal holds the secret")
+	}
+	r.library.FinishJobs(t.Context(), r.Pipeline)
+	s.got()
+	r.gives(holders, `[]`)
+
+	r.reopen()
+	must(t, r.Proposals.Allow(waiting, nil))
+	_, err := r.Commits.Finish(t.Context(), waiting.ID, func(int, int) {})
+	must(t, err)
+	r.library.FinishJobs(t.Context(), r.Pipeline)
+	s.got("POST /allowed Bearer " + secretToken)
+	r.gives(holders, `["allowed"]`)
 }
 
 func TestFormat1OfTheNetworkFileOpens(t *testing.T) {

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"backlog-mcp/backlog/text"
-	"backlog-mcp/mcp/catalog"
 	"backlog-mcp/mcp/script/pack"
 	"backlog-mcp/mcp/script/stored"
 	"backlog-mcp/mcp/script/template"
@@ -48,7 +47,7 @@ func (l *Library) New(ctx context.Context, name string, from *tool.Tool) (Packag
 	if err := pack.CheckName(name); err != nil {
 		return Package{}, err
 	}
-	return l.install(ctx, false, func(staged pack.Folder) error { return template.Write(string(staged), name, catalog.Tools(), from) })
+	return l.install(ctx, false, func(staged pack.Folder) error { return template.Write(string(staged), name, l.builtins, from) })
 }
 
 // Remove moves a package, with its settings and extension properties, into RemovedDir.

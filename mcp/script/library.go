@@ -29,9 +29,10 @@ var ErrNotInstalled = errors.New("no such package is installed")
 // Library is the packages of one home folder. It is safe for concurrent use,
 // also by several processes.
 type Library struct {
-	home   string
-	store  *settings.Store
-	spaces *space.Registry
+	home     string
+	store    *settings.Store
+	spaces   *space.Registry
+	builtins []tool.Tool
 	// builtinWrites maps each built-in tool's name to whether it writes.
 	builtinWrites map[string]bool
 	runner        sandbox.Runner
@@ -73,6 +74,7 @@ func Open(store *settings.Store, spaces *space.Registry, builtins []tool.Tool) *
 		home:          home,
 		store:         store,
 		spaces:        spaces,
+		builtins:      builtins,
 		builtinWrites: map[string]bool{},
 		runner:        sandbox.Runner{TimeLimit: sandbox.TimeLimit, KindOf: errorKind},
 		jobs:          jobs.Open(filepath.Join(home, "tools-jobs")),

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"backlog-mcp/backlog/demo"
 	"backlog-mcp/settings"
 )
 
@@ -97,7 +96,7 @@ func TestResolvedIsWhenTheIssueWasResolved(t *testing.T) {
 			}
 		}
 	}
-	r.As(demo.ColleagueID).Comment("APP-4", "A late remark")
+	r.OK("add_issue_comment", `{"issue":"APP-4","content":"A late remark"}`)
 	r.gives(`return [get('APP-4').resolved, get('APP-4').updated > get('APP-4').resolved, get('APP-3').resolved]`,
 		mustJSON(t, []any{want, true, nil}))
 }

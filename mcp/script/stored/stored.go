@@ -12,8 +12,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"backlog-mcp/settings"
 	"backlog-mcp/settings/statefile"
 )
@@ -92,16 +90,4 @@ func Locked(path string, work func() error) error {
 	}
 	defer unlock()
 	return work()
-}
-
-// Lock waits for the lock of path, which also ends with its process.
-func Lock(ctx context.Context, path string) (unlock func() error, err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
-	lock := flock.New(path + ".lock")
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return nil, fmt.Errorf("cannot lock %s: %w", filepath.Base(lock.Path()), err)
-	}
-	return lock.Unlock, nil
 }

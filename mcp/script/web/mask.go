@@ -119,7 +119,7 @@ func longestMatch(text string, candidates []string) int {
 
 // cutSpelling returns what follows if text starts with some spelling of sought.
 func cutSpelling(text, sought string) (rest string, found bool) {
-	for matched := 0; matched < len(sought); matched++ {
+	for matched := range len(sought) {
 		if text == "" {
 			return "", false
 		}
