@@ -30,6 +30,8 @@ type Query struct {
 	SQL      string
 	// Skip rows are passed over. Rows are then taken until they hold about MaxBytes.
 	Skip, MaxBytes int
+	// MaxCells, if above 0, also ends them.
+	MaxCells int
 }
 
 // Table is the answer to a Query.
@@ -146,7 +148,8 @@ func readTable(statement *sqlite3.Stmt, query Query) (Table, error) {
 		if position < query.Skip {
 			continue
 		}
-		if table.HasMore = bytes >= query.MaxBytes; table.HasMore {
+		hasAllCells := query.MaxCells > 0 && len(table.Rows)*len(table.Columns) >= query.MaxCells
+		if table.HasMore = bytes >= query.MaxBytes || hasAllCells; table.HasMore {
 			break
 		}
 		row := make([]any, len(table.Columns))

@@ -51,10 +51,15 @@ var labels = []label{
 	{"count", "Count", "件数"},
 }
 
-// Label returns the header for a standard field. Any other name stays as it is.
+// CustomMark follows the name of a custom field that is called as a standard one is.
+const CustomMark = " (custom)"
+
+// Label returns the header for a standard field, or for a custom field's name.
 func Label(field string, inJapanese bool) string {
 	index := slices.IndexFunc(labels, func(l label) bool { return l.field == field })
 	switch {
+	case index < 0 && IsLabel(field):
+		return field + CustomMark
 	case index < 0:
 		return field
 	case inJapanese:

@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/slice"
 )
 
 const (
-	mostReasons   = 100
-	mostPlaces    = 200
-	longestReason = 600
-	longestQuote  = 40
+	// Past roomForReasons bytes, cells are named without their reasons.
+	roomForReasons = 12_000
+	longestReason  = 600
+	longestQuote   = 40
 )
 
 // Problems gathers all that is wrong with a table, so that it is mended in one go.
@@ -69,25 +70,28 @@ func (p *Problems) String() string {
 		}
 		rows[same] = append(rows[same], each.row)
 	}
-	var lines []string
-	unnamed := len(p.all)
-	for _, same := range groups[:min(len(groups), mostReasons)] {
-		named := rows[same][:min(len(rows[same]), mostPlaces)]
-		unnamed -= len(named)
-		lines = append(lines, p.place(named, same.column)+": "+same.reason)
+	var message strings.Builder
+	var columns []*Column
+	unexplained := map[*Column][]int{}
+	for _, same := range groups {
+		if message.Len() < roomForReasons {
+			fmt.Fprintf(&message, "%s: %s\n", p.place(rows[same], same.column), same.reason)
+			continue
+		}
+		if unexplained[same.column] == nil {
+			columns = append(columns, same.column)
+		}
+		unexplained[same.column] = append(unexplained[same.column], rows[same]...)
 	}
-	if unnamed > 0 {
-		lines = append(lines, fmt.Sprintf("There are %d more problems.", unnamed))
+	for _, column := range columns {
+		slices.Sort(unexplained[column])
+		fmt.Fprintf(&message, "%s: These are wrong too.\n", p.place(unexplained[column], column))
 	}
-	return strings.Join(lines, "\n")
+	return strings.TrimSuffix(message.String(), "\n")
 }
 
 func (p *Problems) place(rows []int, column *Column) string {
-	numbers := make([]string, len(rows))
-	for i, row := range rows {
-		numbers[i] = fmt.Sprint("row ", row)
-	}
-	place := strings.Join(numbers, ", ")
+	place := Rows(rows)
 	if column == nil {
 		return place
 	}
@@ -103,4 +107,29 @@ func numberOf(column *Column) int {
 		return 0
 	}
 	return column.Number
+}
+
+// Rows words a sorted list of row numbers, as "row 2, row 5" or, if it is long, as "rows 2, 5-40".
+func Rows(numbers []int) string {
+	const fewRows, mostRuns = 20, 500
+	if len(numbers) <= fewRows {
+		return strings.Join(slice.Map(numbers, func(number int) string { return fmt.Sprint("row ", number) }), ", ")
+	}
+	var runs []string
+	for len(numbers) > 0 && len(runs) < mostRuns {
+		length := 1
+		for length < len(numbers) && numbers[length] == numbers[0]+length {
+			length++
+		}
+		run := fmt.Sprint(numbers[0])
+		if length > 1 {
+			run += fmt.Sprint("-", numbers[length-1])
+		}
+		runs = append(runs, run)
+		numbers = numbers[length:]
+	}
+	if len(numbers) > 0 {
+		runs = append(runs, fmt.Sprintf("and %d more", len(numbers)))
+	}
+	return "rows " + strings.Join(runs, ", ")
 }

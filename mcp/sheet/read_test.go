@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"backlog-mcp/backlog/search"
 	"backlog-mcp/mcp/extract"
 	"backlog-mcp/mcp/sheet"
 )
@@ -151,6 +152,16 @@ func TestPrivateProblemsHoldNothingOfTheFile(t *testing.T) {
 		tells := strings.Contains(message, "hunter2") || strings.Contains(message, "password")
 		if tells == private || strings.Count(message, "row 2, column 2") != 2 {
 			t.Errorf("private is %v: %s", private, message)
+		}
+	}
+}
+
+func TestTheLabelsThatWeWriteAreReadBack(t *testing.T) {
+	for _, words := range search.FieldWords() {
+		field := words[0]
+		english, japanese := sheet.Label(field, false), sheet.Label(field, true)
+		if english == japanese || sheet.FieldOf(english) != field || sheet.FieldOf(japanese) != field {
+			t.Errorf("%s is headed %q and %q", field, english, japanese)
 		}
 	}
 }

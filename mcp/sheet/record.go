@@ -100,6 +100,8 @@ type Record struct {
 	// places has the index of each column by its columnID, and digests has each issue's row by its key.
 	places  map[string]int
 	digests map[string]string
+	// known has the index, or -1, of each column that was asked about.
+	known map[*Column]int
 }
 
 var (
@@ -120,7 +122,10 @@ func FindRecord(sheets []extract.Sheet) (*Record, error) {
 	if len(rows) < recordHeadRows {
 		return nil, errDamagedRecord
 	}
-	record := &Record{Origin: Origin{Space: valueAt(rows[1], 1)}, places: map[string]int{}, digests: map[string]string{}}
+	record := &Record{
+		Origin: Origin{Space: valueAt(rows[1], 1)},
+		places: map[string]int{}, digests: map[string]string{}, known: map[*Column]int{},
+	}
 	for typed := range strings.FieldsSeq(valueAt(rows[1], 2)) {
 		id, err := strconv.ParseInt(typed, 10, 64)
 		if err != nil {
@@ -168,9 +173,16 @@ func (r *Record) place(column *Column) (index int, found bool) {
 	if r == nil {
 		return 0, false
 	}
+	if index, isKnown := r.known[column]; isKnown {
+		return index, index >= 0
+	}
 	if index, found = r.places[columnID(column.Header)]; !found && column.Field != "" {
 		index, found = r.places[column.Field]
 	}
+	if !found {
+		index = -1
+	}
+	r.known[column] = index
 	return index, found
 }
 
@@ -183,8 +195,11 @@ func (r *Record) Cell(key string, column *Column) (exported Exported, found bool
 	if !found {
 		return Exported{}, false
 	}
-	key, _ = backlog.IssueKey(key)
 	digests, found := r.digests[key]
+	if !found {
+		key, _ = backlog.IssueKey(key)
+		digests, found = r.digests[key]
+	}
 	if !found {
 		return Exported{}, false
 	}

@@ -3,7 +3,6 @@ package sheet
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -248,26 +247,4 @@ func (r Row) Cell(column *Column) Cell {
 		cell.kind, cell.shown, cell.value, cell.struck = source.Kind, source.Text, source.Value, source.Struck
 	}
 	return cell
-}
-
-// RowList words row numbers, with runs as "4-9".
-func RowList(numbers []int) string {
-	const mostRuns = 20
-	var runs []string
-	for start := 0; start < len(numbers); {
-		if len(runs) == mostRuns {
-			return fmt.Sprintf("%s and %d more", strings.Join(runs, ", "), len(numbers)-start)
-		}
-		end := start
-		for end+1 < len(numbers) && numbers[end+1] == numbers[end]+1 {
-			end++
-		}
-		run := fmt.Sprint(numbers[start])
-		if end > start {
-			run += fmt.Sprint("-", numbers[end])
-		}
-		runs = append(runs, run)
-		start = end + 1
-	}
-	return strings.Join(runs, ", ")
 }

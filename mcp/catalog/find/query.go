@@ -13,6 +13,7 @@ import (
 
 type queryInput struct {
 	SQL    string `json:"sql" doc:"Omit for all views, notes and examples"`
+	SaveAs string `json:"save_as" doc:"As in get_issues"`
 	Cursor string `json:"cursor"`
 }
 
@@ -42,8 +43,14 @@ var queryTool = tool.Read(tool.Spec{
 	return withFreshIndex(ctx, call, func(opened *index.Index, status index.Status) (any, error) {
 		notes := strings.Join(gapNotes(status, status.Projects, status.Others, false), " ")
 		sql := bareSQL(in.SQL)
-		if sql == "" {
+		switch {
+		case sql == "" && in.SaveAs != "":
+			return nil, tool.BadInput("save_as needs sql.")
+		case sql == "":
 			return newGuide(status, notes), nil
+		case in.SaveAs != "":
+			file, err := saveQuery(ctx, call, opened, status, sql, in.SaveAs)
+			return savedQuery{Result: file, Index: notes}, err
 		}
 		query := index.Query{Projects: index.IDs(status.Projects), SQL: sql}
 		answer, err := queryPage(ctx, call, opened, query, in.Cursor)

@@ -98,7 +98,7 @@ func (f *rowsFile) customName(column *sheet.Column, customs []backlog.CustomFiel
 			return ""
 		}
 	}
-	for _, name := range []string{column.Header, sheet.Bare(column.Header)} {
+	for _, name := range []string{column.Header, sheet.Bare(column.Header), strings.TrimSuffix(column.Header, sheet.CustomMark)} {
 		// Matches would take a number for an id.
 		if name != "" && !backlog.IsID(name) && len(backlog.Matches(customs, name)) > 0 {
 			return name

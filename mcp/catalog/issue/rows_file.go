@@ -64,7 +64,7 @@ func openRows(ctx context.Context, call *tool.Call, source, needed string) (*row
 		return nil, cannotUse(name, fmt.Sprintf("has nothing under its header in row %d", file.table.HeaderRow))
 	}
 	if len(file.table.Footers) > 0 {
-		file.remark("Skipped as totals or footnotes: row %s.", sheet.RowList(file.table.Footers))
+		file.remark("Skipped as totals or footnotes: %s.", sheet.Rows(file.table.Footers))
 	}
 	return file, nil
 }

@@ -359,3 +359,38 @@ func TestOneEditInALargeWorkbookReadsOneIssue(t *testing.T) {
 		t.Errorf("%d requests: %s", requests, catalogtest.AskedPaths(rig.Rig))
 	}
 }
+
+func TestAThousandBadCellsAreAllNamedInOneResult(t *testing.T) {
+	rig := startSheets(t, demo.Options{})
+	lines := []string{"summary,assignee"}
+	for i := range 1000 {
+		lines = append(lines, fmt.Sprint("Task,Stranger", i))
+	}
+	rig.Fails("add_issue", rowsInto("APP", rig.put(rig.uploads, lines...)), "row 2, column 2", "-1001, column 2")
+}
+
+func TestACustomFieldNamedLikeAStandardOneKeepsItsColumn(t *testing.T) {
+	rig := startSheets(t, demo.Options{})
+	for _, name := range []string{"状態", "番号"} {
+		sure(rig.As(demo.AdminID).Do("POST", "/projects/APP/customFields", "typeId=1", "name="+name))
+	}
+	path, before := rig.export("APP"), rig.Issues("APP")
+	rig.edit(path, map[string]any{"APP-3 状態 (custom)": "Closed", "APP-4 番号": "007"})
+	rig.OK("update_issue", rowsFrom(path))
+	rig.wantChanges(before, "APP-3 状態=Closed", "APP-4 番号=007")
+}
+
+func TestAnEditThatWaitedDoesNotOverwriteALaterOne(t *testing.T) {
+	rig := startSheets(t, demo.Options{})
+	rig.Allow(settings.Ask)
+	path := rig.export("APP")
+	rig.edit(path, map[string]any{"APP-3 Summary": "Mine", "APP-4 Summary": "Mine too"})
+	approvaltest.Start(t, rig.Home, func() approvaltest.Answer {
+		sure(0, rig.As(demo.ColleagueID).Update("APP-3", "summary=Theirs"))
+		return approvaltest.Allow
+	})
+	rig.Call("update_issue", rowsFrom(path))
+	if first, second := rig.issue("APP-3").Summary, rig.issue("APP-4").Summary; first != "Theirs" || second != "Mine too" {
+		t.Errorf("the summaries are %q and %q", first, second)
+	}
+}

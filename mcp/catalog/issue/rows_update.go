@@ -97,7 +97,9 @@ func (r *rowsToUpdate) rowsToCompare() (rows []sheet.Row) {
 	for _, row := range r.table.Rows {
 		key := r.keyCell(row)
 		asks := slices.ContainsFunc(r.table.Columns, func(column *sheet.Column) bool {
-			return column != key.Column && column.Field != sheet.Informative && r.isGiven(row, row.Cell(column))
+			// A running number does not make a row of an empty one.
+			isOnlyNumber := key.IsEmpty() && column.Field == sheet.Informative
+			return column != key.Column && !isOnlyNumber && r.isGiven(row, row.Cell(column))
 		})
 		switch {
 		case !asks && (!everyRow || key.IsEmpty()):
@@ -112,7 +114,7 @@ func (r *rowsToUpdate) rowsToCompare() (rows []sheet.Row) {
 		}
 	}
 	if len(added) > 0 {
-		r.remark("Skipped, for having no key: row %s. add_issue with the same file creates just those.", sheet.RowList(added))
+		r.remark("Skipped, for having no key: %s. add_issue with the same file creates just those.", sheet.Rows(added))
 	}
 	return rows
 }

@@ -82,6 +82,9 @@ func saveIssues(ctx context.Context, call *tool.Call, query *search.Query, colum
 		return savedIssues{}, err
 	}
 
+	if outcome.Stopped != nil {
+		table.MarkIncomplete()
+	}
 	answer := savedIssues{issueTotal: newIssueTotal(query, outcome)}
 	if answer.Result, err = table.Finish(slices.Sorted(maps.Keys(file.projects))); err != nil {
 		return savedIssues{}, err
@@ -118,6 +121,9 @@ func saveGroups(ctx context.Context, call *tool.Call, query *search.Query, in is
 		if err := table.Add(row); err != nil {
 			return savedIssues{}, err
 		}
+	}
+	if groups.Partial {
+		table.MarkIncomplete()
 	}
 	answer := savedIssues{issueTotal: groups.issueTotal}
 	answer.Result, err = table.Finish(slices.Sorted(maps.Keys(groups.projects)))

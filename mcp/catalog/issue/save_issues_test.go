@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/xuri/excelize/v2"
@@ -121,5 +122,15 @@ func TestGroupsAreSaved(t *testing.T) {
 	rows := csvRows(saveAs(rig, "groups.csv", arguments).SavedTo)
 	if len(rows) != len(groups)+1 || strings.Join(rows[0], "|") != "Status|Count|Estimated hours|Actual hours" || rows[1][0] != groups[0][0] {
 		t.Errorf("got %q for %v", rows, groups)
+	}
+}
+
+func TestAFileThatTheRateLimitCutShortSaysSoInItsName(t *testing.T) {
+	t.Parallel()
+	rig := catalogtest.Start(t, demo.Options{Bulk: 900})
+	rig.Inject(demo.Fault{Path: "/issues", Skip: 5, Kind: demo.RateLimited, Wait: time.Minute})
+	file := saveAs(rig, "all.csv", catalogtest.Args{"project": "BULK"})
+	if !file.Partial || file.Next == "" || filepath.Base(file.SavedTo) != "all-incomplete.csv" || len(csvRows(file.SavedTo)) != file.Count+1 {
+		t.Errorf("got %+v", file)
 	}
 }

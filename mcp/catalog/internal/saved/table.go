@@ -82,6 +82,12 @@ func (t *Table) Add(row []sheet.Value) error {
 	return cannotSave(t.writer.Add(row))
 }
 
+// MarkIncomplete puts in the file's name that rows are missing, so that it is not passed on as the whole.
+func (t *Table) MarkIncomplete() {
+	extension := filepath.Ext(t.name)
+	t.name = strings.TrimSuffix(t.name, extension) + "-incomplete" + extension
+}
+
 // Finish completes the file. projects are the ids of all that its rows may tell of.
 func (t *Table) Finish(projects []int64) (Result, error) {
 	notes, err := t.writer.Finish(originIn(t.call, projects))
