@@ -3,9 +3,8 @@ package main
 import (
 	"fmt"
 	"os"
-	"strings"
+	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -18,71 +17,76 @@ import (
 const (
 	usualExport     = 10_000
 	exportTokenGoal = 200
+	usualNewRows    = 100
 	editedRows      = 10
 )
 
-type savedTable struct {
-	SavedTo string `json:"saved_to"`
-	Count   int
-}
+// generatedRows gives the demo's small index as many rows as the stand-in has issues.
+const generatedRows = `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
+SELECT 'APP-' || i AS key, summary || i AS summary, type, status, priority, assignee, due_date FROM n, issues WHERE issues.key = 'APP-3'`
 
-// sheetFigures are of one call in a new server.
-type sheetFigures struct {
-	answer     harness.Result
-	took, cpu  time.Duration
-	requests   int
-	peakMemory float64
-}
-
-func measureSheetCall(t testing.TB, home *harness.Home, stand *demotest.Stand, tool string, arguments args) (f sheetFigures) {
-	t.Helper()
-	client := home.Stdio()
-	defer client.Process.Kill()
-	stand.ResetRequests()
-	f.took = timed(func() { f.answer = client.MustCall(tool, arguments) })
-	f.cpu, f.requests = cpuTime(t, client.Process), stand.Stats().Requests
-	_, err := fmt.Sscan(procValue(fmt.Sprintf("/proc/%d/status", client.Process.PID()), "VmHWM"), &f.peakMemory)
-	must(t, err)
-	f.peakMemory /= 1024
-	return f
+// sheetSite is a space of one size.
+type sheetSite struct {
+	t     *testing.T
+	stand *demotest.Stand
+	home  *harness.Home
 }
 
 // sheets takes each figure once, since the large ones take seconds.
 func (b bench) sheets(t *testing.T) {
-	printTable("Out to a sheet and back", "Call", "Rows", "Tokens", "Requests", "ms", "Our CPU, ms", "Peak MB", "File, MB", "Under 200 tokens")
+	printTable("Out to a sheet and back", "Call", "Rows", "Tokens", "Requests", "ms", "Server's CPU, ms", "Server's peak, MB", "Under 200 tokens")
 	for _, scale := range scales {
-		rows := usualExport * scale
+		rows, newRows := usualExport*scale, usualNewRows*scale
 		stand := demotest.Start(t, demo.Options{Bulk: rows, RateLimits: demo.NoRateLimits()})
-		home := ours(b.headless).home(t, stand).With(writeAccess)
-		show := func(what string, f sheetFigures, path string, isExport bool) {
-			file, err := os.Stat(path)
-			must(t, err)
-			tokens, goal := catalogtest.Tokens(t, f.answer.Text), ""
-			if isExport {
-				goal = verdict(tokens < exportTokenGoal)
-			}
-			printRow(what, count(rows), count(tokens), count(f.requests), millis(f.took), millis(f.cpu), megabytes(f.peakMemory),
-				fmt.Sprintf("%.1f", float64(file.Size())/(1<<20)), goal)
-		}
-		export := func(what, tool string, arguments args) string {
-			f := measureSheetCall(t, home, stand, tool, arguments)
-			var file savedTable
-			if f.answer.Decode(t, &file); file.Count != rows {
-				t.Fatalf("%s saved %d of %d rows: %s", what, file.Count, rows, f.answer.Text)
-			}
-			show(what, f, file.SavedTo, true)
-			return file.SavedTo
-		}
-		export("`get_issues` to CSV", "get_issues", args{"project": "BULK", "save_as": "issues.csv"})
-		workbook := export("`get_issues` to .xlsx", "get_issues", args{"project": "BULK", "save_as": "issues.xlsx"})
+		site := sheetSite{t: t, stand: stand, home: ours(b.headless).home(t, stand).With(writeAccess)}
+
+		site.call("to CSV", rows, rows, "get_issues", args{"project": "BULK", "save_as": "issues.csv"})
+		workbook := site.call("to .xlsx", rows, rows, "get_issues", args{"project": "BULK", "save_as": "issues.xlsx"})
+		site.call("to .xlsx", rows, rows, "query", args{"sql": fmt.Sprintf(generatedRows, rows), "save_as": "query.xlsx"}, "--demo")
 
 		editSummaries(t, workbook)
-		f := measureSheetCall(t, home, stand, "update_issue", args{"rows_from": workbook})
-		if !strings.Contains(f.answer.Text, fmt.Sprintf(`"done":%d,`, editedRows)) {
-			t.Fatalf("the edits were not made: %s", f.answer.Text)
-		}
-		show(fmt.Sprintf("`update_issue` from it, %d cells edited", editedRows), f, workbook, false)
+		site.call(fmt.Sprintf("from .xlsx, %d edits", editedRows), rows, editedRows, "update_issue", args{"rows_from": workbook})
+
+		tasks := filepath.Join(filepath.Dir(workbook), "tasks.csv")
+		must(t, os.WriteFile(tasks, taskList(newRows), 0o600))
+		site.call("from CSV", newRows, newRows, "add_issue", args{"project": "BULK", "rows_from": tasks})
 	}
+}
+
+// call measures one call in a new server. It must save or change the wanted number of rows.
+func (s sheetSite) call(what string, rows, wanted int, tool string, arguments args, flags ...string) (savedTo string) {
+	s.t.Helper()
+	client := s.home.Stdio(flags...)
+	defer client.Process.Kill()
+	s.stand.ResetRequests()
+	var answer harness.Result
+	took := timed(func() { answer = client.MustCall(tool, arguments) })
+	var got struct {
+		SavedTo     string `json:"saved_to"`
+		Count, Done int
+	}
+	answer.Decode(s.t, &got)
+	if got.Count+got.Done != wanted {
+		s.t.Fatalf("%s %s did not do %d rows: %.500s", tool, what, wanted, answer.Text)
+	}
+	var peakKilobytes float64
+	_, err := fmt.Sscan(procValue(fmt.Sprintf("/proc/%d/status", client.Process.PID()), "VmHWM"), &peakKilobytes)
+	must(s.t, err)
+	tokens, goal := catalogtest.Tokens(s.t, answer.Text), ""
+	if got.SavedTo != "" {
+		goal = verdict(tokens < exportTokenGoal)
+	}
+	printRow("`"+tool+"` "+what, count(rows), count(tokens), count(s.stand.Stats().Requests), millis(took),
+		millis(cpuTime(s.t, client.Process)), megabytes(peakKilobytes/1024), goal)
+	return got.SavedTo
+}
+
+func taskList(rows int) []byte {
+	list := []byte("件名,種別,担当者,マイルストーン,期限日,予定時間\n")
+	for i := range rows {
+		list = fmt.Appendf(list, "作業 %d,バグ,山田 花子,リリース 2.0,2031/3/%d,1.5\n", i, 1+i%28)
+	}
+	return list
 }
 
 func editSummaries(t testing.TB, path string) {

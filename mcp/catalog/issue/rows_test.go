@@ -371,13 +371,14 @@ func TestAThousandBadCellsAreAllNamedInOneResult(t *testing.T) {
 
 func TestACustomFieldNamedLikeAStandardOneKeepsItsColumn(t *testing.T) {
 	rig := startSheets(t, demo.Options{})
-	for _, name := range []string{"状態", "番号"} {
-		sure(rig.As(demo.AdminID).Do("POST", "/projects/APP/customFields", "typeId=1", "name="+name))
-	}
+	// The demo cannot rename a custom field, so its list of them is replaced.
+	fields := string(sure(rig.As(demo.AdminID).Do("GET", "/projects/APP/customFields")))
+	fields = strings.NewReplacer(`"Customer"`, `"状態"`, `"Story points"`, `"番号"`).Replace(fields)
+	rig.Inject(demo.Fault{Path: "/projects/*/customFields", Status: 200, Body: fields})
 	path, before := rig.export("APP"), rig.Issues("APP")
-	rig.edit(path, map[string]any{"APP-3 状態 (custom)": "Closed", "APP-4 番号": "007"})
+	rig.edit(path, map[string]any{"APP-3 状態 (custom)": "Closed", "APP-4 番号": 77})
 	rig.OK("update_issue", rowsFrom(path))
-	rig.wantChanges(before, "APP-3 状態=Closed", "APP-4 番号=007")
+	rig.wantChanges(before, "APP-3 Customer=Closed", "APP-4 Story points=77")
 }
 
 func TestAnEditThatWaitedDoesNotOverwriteALaterOne(t *testing.T) {
