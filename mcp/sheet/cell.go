@@ -20,17 +20,17 @@ type Cell struct {
 	struck       bool
 }
 
-// Fault is a reason why a cell cannot be used. It holds nothing of the file's content.
-type Fault string
+// CellError is a reason why a cell cannot be used. It holds nothing of the file's content.
+type CellError string
 
-func (f Fault) Error() string { return string(f) }
+func (e CellError) Error() string { return string(e) }
 
 const (
-	faultStruck   Fault = "It is struck out. Delete it, or remove the line."
-	faultError    Fault = "It holds an error, or a formula that was saved without its result."
-	faultCut      Fault = "It holds only the start of a text that was too long for a cell."
-	faultLongList Fault = "It is too long for a list of names."
-	faultRounded  Fault = "It is a long number that the spreadsheet has rounded. Format the cell as text and type it again."
+	errStruck   CellError = "It is struck out. Delete it, or remove the line."
+	errNoValue  CellError = "It holds an error, or a formula that was saved without its result."
+	errCut      CellError = "It holds only the start of a text that was too long for a cell."
+	errLongList CellError = "It is too long for a list of names."
+	errRounded  CellError = "It is a long number that the spreadsheet has rounded. Format the cell as text and type it again."
 )
 
 // IsEmpty reports whether the cell has nothing in it.
@@ -41,20 +41,22 @@ func (c Cell) IsStruck() bool { return c.struck }
 
 // IsDash reports whether the cell holds only what people put for "no date", "no number" or "nobody".
 func (c Cell) IsDash() bool {
-	return c.kind == extract.TextCell && slices.Contains([]string{"-", "--", "ー", "−", "‐", "–", "—", "―", "n/a"}, text.Fold(c.value))
+	return c.kind == extract.TextCell && slices.Contains(dashes, text.Fold(c.value))
 }
+
+var dashes = []string{"-", "--", "ー", "−", "‐", "–", "—", "―", "n/a"}
 
 // Check fails for a cell that no field can take.
 func (c Cell) Check() error {
 	switch {
 	case c.struck:
-		return faultStruck
+		return errStruck
 	case c.kind == extract.ErrorCell, slices.Contains(errorValues, c.value):
-		return faultError
+		return errNoValue
 	case strings.HasSuffix(c.value, cutMark):
-		return faultCut
+		return errCut
 	case c.kind == extract.TextCell && isRoundedNumber(c.value):
-		return faultRounded
+		return errRounded
 	}
 	return nil
 }
@@ -65,7 +67,8 @@ var errorValues = []string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NU
 // isRoundedNumber is true of 4.90123E+12, which is what Excel saves in CSV for a long code.
 func isRoundedNumber(value string) bool {
 	digits, exponent, found := strings.Cut(value, "E+")
-	return found && len(exponent) == 2 && exponent >= "11" && strings.Contains(digits, ".") && strings.Trim(digits+exponent, "0123456789.") == ""
+	isLong := len(exponent) == 2 && exponent >= "11"
+	return found && isLong && strings.Contains(digits, ".") && strings.Trim(digits+exponent, "0123456789.") == ""
 }
 
 // Text returns what the person sees in the cell, for a field of several lines.
@@ -121,7 +124,7 @@ const listSeparators = ",，、､;；\n"
 func (c Cell) List(isName func(string) bool) ([]string, error) {
 	const longestList = 10_000
 	if len(c.value) > longestList {
-		return nil, faultLongList
+		return nil, errLongList
 	}
 	var names []string
 	for rest := c.Text(); rest != ""; {

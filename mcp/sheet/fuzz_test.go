@@ -38,7 +38,7 @@ func FuzzTable(f *testing.F) {
 }
 
 func checkMeanings(t *testing.T, cell sheet.Cell) {
-	if day, err := cell.Day(now); err == nil {
+	if day, err := cell.Day(); err == nil {
 		if _, err := time.Parse(time.DateOnly, day); err != nil {
 			t.Errorf("%q is the day %q", cell.Text(), day)
 		}

@@ -20,7 +20,7 @@ const (
 
 // Problems gathers all that is wrong with a table, so that it is mended in one go.
 type Problems struct {
-	// Private keeps the file's content out of the message: no value, no header, and no reason that is not a Fault.
+	// Private keeps the file's content out of the message: no value, no header, and no reason that is not a CellError.
 	Private bool
 	all     []problem
 }
@@ -36,14 +36,14 @@ func (p *Problems) Add(cell Cell, err error) {
 	if err == nil {
 		return
 	}
-	fault, isFault := errors.AsType[Fault](err)
+	cellError, isCellError := errors.AsType[CellError](err)
 	reason := text.Shorten(err.Error(), longestReason)
 	switch {
-	case p.Private && isFault:
-		reason = string(fault)
+	case p.Private && isCellError:
+		reason = string(cellError)
 	case p.Private:
 		reason = "It cannot be used."
-	case isFault && cell.Line() != "":
+	case isCellError && cell.Line() != "":
 		reason = fmt.Sprintf("%q: %s", text.Shorten(cell.Line(), longestQuote), reason)
 	}
 	p.all = append(p.all, problem{row: cell.Row, column: cell.Column, reason: reason})

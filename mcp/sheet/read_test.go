@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -14,8 +13,6 @@ import (
 	"backlog-mcp/mcp/extract"
 	"backlog-mcp/mcp/sheet"
 )
-
-var now = time.Date(2027, time.January, 4, 9, 0, 0, 0, time.UTC)
 
 // sheetOf makes a sheet of text cells from lines with | between the cells.
 func sheetOf(lines ...string) extract.Sheet {
@@ -96,17 +93,19 @@ func TestDates(t *testing.T) {
 		"令和9年1月15日", "R9.1.15", "15/01/2027", "1/15/2027 9:30 AM", "15.1.2027", "15-Jan-2027", "Jan. 15, 2027",
 		"Friday, January 15th, 2027", " 15 JANUARY 2027 ",
 	} {
-		if day, err := cellOf(typed).Day(now); day != "2027-01-15" {
+		if day, err := cellOf(typed).Day(); day != "2027-01-15" {
 			t.Errorf("%q is %q, %v", typed, day, err)
 		}
 	}
-	for _, typed := range []string{"1/15", "1月15日", "27/1/15", "15-Jan-27", "02/01/2027", "2027-02-30", "+3d", "12", "09:30:00", "未定"} {
-		if day, err := cellOf(typed).Day(now); err == nil {
+	for _, typed := range []string{
+		"明日", "来週金曜", "1/15", "1月15日", "27/1/15", "15-Jan-27", "02/01/2027", "2027-02-30", "+3d", "12", "09:30:00", "未定",
+	} {
+		if day, err := cellOf(typed).Day(); err == nil {
 			t.Errorf("%q was guessed to be %s", typed, day)
 		}
 	}
 	for others, want := range map[string]string{"13/01/2027": "2027-01-02", "01/13/2027": "2027-02-01", "13/01/2027 01/13/2027": ""} {
-		if day, _ := cellOf(append([]string{"02/01/2027"}, strings.Fields(others)...)...).Day(now); day != want {
+		if day, _ := cellOf(append([]string{"02/01/2027"}, strings.Fields(others)...)...).Day(); day != want {
 			t.Errorf("beside %s, 02/01/2027 is %q", others, day)
 		}
 	}
@@ -143,7 +142,7 @@ func TestAListKeepsANameWithACommaWhole(t *testing.T) {
 func TestPrivateProblemsHoldNothingOfTheFile(t *testing.T) {
 	cell := cellOf("hunter2")
 	cell.Column.Header = "password"
-	_, notADate := cell.Day(now)
+	_, notADate := cell.Day()
 	for _, private := range []bool{true, false} {
 		problems := sheet.Problems{Private: private}
 		problems.Add(cell, notADate)

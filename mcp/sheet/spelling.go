@@ -15,12 +15,12 @@ import (
 )
 
 const (
-	faultDate      Fault = "It is not a calendar date with its year. Write it as 2027-01-15."
-	faultDateOrder Fault = "The day and the month could be either way round. Write it as 2027-01-15."
-	faultNumber    Fault = "It is not a number."
-	faultSign      Fault = "A sheet gives the value itself, not a step such as +2."
-	faultDecimal   Fault = "The column has both . and , as its decimal mark, so this could be either."
-	faultNegative  Fault = "Hours cannot be negative."
+	errDate      CellError = "It is not a calendar date with its year. Write it as 2027-01-15."
+	errDateOrder CellError = "The day and the month could be either way round. Write it as 2027-01-15."
+	errNumber    CellError = "It is not a number."
+	errSign      CellError = "A sheet gives the value itself, not a step such as +2."
+	errDecimal   CellError = "The column has both . and , as its decimal mark, so this could be either."
+	errNegative  CellError = "Hours cannot be negative."
 )
 
 // spelling is what the cells of a column that can be read only one way say of those that can be read two ways.
@@ -70,7 +70,7 @@ func (c *Column) usualSpelling() spelling {
 }
 
 // Day reads the cell as a date, and returns it as 2027-01-15. A time of day is dropped.
-func (c Cell) Day(now time.Time) (string, error) {
+func (c Cell) Day() (string, error) {
 	typed := withoutClock(c.value)
 	if first, second, year, found := yearLastDate(typed); found {
 		month, day, err := c.monthAndDay(first, second)
@@ -82,9 +82,12 @@ func (c Cell) Day(now time.Time) (string, error) {
 	if day, found := countedDay(typed); found {
 		return day, nil
 	}
-	day, err := backlog.ParseDate(withPlainMonth(withWesternYear(typed)), now)
-	if err != nil {
-		return "", faultDate
+	typed = withPlainMonth(withWesternYear(typed))
+	// Nobody knows when a cell's "tomorrow" was written, so a date must be the same whatever today is.
+	day, err := backlog.ParseDate(typed, dayZero)
+	later, _ := backlog.ParseDate(typed, dayZero.AddDate(2, 0, 0))
+	if err != nil || !day.Equal(later) {
+		return "", errDate
 	}
 	return day.Format(time.DateOnly), nil
 }
@@ -110,7 +113,7 @@ func (c Cell) monthAndDay(first, second int) (month, day int, err error) {
 	case second > 12, first == second:
 		return first, second, nil
 	case usual.dayFirst == usual.monthFirst:
-		return 0, 0, faultDateOrder
+		return 0, 0, errDateOrder
 	case usual.dayFirst:
 		return second, first, nil
 	}
@@ -170,7 +173,7 @@ func (c Cell) Number(units ...string) (float64, error) {
 	case extract.NumberCell:
 		number, err := strconv.ParseFloat(c.value, 64)
 		if err != nil {
-			return 0, faultNumber
+			return 0, errNumber
 		}
 		if strings.HasSuffix(c.shown, "%") {
 			number *= 100
@@ -179,7 +182,7 @@ func (c Cell) Number(units ...string) (float64, error) {
 	case extract.TextCell:
 		return c.typedNumber(units)
 	default:
-		return 0, faultNumber
+		return 0, errNumber
 	}
 }
 
@@ -189,14 +192,14 @@ func (c Cell) typedNumber(units []string) (float64, error) {
 		digits = strings.TrimPrefix(strings.TrimSuffix(digits, text.Fold(unit)), text.Fold(unit))
 	}
 	if strings.HasPrefix(digits, "+") {
-		return 0, faultSign
+		return 0, errSign
 	}
 	withPoint, withComma := spelled().pointNumber.MatchString(digits), spelled().commaNumber.MatchString(digits)
 	if withPoint && withComma && strings.ContainsAny(digits, ".,") {
 		// 1,234 and 1.234 are read as in Japan, unless the column shows otherwise.
 		usual := c.Column.usualSpelling()
 		if usual.decimalComma && usual.decimalPoint {
-			return 0, faultDecimal
+			return 0, errDecimal
 		}
 		withPoint = !usual.decimalComma
 	}
@@ -206,11 +209,11 @@ func (c Cell) typedNumber(units []string) (float64, error) {
 	case withComma:
 		digits = strings.ReplaceAll(strings.ReplaceAll(digits, ".", ""), ",", ".")
 	default:
-		return 0, faultNumber
+		return 0, errNumber
 	}
 	number, err := strconv.ParseFloat(digits, 64)
 	if err != nil || math.IsInf(number, 0) {
-		return 0, faultNumber
+		return 0, errNumber
 	}
 	return number, nil
 }
@@ -241,11 +244,11 @@ func (c Cell) Hours() (float64, error) {
 		return hours + minutes/60, nil
 	}
 	if strings.ContainsAny(c.shown, ":%") {
-		return 0, faultNumber
+		return 0, errNumber
 	}
 	hours, err := c.Number("hours", "hour", "hrs", "hr", "h", "時間")
 	if hours < 0 {
-		return 0, faultNegative
+		return 0, errNegative
 	}
 	return math.Abs(hours), err
 }

@@ -18,12 +18,12 @@ import (
 )
 
 const (
-	faultNoSummary     sheet.Fault = "A new issue needs a summary."
-	faultHiddenRow     sheet.Fault = "The row is hidden or filtered out. Show it to have it created, or delete it."
-	faultOtherProject  sheet.Fault = "The rows are of more than one project, and one call creates issues in one."
-	faultUnknownParent sheet.Fault = "A parent is an issue's key, or the key or summary of another row."
-	faultSharedSummary sheet.Fault = "More than one row has that summary. Write #1 for the first row under the header, and so on."
-	faultParentLoop    sheet.Fault = "The row would be its own parent, or its parent's."
+	errNoSummary     sheet.CellError = "A new issue needs a summary."
+	errHiddenRow     sheet.CellError = "The row is hidden or filtered out. Show it to have it created, or delete it."
+	errOtherProject  sheet.CellError = "The rows are of more than one project, and one call creates issues in one."
+	errUnknownParent sheet.CellError = "A parent is an issue's key, or the key or summary of another row."
+	errSharedSummary sheet.CellError = "More than one row has that summary. Write #1 for the first row under the header, and so on."
+	errParentLoop    sheet.CellError = "The row would be its own parent, or its parent's."
 )
 
 // rowsToAdd plans a new issue for each row of a file.
@@ -72,7 +72,9 @@ func (a *issueAdder) addRows(ctx context.Context) ([]change.Change, error) {
 			return nil, err
 		}
 	}
-	return file.finish(a.issues.Planned[earlier:])
+	changes, err := file.finish(a.issues.Planned[earlier:])
+	noteDuplicates(ctx, a.call, changes)
+	return changes, err
 }
 
 // newRows leaves out the rows that set nothing. Where rows were added to a list
@@ -115,7 +117,7 @@ func (r *rowsToAdd) checkOneProject() {
 		name := text.Fold(row.Cell(column).Line())
 		first = cmp.Or(first, name)
 		if name != "" && name != first {
-			r.problems.Add(row.Cell(column), faultOtherProject)
+			r.problems.Add(row.Cell(column), errOtherProject)
 		}
 	}
 }
@@ -165,10 +167,10 @@ func (r *rowsToAdd) plan(ctx context.Context, index int) error {
 func (r *rowsToAdd) checkCells(ctx context.Context, check *rowCheck, index int) error {
 	row, defaults := r.rows[index], r.adder.in.issueFields
 	if row.Hidden {
-		return check.refuse(sheet.Cell{Row: row.Number}, faultHiddenRow)
+		return check.refuse(sheet.Cell{Row: row.Number}, errHiddenRow)
 	}
 	if summary := r.standardCell(row, record.Summary); summary.IsEmpty() && draft.IsBlank(defaults.Summary) {
-		_ = check.refuse(summary, faultNoSummary) // A Fault is always kept.
+		_ = check.refuse(summary, errNoSummary) // A CellError is always kept.
 	}
 	if err := check.draft.setDefaultType(ctx, defaults.Type); err != nil {
 		return err
@@ -220,11 +222,11 @@ func (r *rowsToAdd) parentOf(ctx context.Context, index int, cell sheet.Cell) (s
 	case len(parents) == 0 && namesIssue(cell.Line()):
 		return cell.Line(), nil
 	case len(parents) == 0:
-		return "", faultUnknownParent
+		return "", errUnknownParent
 	case len(parents) > 1:
-		return "", faultSharedSummary
+		return "", errSharedSummary
 	case r.places[parents[0]] < 0:
-		return "", faultParentLoop
+		return "", errParentLoop
 	}
 	err := r.plan(ctx, parents[0])
 	return fmt.Sprint("#", r.places[parents[0]]), err

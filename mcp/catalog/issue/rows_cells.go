@@ -87,11 +87,7 @@ func (d *issueDraft) cellValues(ctx context.Context, cell fieldCell) ([]string, 
 	case cell.field.Type == record.LongText:
 		return []string{cell.Text()}, nil
 	case cell.field.Type == record.Date:
-		now, err := d.call.Now(ctx)
-		if err != nil {
-			return nil, err
-		}
-		day, err := cell.Day(now)
+		day, err := cell.Day()
 		return []string{day}, err
 	case cell.field.Type == record.Hours:
 		hours, err := cell.Hours()
@@ -158,11 +154,12 @@ func (r *rowCheck) checkPeriod() error {
 	return r.refuse(r.lastDate, r.draft.checkPeriod())
 }
 
+const errBadRow sheet.CellError = "The row lacks a required field, or does not fit the call's other arguments."
+
 // refuseRow notes what is wrong with a row whose cells are each good.
 func (f *rowsFile) refuseRow(row sheet.Row, err error) error {
-	const fault sheet.Fault = "The row lacks a required field, or does not fit the call's other arguments."
 	if f.private && backlog.KindOf(err) == backlog.BadInput {
-		err = fault
+		err = errBadRow
 	}
 	return f.note(sheet.Cell{Row: row.Number}, err)
 }

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	faultNoHeader      sheet.Fault = "The column has values but no header."
-	faultUnknownColumn sheet.Fault = "The header is no field's name. Rename or delete the column."
-	faultSecondColumn  sheet.Fault = "An earlier column is for the same field."
+	errNoHeader      sheet.CellError = "The column has values but no header."
+	errUnknownColumn sheet.CellError = "The header is no field's name. Rename or delete the column."
+	errSecondColumn  sheet.CellError = "An earlier column is for the same field."
 )
 
 // newComment is the column whose text is posted with an update.
@@ -48,16 +48,16 @@ func (f *rowsFile) chooseColumns(ctx context.Context, projects []backlog.Project
 		header := sheet.Cell{Row: f.table.HeaderRow, Column: column}
 		switch {
 		case column.Header == "":
-			f.problems.Add(header, faultNoHeader)
+			f.problems.Add(header, errNoHeader)
 		case identity == "" && (!f.exported.HasColumn(column) || f.isEdited(column)):
 			f.problems.Add(header, f.unknownColumn(customs))
 		case identity == sheet.Key && taken[identity]:
-			f.problems.Add(header, faultSecondColumn)
+			f.problems.Add(header, errSecondColumn)
 		case identity == sheet.Key && !slices.Contains(unset, identity):
 		case chosen.customName == "" && chosen.standard == record.Field{}, slices.Contains(unset, identity):
 			f.skipped = append(f.skipped, column)
 		case taken[identity]:
-			f.problems.Add(header, faultSecondColumn)
+			f.problems.Add(header, errSecondColumn)
 		case chosen.standard == record.IssueType:
 			f.columns = slices.Insert(f.columns, 0, chosen)
 		default:
@@ -109,7 +109,7 @@ func (f *rowsFile) customName(column *sheet.Column, customs []backlog.CustomFiel
 
 func (f *rowsFile) unknownColumn(customs []backlog.CustomField) error {
 	if f.private {
-		return faultUnknownColumn
+		return errUnknownColumn
 	}
 	names := []string{sheet.Key}
 	for name := range writableFields {
@@ -117,7 +117,7 @@ func (f *rowsFile) unknownColumn(customs []backlog.CustomField) error {
 	}
 	slices.Sort(names)
 	names = append(names, backlog.Names(customs)...)
-	return tool.BadInput("%v The fields are: %s.", faultUnknownColumn, strings.Join(names, ", "))
+	return tool.BadInput("%v The fields are: %s.", errUnknownColumn, strings.Join(names, ", "))
 }
 
 // isEdited reports whether any cell of an exported column is not as it was.

@@ -135,7 +135,7 @@ func (f *rowsFile) remark(format string, values ...any) {
 
 // note keeps an error that is about one cell or row, and returns any other.
 func (f *rowsFile) note(cell sheet.Cell, err error) error {
-	if _, isFault := errors.AsType[sheet.Fault](err); err != nil && !isFault && !change.IsAboutItem(err) {
+	if _, isCellError := errors.AsType[sheet.CellError](err); err != nil && !isCellError && !change.IsAboutItem(err) {
 		return err
 	}
 	f.problems.Add(cell, err)

@@ -21,10 +21,10 @@ import (
 const maxRowsCompared = 10_000
 
 const (
-	faultNoKey        sheet.Fault = "The row needs an issue's key, such as APP-12."
-	faultSecondRow    sheet.Fault = "An earlier row changes the same issue."
-	faultChangedSince sheet.Fault = "Backlog has changed this since the export. Export again, and redo the edit there."
-	faultTooLong      sheet.Fault = "The text is too long for a cell, so the sheet had only its start. Change it in Backlog."
+	errNoKey        sheet.CellError = "The row needs an issue's key, such as APP-12."
+	errSecondRow    sheet.CellError = "An earlier row changes the same issue."
+	errChangedSince sheet.CellError = "Backlog has changed this since the export. Export again, and redo the edit there."
+	errTooLong      sheet.CellError = "The text is too long for a cell, so the sheet had only its start. Change it in Backlog."
 )
 
 // rowsToUpdate plans a change for each row of a file that asks for one.
@@ -108,7 +108,7 @@ func (r *rowsToUpdate) rowsToCompare() (rows []sheet.Row) {
 		case key.Check() != nil:
 			r.problems.Add(key, key.Check())
 		case !namesIssue(key.Line()):
-			r.problems.Add(key, faultNoKey)
+			r.problems.Add(key, errNoKey)
 		default:
 			rows = append(rows, row)
 		}
@@ -178,7 +178,7 @@ func (r *rowsToUpdate) planAll(ctx context.Context, targets []targetRow) (change
 			return nil, err
 		case !asks:
 		case changed[target.issue.ID]:
-			r.problems.Add(r.keyCell(target.Row), faultSecondRow)
+			r.problems.Add(r.keyCell(target.Row), errSecondRow)
 		default:
 			changed[target.issue.ID] = true
 			changes = append(changes, planned)
@@ -236,7 +236,8 @@ func (r *rowsToUpdate) plan(ctx context.Context, target targetRow) (planned chan
 // refuseTarget keeps the project's key, which came from the file, out of a refusal.
 func (r *rowsToUpdate) refuseTarget(err error) error {
 	if reason := refusal.ReasonOf(err); r.private && reason != "" {
-		return refusal.New(reason, "Nothing was changed: a row is of a project that may not be changed. The user can change that in the app.")
+		return refusal.New(reason,
+			"Nothing was changed: a row is of a project that may not be changed. The user can change that in the app.")
 	}
 	return err
 }
@@ -276,7 +277,7 @@ func (r *rowsToUpdate) compare(ctx context.Context, row *comparedRow, source she
 	case !wasExported:
 		row.unguarded = true
 	case sheet.IsTooLong(current.String()):
-		return row.refuse(cell.Cell, faultTooLong)
+		return row.refuse(cell.Cell, errTooLong)
 	case !exported.Is(current):
 		return row.refuse(cell.Cell, r.changedSince(current))
 	}
@@ -291,7 +292,7 @@ func (r *rowsToUpdate) currentValue(d *issueDraft, field record.Field) sheet.Val
 }
 
 func (r *rowsToUpdate) changedSince(current sheet.Value) error {
-	return fmt.Errorf("%w It is now %q.", faultChangedSince, text.Shorten(current.String(), 60))
+	return fmt.Errorf("%w It is now %q.", errChangedSince, text.Shorten(current.String(), 60))
 }
 
 // guard has each cell's value written only over the value that it was compared with.
