@@ -58,6 +58,7 @@ func (b bench) parts(names []string) (chosen []testing.InternalTest, ok bool) {
 		{Name: "compare", F: b.compare},
 		{Name: "tools", F: b.everyTool}, {Name: "log", F: b.longLog}, {Name: "scripts", F: b.customTools}, {Name: "window", F: b.window},
 		{Name: "script-api", F: b.scriptAPI},
+		{Name: "changes", F: b.changes},
 		{Name: "files", F: b.files},
 		{Name: "sheets", F: b.sheets},
 		{Name: "index-jobs", F: b.indexJobs}, {Name: "index-fill", F: b.indexFill}, {Name: "index-off", F: b.indexOff},

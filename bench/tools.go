@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -18,6 +19,7 @@ import (
 var scales = []int{1, 10}
 
 // sample is a call to time. In arguments, $N counts the calls, so that each write has work to do.
+// $VERSION is the text_version that the last answer gave.
 type sample struct {
 	tool, note, arguments string
 	admin                 bool
@@ -53,7 +55,7 @@ var samples = []sample{
 	{tool: "update_issue", arguments: `{"issues":"BULK-2","summary":"Summary $N","assignee":"山田 花子"}`},
 	{tool: "delete_issue", arguments: `{"issues":"BULK-1$N"}`},
 	{tool: "add_issue_comment", arguments: `{"issue":"BULK-2","content":"@山田 花子 Comment $N"}`},
-	{tool: "update_issue_comment", arguments: `{"issue":"APP-3","comment_id":2010020,"content":"Comment $N"}`},
+	{tool: "update_issue_comment", arguments: `{"issue":"APP-3","comment_id":2010020,"content":"Comment $N","text_version":"$VERSION"}`},
 	{tool: "add_wiki", arguments: `{"project":"APP","name":"Page $N","content":"Text"}`},
 	{tool: "update_wiki", arguments: fmt.Sprintf(`{"wiki":%d,"append":"Line $N"}`, demo.LongWikiID)},
 	{tool: "add_document", arguments: `{"project":"APP","title":"Document $N","content":"Text"}`},
@@ -61,7 +63,8 @@ var samples = []sample{
 	{tool: "add_pull_request", arguments: `{"repository":"APP/mobile-app","branch":"topic-$N","base":"main","summary":"Topic","description":"Text"}`},
 	{tool: "update_pull_request", arguments: `{"pull_request":"APP/mobile-app#2","summary":"Summary $N"}`},
 	{tool: "add_pull_request_comment", arguments: `{"pull_request":"APP/mobile-app#2","content":"Comment $N"}`},
-	{tool: "update_pull_request_comment", arguments: fmt.Sprintf(`{"pull_request":"APP/mobile-app#1","comment_id":%d,"content":"Comment $N"}`, demo.MergedPullCommentID)},
+	{tool: "update_pull_request_comment", arguments: fmt.Sprintf(
+		`{"pull_request":"APP/mobile-app#1","comment_id":%d,"content":"Comment $N","text_version":"$VERSION"}`, demo.MergedPullCommentID)},
 	{tool: "add_category", arguments: `{"project":"BULK","name":"Category $N"}`},
 	{tool: "add_version_milestone", arguments: `{"project":"BULK","name":"Milestone $N"}`},
 	{tool: "update_version_milestone", arguments: `{"project":"BULK","milestone":"Milestone $N","description":"Text"}`},
@@ -70,7 +73,10 @@ var samples = []sample{
 	{tool: "mark_notification_as_read", arguments: `{"reset_count":true}`},
 	{tool: "add_project", arguments: `{"name":"Project $N","key":"NEW$N"}`, admin: true},
 	{tool: "update_project", arguments: `{"project":"NEW$N","name":"Renamed $N"}`, admin: true},
+	{tool: "get_changes", arguments: `{}`},
 }
+
+var textVersion = regexp.MustCompile(`text_version"?[: ]"(\w+)`)
 
 // doors are the three ways in, for one user.
 type doors struct {
@@ -107,15 +113,23 @@ func (s site) measure(t testing.TB, call sample, runs int) (f toolFigures) {
 	if call.admin {
 		user = s.admin
 	}
+	var lastAnswer string
+	if strings.Contains(call.arguments, "$VERSION") {
+		lastAnswer = user.home.Run("call", call.tool, call.arguments).Text()
+	}
 	next := func() string {
 		n++
-		return strings.ReplaceAll(call.arguments, "$N", strconv.Itoa(n))
+		arguments := strings.ReplaceAll(call.arguments, "$N", strconv.Itoa(n))
+		if found := textVersion.FindStringSubmatch(lastAnswer); found != nil {
+			arguments = strings.ReplaceAll(arguments, "$VERSION", found[1])
+		}
+		return arguments
 	}
 	through := func(client *harness.Client) func() {
 		once := func() {
 			var arguments args
 			must(t, json.Unmarshal([]byte(next()), &arguments))
-			client.MustCall(call.tool, arguments)
+			lastAnswer = client.MustCall(call.tool, arguments).Text
 		}
 		once()
 		return once
@@ -127,7 +141,7 @@ func (s site) measure(t testing.TB, call sample, runs int) (f toolFigures) {
 	f.cpu = (cpuTime(t, user.stdio.Process) - before) / time.Duration(runs)
 	f.requests = s.stand.Stats().Requests / runs
 	f.http = medianTime(runs, through(user.http))
-	f.command = medianTime(runs, func() { user.home.MustRun("call", call.tool, next()) })
+	f.command = medianTime(runs, func() { lastAnswer = user.home.MustRun("call", call.tool, next()) })
 	return f
 }
 
