@@ -23,11 +23,27 @@ func fillLog(t testing.TB, home *harness.Home, calls int) {
 			ID: activity.NewID(), Time: time.Now().Add(time.Duration(n-calls) * time.Second), Client: harness.ClientName, Transport: "stdio",
 			Tool: samples[n%len(samples)].tool, Space: "acme.backlog.jp", Target: fmt.Sprint("APP-", n%usualIssues+1), Outcome: activity.Running,
 		}
+		entry.Arguments = activity.Arguments(map[string]any{"issue": entry.Target}, false)
+		isSearch := n%4 == 0
+		if isSearch {
+			entry.Tool, entry.Target = "get_issues", "APP"
+			entry.Arguments = activity.Arguments(map[string]any{"project": "APP", "milestone": "Sprint 12"}, false)
+		}
 		must(t, log.Append(entry))
+		if isSearch {
+			entry.Found, entry.Returned = new(usualIssues), pageOfKeys(n)
+		}
 		entry.Outcome, entry.Duration, entry.Requests, entry.Bytes = activity.OK, networkDelay, 2, 1500
 		entry.Rate = &activity.Rate{Bucket: "read", Remaining: 598, Limit: 600, Reset: entry.Time.Add(time.Minute)}
 		must(t, log.Append(entry))
 	}
+}
+
+func pageOfKeys(first int) (keys []string) {
+	for row := range 50 {
+		keys = append(keys, fmt.Sprint("APP-", (first+row)%usualIssues+1))
+	}
+	return keys
 }
 
 func (b bench) longLog(t *testing.T) {
@@ -47,4 +63,5 @@ func (b bench) longLog(t *testing.T) {
 				}
 			})))
 	}
+	b.activityPage(t)
 }

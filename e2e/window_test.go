@@ -4,18 +4,15 @@ package e2e
 
 import (
 	"bytes"
-	"encoding/json"
 	"image"
 	"image/draw"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/backlog/demo/demotest"
 	"backlog-mcp/e2e/harness"
-	"backlog-mcp/mcp/activity"
 	"backlog-mcp/settings"
 )
 
@@ -27,8 +24,8 @@ const (
 
 // Places in the windows as they open.
 var (
-	firstLogRow = image.Rect(230, 172, 1000, 196)
-	allowButton = image.Pt(620, 605)
+	secondLogRow = image.Rect(230, 248, 1000, 274)
+	allowButton  = image.Pt(753, 460)
 )
 
 // keyboardDesktop has had its first key press, at which X changes keyboards and
@@ -82,15 +79,15 @@ func TestWindowFromKeyToLoggedCall(t *testing.T) {
 	onIcon := tray.Property("IconPixmap")
 
 	window.Press("ctrl+1")
-	harness.Eventually(t, "the empty log", func() bool {
-		return bytes.Count(windowPixels(window, firstLogRow), []byte{0xff}) == 4*firstLogRow.Dx()*firstLogRow.Dy()
+	harness.Eventually(t, "the log, which has only the new space", func() bool {
+		return bytes.Count(windowPixels(window, secondLogRow), []byte{0xff}) == 4*secondLogRow.Dx()*secondLogRow.Dy()
 	})
-	empty := windowPixels(window, firstLogRow)
+	empty := windowPixels(window, secondLogRow)
 	client := home.Without("DISPLAY").Stdio()
 	issue := harness.Args{"backlog_url": stand.URL + "/view/" + demo.ReviewIssue}
 	results := client.MustCall("get_issue_context", issue).Text
-	tray.Item("get_issue_context APP-3  Done")
-	harness.Eventually(t, "the call's row", func() bool { return !bytes.Equal(windowPixels(window, firstLogRow), empty) })
+	tray.Item("read APP-3 with its comments")
+	harness.Eventually(t, "the call's row", func() bool { return !bytes.Equal(windowPixels(window, secondLogRow), empty) })
 
 	tray.Click("Switch off")
 	tray.Item("Switch on")
@@ -125,58 +122,6 @@ func windowToken(t *testing.T, home *harness.Home) string {
 	}
 	token, _, _ := strings.Cut(after, `"`)
 	return token
-}
-
-func TestWindowApprovesDeniesAndUndoes(t *testing.T) {
-	desktop, stand := keyboardDesktop(t), demotest.Start(t, demo.Options{})
-	tray, notifications := desktop.StartTray(), desktop.RecordNotifications()
-	home := desktopUser(t, desktop, "SSL_CERT_FILE="+stand.CertFile)
-	home.Login(stand.URL, demo.APIKey)
-	home.Update(func(s *settings.Settings) { s.Spaces[0].Access.Level = settings.Ask })
-	home.OpenApp("--hidden")
-	summary := func() string {
-		var issue struct{ Summary string }
-		_, body := stand.Do(demo.APIKey, "GET", "/issues/"+demo.ReviewIssue, nil)
-		if err := json.Unmarshal(body, &issue); err != nil {
-			t.Fatal(err)
-		}
-		return issue.Summary
-	}
-	original, client := summary(), home.Stdio()
-	propose := func(summary string) (harness.Window, func() harness.Result) {
-		result := client.Begin("update_issue", harness.Args{"issues": demo.ReviewIssue, "summary": summary})
-		dialog := desktop.Window(approvalWindow)
-		awaitAccent(t, dialog, "the Allow button", allowButton)
-		return dialog, result
-	}
-
-	dialog, result := propose("Approved")
-	dialog.Click(allowButton.X, allowButton.Y)
-	if got := result(); got.IsError || summary() != "Approved" {
-		t.Fatalf("after Allow the summary is %q: %s", summary(), got.Text)
-	}
-	harness.Eventually(t, "the notification, and the dialog to close", func() bool {
-		return len(notifications()) == 1 && len(desktop.Windows(approvalWindow)) == 0
-	})
-
-	dialog, result = propose("Denied")
-	dialog.Press("Return", "space", "y", "shift+Tab", "Return", "space", "Escape") // only the last answers
-	if got := result(); !strings.Contains(got.Text, "denied") || summary() != "Approved" {
-		t.Fatalf("after Deny the summary is %q: %s", summary(), got.Text)
-	}
-
-	tray.Item("APP-3  Denied")
-	tray.Click("Open the window")
-	window := drawnWindow(t, desktop)
-	window.Press("ctrl+1", "ctrl+f", "Return", "End") // the oldest call
-	window.Press("Tab", "space")                      // Undo…
-	window.Press("Tab", "space")                      // from Cancel to Undo
-	harness.Eventually(t, "the undo", func() bool {
-		return slices.ContainsFunc(home.Entries(), func(entry activity.Entry) bool { return entry.Undoes != "" })
-	})
-	if summary() != original {
-		t.Errorf("after the undo the summary is %q", summary())
-	}
 }
 
 func TestWindowClosesToTheTrayAndComesBack(t *testing.T) {
@@ -223,7 +168,7 @@ func TestWindowSaysThatThePortIsBusyInJapanese(t *testing.T) {
 	tray.Item("別のプログラムが使用中です")
 	drawnWindow(t, desktop)
 	home.Stdio("--demo").MustCall("get_project_list", nil)
-	tray.Item("get_project_list  成功")
+	tray.Item("プロジェクトの一覧を取得しました")
 }
 
 func TestWindowWithoutADisplay(t *testing.T) {

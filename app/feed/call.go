@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"backlog-mcp/app/sentence"
 	"backlog-mcp/app/words"
 	"backlog-mcp/mcp/activity"
 )
@@ -54,9 +55,10 @@ type Facts struct {
 }
 
 // NewCall makes the row for a line of the log. It may run on any goroutine.
-func NewCall(entry activity.Entry, sentence string) *Call {
+func NewCall(entry activity.Entry, record sentence.Record) *Call {
+	said := sentence.Call(entry, record)
 	facts := Facts{
-		Transport: entry.Transport, Outcome: entry.Outcome, Reason: entry.Reason, Kind: KindOf(entry), Demo: entry.Demo,
+		Transport: entry.Transport, Outcome: entry.Outcome, Reason: entry.Reason, Kind: kindOf(entry, record), Demo: entry.Demo,
 		projects: strings.Join(entry.Projects(), " "),
 	}
 	if entry.IsCall() {
@@ -66,28 +68,27 @@ func NewCall(entry activity.Entry, sentence string) *Call {
 		facts.undoes = entry.Undoes
 	}
 	searched := slices.Concat(
-		[]string{sentence, entry.Tool, entry.Target, entry.Page, words.Outcome(entry.Outcome, entry.Reason)},
+		[]string{said, entry.Tool, entry.Target, entry.Page, words.Outcome(entry.Outcome, entry.Reason)},
 		entry.Targets, entry.Returned)
 	for _, values := range entry.Asked() {
 		searched = append(searched, values...)
 	}
-	return &Call{ID: entry.ID, Time: entry.Time, Sentence: sentence, facts: unique.Make(facts), words: fold(strings.Join(searched, " "))}
+	return &Call{ID: entry.ID, Time: entry.Time, Sentence: said, facts: unique.Make(facts), words: fold(strings.Join(searched, " "))}
 }
 
 // Facts returns who made the call and how it ended.
 func (c *Call) Facts() Facts { return c.facts.Value() }
 
-// KindOf says what came of a call.
-func KindOf(entry activity.Entry) Kind {
+func kindOf(entry activity.Entry, record sentence.Record) Kind {
 	switch {
 	case !entry.IsCall():
 		return Access
 	case entry.Outcome == activity.Waiting && entry.Reason != activity.ReasonInBackground:
 		return Waiting
+	case record.Made, entry.Outcome == activity.OK && entry.Writes > 0:
+		return Changed
 	case entry.Outcome == activity.Refused, entry.Outcome == activity.Denied:
 		return Refused
-	case entry.Writes > 0: // also a batch that is not over, or of which a part failed
-		return Changed
 	case entry.Outcome == activity.Error:
 		return Failed
 	case entry.Outcome == activity.OK && !wrote(entry.Tool):

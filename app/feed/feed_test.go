@@ -1,9 +1,7 @@
 package feed
 
 import (
-	"fmt"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +14,7 @@ import (
 
 var noon = time.Date(2027, 3, 2, 12, 0, 0, 0, time.Local)
 
-func callOf(entry activity.Entry) *Call { return NewCall(entry, sentence.Call(entry, nil)) }
+func callOf(entry activity.Entry) *Call { return NewCall(entry, sentence.Record{}) }
 
 func ids(f *Feed) (ids []string) {
 	for i := range f.Len() {
@@ -57,6 +55,16 @@ func TestFiltersAndGlance(t *testing.T) {
 	}
 }
 
+func TestAWriteThatBacklogRefusedIsNoChange(t *testing.T) {
+	entry := activity.Entry{Tool: "update_issue", Outcome: activity.Error, Writes: 1}
+	if kind := callOf(entry).Facts().Kind; kind != Failed {
+		t.Errorf("its kind is %d", kind)
+	}
+	if kind := NewCall(entry, sentence.Record{Made: true}).Facts().Kind; kind != Changed {
+		t.Errorf("with a part made, its kind is %d", kind)
+	}
+}
+
 func TestFollowingEqualsFilteringAfresh(t *testing.T) {
 	const limit = 40
 	random := rand.New(rand.NewPCG(1, 2))
@@ -92,35 +100,4 @@ func TestTightestRate(t *testing.T) {
 	if rate := f.TightestRate(noon); rate.Bucket != "read" {
 		t.Errorf("the tightest is %+v", rate)
 	}
-}
-
-// Every third call is a search that returned 50 keys.
-func BenchmarkSearch100000(b *testing.B) {
-	const count = 100_000
-	began := time.Now()
-	var calls []*Call
-	for i := range count {
-		entry := activity.Entry{
-			ID: activity.NewID(), Time: noon.Add(time.Duration(-i) * time.Second), Client: "cursor", Outcome: activity.OK,
-			Tool: "get_issue", Target: fmt.Sprint("APP-", i%5000+1), Arguments: []byte(`{"issue":"APP-1"}`),
-		}
-		if i%3 == 0 {
-			entry.Tool, entry.Target, entry.Arguments = "get_issues", "", []byte(`{"assignee":"me","milestone":"Sprint 12"}`)
-			for row := range 50 {
-				entry.Returned = append(entry.Returned, "APP-"+strconv.Itoa((i+row)%5000+1))
-			}
-		}
-		calls = append(calls, callOf(entry))
-	}
-	f := New(count)
-	f.AddHistory(calls)
-	filled := time.Since(began)
-	runtime.GC()
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	for b.Loop() {
-		f.SetFilter(Filter{Search: "app-42"})
-	}
-	b.ReportMetric(float64(memory.HeapAlloc)/1e6, "MB")
-	b.ReportMetric(filled.Seconds(), "s-to-fill")
 }

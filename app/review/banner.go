@@ -51,7 +51,7 @@ func (d *Dialog) waitingNotice(count int, id string) ui.Object {
 	if count > 1 {
 		text = i18n.T("%d changes are waiting for your approval", count)
 	}
-	return ui.Notice(ui.Warn, "", text, ui.NewButton(i18n.T("Review"), func() {
+	return ui.Notice(ui.Warn, "", text, ui.NewButton(i18n.T("Review…"), func() {
 		if !d.Raise() {
 			d.Shell.Open(place.Review.At(id))
 		}

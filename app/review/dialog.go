@@ -4,6 +4,7 @@ package review
 
 import (
 	"slices"
+	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -11,6 +12,7 @@ import (
 	"backlog-mcp/app/state"
 	"backlog-mcp/app/ui"
 	"backlog-mcp/app/words"
+	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/mcp/proposal"
 )
 
@@ -23,6 +25,9 @@ type Dialog struct {
 	panel *Panel
 	scope *state.Scope
 
+	// closed is when the user last put off what was waiting.
+	closed time.Time
+
 	native  fyne.Window
 	release func()
 	// focused is the question that has been given the keyboard.
@@ -34,17 +39,27 @@ func (d *Dialog) Ask(id string) {
 	if d.release == nil {
 		d.release = d.Shell.Hold()
 	}
-	isShown := d.panel != nil && d.panel.ID == id
-	if !isShown && !slices.Contains(d.queue, id) {
-		d.queue = append(d.queue, id)
-	}
 	d.Raise()
 	// The tray may have seen the proposal before this process has.
 	d.Proposals.AfterReading(func() {
+		d.enqueue(id)
+		// Models send calls in parallel, and the tray names only the last of those that arrive together.
+		for _, waiting := range d.Proposals.Waiting {
+			if time.Since(waiting.Since) < pipeline.CallTimeout && waiting.Since.After(d.closed) {
+				d.enqueue(waiting.ID)
+			}
+		}
 		if d.panel == nil {
 			d.showNext()
 		}
 	})
+}
+
+func (d *Dialog) enqueue(id string) {
+	isShown := d.panel != nil && d.panel.ID == id
+	if !isShown && !slices.Contains(d.queue, id) {
+		d.queue = append(d.queue, id)
+	}
 }
 
 // Raise brings the dialog forward, and reports whether it is open.
@@ -99,7 +114,10 @@ func (d *Dialog) show(id string) {
 		d.native.SetPadded(false)
 		d.native.Resize(fyne.NewSize(780, 520))
 		d.native.CenterOnScreen()
-		d.native.SetCloseIntercept(d.close)
+		d.native.SetCloseIntercept(func() {
+			d.closed = time.Now()
+			d.close()
+		})
 		d.native.Canvas().SetOnTypedKey(d.typedKey)
 	}
 	if d.release == nil {

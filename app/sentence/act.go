@@ -36,6 +36,18 @@ const (
 	tried
 )
 
+// dash sets a sentence's detail apart.
+const dash = " — "
+
+// Split takes the detail off a sentence, for a row that must shorten the title before the new values.
+func Split(said string) (main, detail string) {
+	at := strings.LastIndex(said, dash)
+	if at < 0 {
+		return said, ""
+	}
+	return said[:at], said[at+len(dash):]
+}
+
 func (a Act) by(who string, when tense) string {
 	var said string
 	switch {
@@ -48,7 +60,7 @@ func (a Act) by(who string, when tense) string {
 		said = fmt.Sprint(who, " ", [...]string{"", "started", "wants", "wanted", "tried"}[when], " to ", a.plain())
 	}
 	if a.detail != "" {
-		said += " — " + a.detail
+		said += dash + a.detail
 	}
 	return activity.Printable(said)
 }

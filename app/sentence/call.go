@@ -10,12 +10,12 @@ import (
 	"backlog-mcp/mcp/change"
 )
 
-// Call says what a line of the log tells. changes are those of a write, as long as its record is kept.
-func Call(entry activity.Entry, changes []change.Change) string {
+// Call says what a line of the log tells.
+func Call(entry activity.Entry, record Record) string {
 	if !entry.IsCall() {
 		return accessAct(entry.Access).by(author(entry), did)
 	}
-	said := callAct(entry, changes).by(words.Client(entry.Client), tenseOf(entry))
+	said := callAct(entry, record.Changes).by(words.Client(entry.Client), tenseOf(entry, record))
 	if entry.Found != nil && entry.Outcome == activity.OK && isSearch(entry.Tool) {
 		return i18n.T("%s: %s found", said, i18n.Number(*entry.Found))
 	}
@@ -88,11 +88,11 @@ func undoAct(entry activity.Entry) Act {
 	return does(i18n.T("undo the change to %s", subjectOf(entry, i18n.T("an item"))))
 }
 
-func tenseOf(entry activity.Entry) tense {
+func tenseOf(entry activity.Entry, record Record) tense {
 	switch {
 	case isNeedless(entry):
 		return wanted
-	case entry.Outcome == activity.OK:
+	case entry.Outcome == activity.OK, record.Made && !isOpen(entry):
 		return did
 	case entry.Outcome == activity.Running, entry.Reason == activity.ReasonInBackground:
 		return started

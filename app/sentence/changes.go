@@ -212,6 +212,8 @@ func keyAndTitle(c change.Change, room style) string {
 		return quoted(c.Title)
 	case room == forButton || c.Title == "":
 		return c.Key
+	case room != withTitles && i18n.Japanese(): // the verb comes last, and must stay in sight
+		return titled(c.Key, text.Shorten(c.Title, 20))
 	case room == withShortTitle:
 		return titled(c.Key, text.Shorten(c.Title, 32))
 	}

@@ -156,13 +156,31 @@ func narrowed(things string, asked activity.Asked) string {
 	var filters []string
 	for _, name := range slices.Sorted(maps.Keys(asked)) {
 		if isFilter(name) && asked.One(name) != "false" {
-			filters = append(filters, i18n.T("%s: %s", inSentence(name), short(words.List(asked[name]))))
+			filters = append(filters, i18n.T("%s: %s", inSentence(name), short(Argument(asked[name]))))
 		}
 	}
 	if len(filters) == 0 {
 		return things
 	}
 	return i18n.T("%s (%s)", things, words.List(filters))
+}
+
+// Argument words the values of a read's argument. The tools' own words, such as "this week", are translated.
+func Argument(values []string) string {
+	if !i18n.Japanese() {
+		return words.List(values)
+	}
+	translated := make([]string, len(values))
+	for i, value := range values {
+		translated[i] = cmp.Or(japaneseValues[strings.ToLower(value)], value)
+	}
+	return words.List(translated)
+}
+
+var japaneseValues = map[string]string{
+	"me": "自分", "none": "未設定", "not closed": "完了以外", "overdue": "期限切れ", "current": "進行中",
+	"today": "今日", "yesterday": "昨日", "tomorrow": "明日", "this week": "今週", "last week": "先週", "next week": "来週",
+	"this month": "今月", "last month": "先月", "next month": "来月", "true": "はい", "yes": "はい", "false": "いいえ", "no": "いいえ",
 }
 
 func isFilter(argument string) bool {

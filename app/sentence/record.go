@@ -11,16 +11,23 @@ import (
 
 // HasRecord reports whether a change record may be kept for a line of the log.
 func HasRecord(entry activity.Entry) bool {
-	proposed := entry.Writes > 0 || entry.Outcome == activity.Waiting || entry.Outcome == activity.Denied || entry.Outcome == activity.Cancelled
+	proposed := entry.Writes > 0 || entry.Outcome != activity.OK && entry.Arguments == nil
 	// A proposal may wait a whole Lifetime, and is then kept for another.
 	return proposed && time.Since(entry.Time) < 2*proposal.Lifetime
 }
 
-// Changes returns what a call made or, if it is not over or made nothing, what it asked for.
-// It returns nothing for a read, and for a write whose record is no longer kept.
-func Changes(store *proposal.Store, entry activity.Entry) []change.Change {
+// Record is what a write's change record adds to its line in the log.
+type Record struct {
+	// Changes are those that were made or, if there are none or more are to come, those that were asked for.
+	Changes []change.Change
+	// Made is whether anything has changed in Backlog.
+	Made bool
+}
+
+// Changes reads a call's record. It is zero for a read, and for a write whose record is no longer kept.
+func Changes(store *proposal.Store, entry activity.Entry) Record {
 	if !HasRecord(entry) {
-		return nil
+		return Record{}
 	}
 	parts, _ := store.OfCall(entry.ID) // the log's line alone gives a sentence too
 	var made, asked []change.Change
@@ -28,11 +35,15 @@ func Changes(store *proposal.Store, entry activity.Entry) []change.Change {
 		made = append(made, Made(part)...)
 		asked = append(asked, Allowed(part)...)
 	}
-	if entry.Outcome == activity.OK {
-		return made
+	if entry.Outcome == activity.OK || len(made) > 0 && !isOpen(entry) {
+		return Record{made, len(made) > 0}
 	}
 	// What came from a file that the user has not yet allowed shows only where they answer for it.
-	return slices.DeleteFunc(asked, func(c change.Change) bool { return c.Private })
+	return Record{slices.DeleteFunc(asked, func(c change.Change) bool { return c.Private }), len(made) > 0}
+}
+
+func isOpen(entry activity.Entry) bool {
+	return entry.Outcome == activity.Waiting || entry.Outcome == activity.Running
 }
 
 // Proposal says what an open proposal asks or is doing.

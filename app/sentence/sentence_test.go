@@ -58,14 +58,14 @@ func TestLinesOfTheLog(t *testing.T) {
 		if err := json.Unmarshal([]byte(`{"client":"Zed",`+c[0]+"}"), &entry); err != nil {
 			t.Fatal(err)
 		}
-		inBothLanguages(t, func() string { return Call(entry, nil) }, c[1], c[2])
+		inBothLanguages(t, func() string { return Call(entry, Record{}) }, c[1], c[2])
 	}
 }
 
 func TestChanges(t *testing.T) {
 	assigned := update(5, "", change.Edit{Field: record.Assignee, Before: choice(1, "Emma"), After: choice(2, "Ken")})
 	entry := activity.Entry{Client: "Zed", Tool: "update_issue", Outcome: activity.OK, Writes: 1}
-	inBothLanguages(t, func() string { return Call(entry, []change.Change{assigned}) },
+	inBothLanguages(t, func() string { return Call(entry, Record{[]change.Change{assigned}, true}) },
 		"Zed changed APP-5 Login fails — assignee Emma → Ken", "ZedがAPP-5「Login fails」を変更しました — 担当者 Emma → Ken")
 
 	var moved, postponed []change.Change
@@ -95,7 +95,7 @@ func TestChanges(t *testing.T) {
 
 func TestEveryBuiltinToolHasItsOwnWords(t *testing.T) {
 	for _, builtin := range catalog.Tools() {
-		said := Call(activity.Entry{Client: "Zed", Tool: builtin.Name, Outcome: activity.OK}, nil)
+		said := Call(activity.Entry{Client: "Zed", Tool: builtin.Name, Outcome: activity.OK}, Record{})
 		if strings.Contains(said, "the tool") || strings.Contains(said, "  ") || strings.HasSuffix(said, " ") {
 			t.Errorf("%s: %q", builtin.Name, said)
 		}

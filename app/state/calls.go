@@ -96,7 +96,7 @@ func (c *Calls) follow(ctx context.Context) {
 
 // row runs off the loop, because the sentence of a write comes from its change record.
 func (c *Calls) row(entry activity.Entry) *feed.Call {
-	return feed.NewCall(entry, sentence.Call(entry, sentence.Changes(c.proposals, entry)))
+	return feed.NewCall(entry, sentence.Changes(c.proposals, entry))
 }
 
 func (c *Calls) rows(batch []activity.Entry) []*feed.Call {

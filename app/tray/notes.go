@@ -81,7 +81,7 @@ func (n *notes) failure(title string, err error) {
 
 // widened tells that AI clients may do more than before, since a coding agent can run a command or edit a file too.
 func (n *notes) widened(entry activity.Entry) {
-	note := notify.Note{Title: i18n.T("Access was widened outside the app"), Body: sentence.Call(entry, nil), Stays: true}
+	note := notify.Note{Title: i18n.T("Access was widened outside the app"), Body: sentence.Call(entry, sentence.Record{}), Stays: true}
 	n.show(accessTopic, note, place.Spaces)
 }
 

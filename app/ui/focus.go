@@ -69,11 +69,33 @@ func (s Slot) Set(content Object) {
 	if focused >= 0 {
 		surface.Unfocus()
 	}
+	before := s.Box.MinSize()
 	s.Box.Objects, s.Box.Hidden = present([]Object{content}), content == nil
 	s.Box.Layout.Layout(s.Box.Objects, s.Box.Size())
+	if s.Box.MinSize() != before {
+		MakeRoom(s.Box)
+	}
 	repaint(s.Box)
 	if next := focusables(s.Box); focused >= 0 && len(next) > 0 {
 		surface.Focus(next[min(focused, len(next)-1)])
+	}
+}
+
+// MakeRoom lays out again the containers around a box that has grown, shrunk, appeared or gone.
+// Fyne would by itself, but it misses one of two such changes in the same frame.
+func MakeRoom(box Object) {
+	for _, window := range fyne.CurrentApp().Driver().AllWindows() {
+		var around []Object
+		Walk(window.Canvas().Content(), func(object Object, parents []Object) {
+			if holder, ok := object.(*fyne.Container); ok && slices.Contains(holder.Objects, box) {
+				around = slices.Concat(parents, []Object{holder})
+			}
+		})
+		for _, object := range around {
+			if holder, ok := object.(*fyne.Container); ok && holder.Layout != nil {
+				holder.Layout.Layout(holder.Objects, holder.Size())
+			}
+		}
 	}
 }
 

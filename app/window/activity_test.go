@@ -140,3 +140,13 @@ func TestTheLogNamesTargetsAndFaultsWithoutTexts(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatSearchAndQueryReturnIsFound(t *testing.T) {
+	r := demoRig(t, settings.Read)
+	r.press("Activity")
+	r.call("zed", "search", `{"query":"login fails"}`)()
+	r.call("zed", "query", `{"sql":"select key from issues where key = 'APP-' || 3"}`)()
+	r.fillIn("", "APP-3")
+	r.see("Zed searched Backlog for “login fails”: ")
+	r.see("Zed analysed the index: 1 found")
+}

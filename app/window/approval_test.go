@@ -125,6 +125,23 @@ func TestTheDialogKeepsItsQuestionWhileOthersArrive(t *testing.T) {
 	r.see("Zed wants to comment on APP-7")
 }
 
+func TestTheDialogAsksAboutEachOfSeveralParallelCalls(t *testing.T) {
+	r := demoRig(t, settings.Ask)
+	r.propose("add_issue_comment", `{"issue":"APP-3","content":"One"}`)
+	last, _ := r.propose("add_issue_comment", `{"issue":"APP-7","content":"Two"}`)
+	r.turnToDialog(last)
+	r.press("Comment on APP-7")
+	r.see("Zed wants to comment on APP-3")
+}
+
+func TestANewIssueNamesWhatItMayDuplicate(t *testing.T) {
+	r := demoRig(t, settings.Ask)
+	r.call("zed", "search", `{"query":"token refresh"}`)() // fills the demo's index
+	r.propose("add_issue", `{"project":"APP","type":"Bug","summary":"Login fails after the app returns from background"}`)
+	r.press("Review (1)")
+	r.see("Backlog may have this already: APP-3")
+}
+
 func TestUntickingANewIssueUnticksItsChildren(t *testing.T) {
 	r := demoRig(t, settings.Ask)
 	id, _ := r.propose("add_issue", `{"project":"APP","type":"Task","issues":[

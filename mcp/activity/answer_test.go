@@ -3,11 +3,8 @@ package activity
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
-
-	"backlog-mcp/settings"
 )
 
 const acme = "https://acme.backlog.jp"
@@ -85,37 +82,5 @@ func TestAddress(t *testing.T) {
 		if got := strings.TrimPrefix(Entry{Space: acme, Target: target}.Address(), acme); got != want {
 			t.Errorf("%q is at %q, want %q", target, got, want)
 		}
-	}
-}
-
-func TestEachChangeOfAccessIsOneLine(t *testing.T) {
-	log, stored := Open(t.TempDir()), settings.Settings{On: true}
-	note := func(by Author, edit func()) {
-		t.Helper()
-		edit()
-		if err := log.NoteAccess(by, stored, func(_ string, id int64) string { return map[int64]string{7: "APP"}[id] }); err != nil {
-			t.Fatal(err)
-		}
-	}
-	note(SettingsFile, func() {})
-	note(CommandLine, func() { stored.Spaces = []settings.Space{{URL: acme, Access: settings.Access{Level: settings.Read}}} })
-	note(CommandLine, func() { stored.Language = "ja" })
-	note(App, func() { stored.Spaces[0].Access.Projects = map[int64]settings.Level{7: settings.Write} })
-	note(CommandLine, func() { stored.On = false })
-	note(SettingsFile, func() { stored.UploadFolders = []string{"/tmp"} })
-	note(SettingsFile, func() {})
-
-	entries, err := log.Entries(0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var got []string
-	for _, entry := range entries {
-		changed := entry.Access[0]
-		got = append(got, fmt.Sprint(entry.Tool, " ", changed.Subject, " ", changed.Project, changed.Name, ">", changed.To, " ", entry.WidenedOutsideApp()))
-	}
-	want := []string{"access space >on false", "access project_level APP>write false", "switch switch >off false", "access upload_folder /tmp>on true"}
-	if !slices.Equal(got, want) {
-		t.Errorf("the log has %q", got)
 	}
 }

@@ -36,6 +36,9 @@ func (c *Committer) awaitAnswer(ctx context.Context, p *proposal.Proposal) error
 		wait, cancel = context.WithDeadline(ctx, deadline.Add(-timeToAnswer))
 		defer cancel()
 	}
+	if p.OutlivesCall() && approval.AppIsRunning(c.Home) {
+		c.Proposals.Log(p) // so that the Activity page says that it waits, and not that it runs
+	}
 	var interrupted error
 	for p.State == proposal.Waiting && interrupted == nil && wait.Err() == nil && approval.AppIsRunning(c.Home) {
 		select {

@@ -29,6 +29,7 @@ func (v *view) details(s *state.Scope) ui.Object {
 		return selection{v.Calls.Find(v.selected), v.Calls.IsUndone(v.selected)}
 	}, func(now selection) {
 		sheet.Hidden = now.call == nil
+		ui.MakeRoom(sheet)
 		if now.call == nil {
 			return
 		}
@@ -50,10 +51,10 @@ func (v *view) details(s *state.Scope) ui.Object {
 
 func (v *view) head(call *feed.Call, told story) ui.Object {
 	word, tone := v.outcome(call)
-	toReview := ui.NewButton(i18n.T("Review"), func() { v.Shell.Open(place.Review.At(told.openProposal)) }).Primary()
+	toReview := ui.NewButton(i18n.T("Review…"), func() { v.Shell.Open(place.Review.At(told.openProposal)) }).Primary()
 	undo := ui.NewButton(i18n.T("Undo…"), func() { v.askToUndo(call.ID) }).WithIcon(theme.ContentUndoIcon())
 	hide := ui.NewButton("", func() { v.choose("") }).Quiet().WithIcon(theme.CancelIcon())
-	return ui.Pad(8, 14, ui.Row(8, ui.Badge(tone, word), ui.Grow(ui.Strong(call.Sentence)),
+	return ui.Pad(8, 14, ui.Row(8, ui.Badge(tone, word), ui.Grow(ui.Strong(call.Sentence).OneLine()),
 		v.openButton(told), ui.When(told.openProposal != "", toReview), ui.When(told.canUndo, undo), hide))
 }
 

@@ -53,7 +53,8 @@ func chooser[Option comparable](
 		options []Option
 		chosen  Option
 	}
-	return ui.Width(124, shell.Live(s, func() choices {
+	width := max(ui.NewButton(all, nil).MinSize().Width+16, 116)
+	return ui.Width(width, shell.Live(s, func() choices {
 		filter := v.Calls.Filter()
 		return choices{options(), *field(&filter)}
 	}, func(now choices) ui.Object {

@@ -12,10 +12,12 @@ import (
 	"backlog-mcp/app/feed"
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/place"
+	"backlog-mcp/app/sentence"
 	"backlog-mcp/app/state"
 	"backlog-mcp/app/ui"
 	"backlog-mcp/app/window/shell"
 	"backlog-mcp/app/words"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/commit"
 	"backlog-mcp/mcp/pipeline"
@@ -65,17 +67,20 @@ func (v *view) updateList() {
 }
 
 func (v *view) newRow() ui.ListRow {
-	when, what := ui.Note("").OneLine(), ui.Body("").OneLine()
-	outcome := ui.Note("").OneLine().Aligned(fyne.TextAlignTrailing)
-	content := ui.Pad(0, 14, ui.Row(10, ui.Width(74, when), ui.Grow(what), ui.Width(124, outcome)))
-	return ui.ListRow{Content: content, Show: func(index int) {
+	const longestDetail = 40
+	when, what, detail, outcome := ui.Note("").OneLine(), ui.Body("").OneLine(), ui.Code(""), ui.Note("")
+	row := ui.Row(12, ui.Width(72, when), ui.Grow(what), detail, outcome)
+	return ui.ListRow{Content: ui.Pad(0, 14, row), Show: func(index int) {
 		if index >= v.Calls.Len() {
 			return
 		}
 		call := v.Calls.At(index)
+		main, values := sentence.Split(call.Sentence)
 		when.Set(words.Clock(call.Time))
-		what.Set(call.Sentence)
+		what.Set(main)
+		detail.Set(text.Shorten(values, longestDetail))
 		outcome.SetToned(v.outcome(call))
+		row.Layout.Layout(row.Objects, row.Size())
 	}}
 }
 
@@ -88,7 +93,7 @@ func (v *view) outcome(call *feed.Call) (string, ui.Tone) {
 		return i18n.T("Access"), ui.Accent
 	case facts.Kind == feed.Changed && facts.Outcome == activity.OK:
 		return i18n.T("Changed"), ui.Accent
-	case facts.Kind == feed.Changed && facts.Outcome != activity.Waiting:
+	case facts.Kind == feed.Changed && facts.Outcome != activity.Waiting && facts.Outcome != activity.Running:
 		return i18n.T("Partly changed"), ui.Warn
 	}
 	tone := map[activity.Outcome]ui.Tone{

@@ -40,7 +40,7 @@ func (p *Page) readStory(id string) (story, error) {
 	for _, changed := range entry.Access {
 		told.say(sentence.Access(changed))
 	}
-	if entry.Writes > 0 {
+	if entry.Writes > 0 || entry.Undoable {
 		told.noteUndo(p)
 	}
 	parts, _ := p.Proposals.OfCall(id) // a read has none
@@ -125,7 +125,7 @@ func (s *story) addAsked() {
 	}
 	s.text.AddLine(ui.HeadingLine, i18n.T("What was asked"))
 	for _, name := range slices.Sorted(maps.Keys(asked)) {
-		s.fact(sentence.FieldName(name), words.List(asked[name]))
+		s.fact(sentence.FieldName(name), sentence.Argument(asked[name]))
 	}
 }
 
