@@ -1,6 +1,7 @@
 package backlog_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -99,5 +100,14 @@ func TestWriteIsCheckedAgainstTheProjectOfItsPath(t *testing.T) {
 		if request.Method != http.MethodGet {
 			t.Errorf("sent %s %s", request.Method, request.Path)
 		}
+	}
+}
+
+func TestAGuardThatSaysNothingShowsNothing(t *testing.T) {
+	space := demo.New(demo.Options{})
+	client := backlog.NewClient(demo.URL, func(context.Context) (string, error) { return demo.APIKey, nil }, space.Transport())
+	defer client.Close()
+	if issue, err := client.Session(backlog.Guard{}).Issue(t.Context(), "APP-3"); backlog.KindOf(err) != backlog.Hidden {
+		t.Errorf("got %q, %v", issue.Summary, err)
 	}
 }

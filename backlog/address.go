@@ -14,7 +14,10 @@ var cloudDomains = []string{"backlog.com", "backlog.jp", "backlogtool.com"}
 
 // pageSegments begin the path of a Backlog page. What comes before one is an
 // on-premise installation's prefix.
-var pageSegments = []string{"api", "dashboard", "view", "projects", "find", "board", "gantt", "wiki", "alias", "document", "file", "git", "subversion", "user", "add"}
+var pageSegments = []string{
+	"api", "dashboard", "view", "projects", "find", "board", "gantt", "wiki",
+	"alias", "document", "file", "git", "subversion", "user", "add",
+}
 
 // ParseSpaceURL turns a space's address, as typed or pasted from any of its
 // pages, into the one form that keys and settings are bound to.
@@ -34,7 +37,9 @@ func ParseSpaceURL(typed string, allowHTTP bool) (string, error) {
 	host := address.Hostname()
 	if !hasScheme && address.Port() == "" && !strings.ContainsAny(host, ".:") {
 		// The word is not repeated: it may be a key, pasted into the wrong place.
-		return "", Errorf(BadInput, "Which domain is the space on? Give its whole address, such as acme.backlog.com, acme.backlog.jp or acme.backlogtool.com.")
+		return "", Errorf(BadInput,
+			"Which domain is the space on? Give its whole address, such as acme.backlog.com, acme.backlog.jp or "+
+				"acme.backlogtool.com.")
 	}
 	for _, domain := range cloudDomains {
 		if host == domain || strings.HasSuffix(host, "."+domain) {
@@ -42,7 +47,9 @@ func ParseSpaceURL(typed string, allowHTTP bool) (string, error) {
 		}
 	}
 	if address.Scheme == "http" && !allowHTTP {
-		return "", Errorf(BadInput, "Plain HTTP would send the API key unencrypted. Use https://, or, for an on-premise Backlog, allow it with the check box or `backlog-mcp login --allow-http`.")
+		return "", Errorf(BadInput,
+			"Plain HTTP would send the API key unencrypted. "+
+				"Use https://, or, for an on-premise Backlog, allow it with the check box or --allow-http.")
 	}
 	prefix := ""
 	for segment := range strings.SplitSeq(address.EscapedPath(), "/") {
@@ -59,7 +66,9 @@ func ParseSpaceURL(typed string, allowHTTP bool) (string, error) {
 func cloudSpaceURL(address *url.URL, domain string) (string, error) {
 	space := strings.TrimSuffix(strings.TrimSuffix(address.Hostname(), domain), ".")
 	if space == "" || space == "www" || strings.HasPrefix(space, "support-") || strings.Contains(space, ".") {
-		return "", Errorf(BadInput, "%s is not a space. Give the address that the browser shows in your Backlog, such as acme.%s.", address.Hostname(), domain)
+		return "", Errorf(BadInput,
+			"%s is not a space. Give the address that the browser shows in your Backlog, such as acme.%s.",
+			address.Hostname(), domain)
 	}
 	// The cloud has only HTTPS, whatever was typed.
 	return "https://" + space + "." + domain, nil

@@ -56,7 +56,8 @@ func ParseAPIKey(typed string) (string, error) {
 		return "", Errorf(BadInput, "The API key is empty. Backlog issues one under Personal Settings > API.")
 	}
 	if len(key) > 1000 || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return "", Errorf(BadInput, "That is not an API key: a key is one word of letters and digits. Copy it again from Personal Settings > API.")
+		return "", Errorf(BadInput,
+			"That is not an API key: a key is one word of letters and digits. Copy it again from Personal Settings > API.")
 	}
 	return key, nil
 }

@@ -89,7 +89,8 @@ func (s *Session) PullRequestComments(ctx context.Context, ref PullRequestRef, q
 
 // CommentInList picks one comment from the list at a path, since a pull request's have no address to read.
 func (s *Session) CommentInList(ctx context.Context, path string, id int64) (Comment, error) {
-	comments, err := getList[Comment](ctx, s, path, url.Values{"minId": {strconv.FormatInt(id-1, 10)}, "maxId": {strconv.FormatInt(id+1, 10)}})
+	around := url.Values{"minId": {strconv.FormatInt(id-1, 10)}, "maxId": {strconv.FormatInt(id+1, 10)}}
+	comments, err := getList[Comment](ctx, s, path, around)
 	for _, comment := range comments {
 		if comment.ID == id {
 			return comment, nil

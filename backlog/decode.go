@@ -39,7 +39,8 @@ func decodeLeniently[T any](got reply) (value T, unreadable []string, err error)
 	mended, unreadable := withoutUnreadable(got.body, reflect.TypeFor[T]())
 	if len(unreadable) == 0 || json.Unmarshal(mended, &kept) != nil {
 		return kept, nil, Errorf(BadReply,
-			"The reply is not the JSON that Backlog sends. Check the space's address, and whether a proxy or sign-in page is in the way.")
+			"The reply is not the JSON that Backlog sends. "+
+				"Check the space's address, and whether a proxy or sign-in page is in the way.")
 	}
 	return kept, unreadable, nil
 }

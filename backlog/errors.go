@@ -95,7 +95,8 @@ func missing(kind Kind, path string) *Error {
 	for _, list := range []string{"/count", "/comments", "/relatedIssues", "/attachments", "/history"} {
 		path = strings.TrimSuffix(path, list)
 	}
-	return Errorf(kind, "Not found: %s. It does not exist, or the user's Backlog role or backlog-mcp access settings do not show it. Check the key, id or URL.",
+	return Errorf(kind, "Not found: %s. It does not exist, or the user's Backlog role or backlog-mcp access settings do not show it. "+
+		"Check the key, id or URL.",
 		strings.TrimPrefix(path, "/"))
 }
 
@@ -181,9 +182,12 @@ func statusError(req *request, response *http.Response, body []byte, key string)
 		said = ": " + strings.TrimSuffix(text.Shorten(strings.Join(details, "; "), 3000), ".")
 	}
 
+	notAllowed := []int{codeLicence, codeLicenceExpired, codeAccessDenied, codeUnauthorized, codeMFA}
 	switch {
-	case slices.Contains([]int{codeLicence, codeLicenceExpired, codeAccessDenied, codeUnauthorized, codeMFA}, code) || status == http.StatusForbidden:
-		return Errorf(Forbidden, "Backlog does not allow this for the user's role, plan or address%s. An administrator of the space can help.", said)
+	case slices.Contains(notAllowed, code) || status == http.StatusForbidden:
+		return Errorf(Forbidden,
+			"Backlog does not allow this for the user's role, plan or address%s. An administrator of the space can help.",
+			said)
 	case status == http.StatusUnauthorized:
 		return Errorf(BadKey, "Backlog refused the API key. The user can enter a new one in the backlog-mcp app.")
 	case code == codeNoResource && strings.Contains(said, "Undefined resource"):
@@ -197,15 +201,19 @@ func statusError(req *request, response *http.Response, body []byte, key string)
 		}
 		return failure
 	case status == http.StatusNotFound || code == codeNoResource:
-		return Errorf(NotFound, "Backlog found nothing at %s%s. Check the key, id or URL; an on-premise Backlog may lack the feature.", req.path, said)
+		return Errorf(NotFound,
+			"Backlog found nothing at %s%s. Check the key, id or URL; an on-premise Backlog may lack the feature.",
+			req.path, said)
 	case status == http.StatusConflict:
 		return Errorf(Conflict, "Someone else changed it at the same moment%s. Read it again, then retry.", said)
 	case status >= http.StatusInternalServerError:
 		return Errorf(ServerFault, "Backlog or a proxy failed with HTTP %d%s. Try again later.", status, said)
 	case status < http.StatusBadRequest:
-		return Errorf(BadReply, "The server answered with a redirect (HTTP %d), which is never followed. Check the space's address.", status)
+		return Errorf(BadReply,
+			"The server answered with a redirect (HTTP %d), which is never followed. Check the space's address.", status)
 	case said == "":
-		return Errorf(BadReply, "The server answered HTTP %d, and not as Backlog does. Check the space's address and the proxy.", status)
+		return Errorf(BadReply,
+			"The server answered HTTP %d, and not as Backlog does. Check the space's address and the proxy.", status)
 	}
 	return Errorf(Rejected, "Backlog refused the request%s.%s", said, refusedCharacters(said, req.form))
 }

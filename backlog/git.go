@@ -80,7 +80,8 @@ func (s *Session) PullRequestRef(typed string) (PullRequestRef, error) {
 	repository, number, _ := strings.Cut(rest, "#")
 	key, ok := ProjectKey(project)
 	if !ok || repository == "" || !IsID(number) {
-		return PullRequestRef{}, Errorf(BadInput, "%q is not a pull request. Pass its URL, or PROJECT/repository#number.", text.Shorten(typed, 40))
+		return PullRequestRef{}, Errorf(BadInput,
+			"%q is not a pull request. Pass its URL, or PROJECT/repository#number.", text.Shorten(typed, 40))
 	}
 	return PullRequestRef{key, strings.TrimSpace(repository), number}, nil
 }

@@ -79,7 +79,10 @@ func (b *bucket) admit(ctx context.Context, slots chan struct{}) (done func(), e
 		return nil, err
 	}
 	b.noteSent()
-	return func() { <-slots; <-b.turn }, nil
+	return func() {
+		<-slots
+		<-b.turn
+	}, nil
 }
 
 // nextSend spreads what is left of a scarce bucket over the time until its reset.

@@ -54,15 +54,17 @@ func (l Link) String() string {
 
 // IsURL reports whether text is meant as a URL rather than a key, id or name.
 func IsURL(text string) bool {
-	scheme, _, found := strings.Cut(tidyURL(text), "://")
-	return lacksScheme(text) || found && scheme != "" && !strings.ContainsFunc(scheme, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' })
+	scheme, _, found := strings.Cut(strings.ToLower(tidyURL(text)), "://")
+	hasScheme := found && scheme != "" && strings.Trim(scheme, "abcdefghijklmnopqrstuvwxyz") == ""
+	return hasScheme || lacksScheme(text)
 }
 
 // lacksScheme reports whether text is a host and the path of a Backlog page, as an address bar shows them.
 func lacksScheme(text string) bool {
 	host, path, _ := strings.Cut(strings.ToLower(tidyURL(text)), "/")
-	return strings.Contains(strings.Trim(host, ".:"), ".") && strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.:-") == "" &&
-		slices.ContainsFunc(pageSegments, func(page string) bool { return strings.Contains("/"+path, "/"+page+"/") })
+	isHost := strings.Contains(strings.Trim(host, ".:"), ".") && strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789.:-") == ""
+	isInPath := func(page string) bool { return strings.Contains("/"+path, "/"+page+"/") }
+	return isHost && slices.ContainsFunc(pageSegments, isInPath)
 }
 
 // tidyURL leaves the width of an ordinary URL alone, since a page's name may be in it.
@@ -84,7 +86,8 @@ func InSpace(spaceURL, text string) bool {
 }
 
 func splitLink(spaceURL, text string) (path string, address *url.URL, err error) {
-	if text = tidyURL(text); lacksScheme(text) {
+	text = tidyURL(text)
+	if lacksScheme(text) {
 		text = strings.TrimSuffix(spaceURL, Host(spaceURL)) + text
 	}
 	if address, err = parseWebURL(text); err != nil {
@@ -92,7 +95,9 @@ func splitLink(spaceURL, text string) (path string, address *url.URL, err error)
 	}
 	path, inSpace := strings.CutPrefix(address.Scheme+"://"+address.Host+address.EscapedPath()+"/", spaceURL+"/")
 	if !inSpace {
-		return "", nil, Errorf(BadInput, "That URL is not in the configured space, %s, so nothing was requested. The user can add another space in the backlog-mcp app.", spaceURL)
+		return "", nil, Errorf(BadInput,
+			"That URL is not in the configured space, %s, so nothing was requested. "+
+				"The user can add another space in the backlog-mcp app.", spaceURL)
 	}
 	return strings.TrimRight(path, "/"), address, nil
 }
@@ -105,7 +110,9 @@ func ParseLink(spaceURL, text string) (Link, error) {
 	}
 	link, ok := parsePage(path)
 	if !ok {
-		return Link{}, Errorf(BadInput, "That URL is not the page of an issue, project, wiki page, document, shared file or pull request. An issue's looks like %s/view/APP-1.", spaceURL)
+		return Link{}, Errorf(BadInput,
+			"That URL is not the page of an issue, project, wiki page, document, shared file or pull request. "+
+				"An issue's looks like %s/view/APP-1.", spaceURL)
 	}
 	if comment, ok := strings.CutPrefix(address.Fragment, "comment-"); ok && IsID(comment) {
 		link.Comment, _ = strconv.ParseInt(comment, 10, 64)
@@ -146,7 +153,8 @@ func parsePage(path string) (Link, bool) {
 		ok = ok && (rest == "" || IsDocumentID(link.ID))
 	case "git":
 		parts := strings.Split(rest, "/")
-		if link.Name = strings.TrimSuffix(parts[0], ".git"); link.Name != "" {
+		link.Name = strings.TrimSuffix(parts[0], ".git")
+		if link.Name != "" {
 			link.Kind = RepositoryLink
 		}
 		if len(parts) >= 3 && parts[1] == "pullRequests" {
@@ -202,14 +210,18 @@ func (s *Session) IssueRef(typed string) (string, error) {
 	if id := text.Tidy(typed); IsID(id) {
 		return id, nil
 	}
-	return "", Errorf(BadInput, "%q is not an issue. Pass a key such as APP-12, a numeric id, or a URL such as %s/view/APP-12.", text.Shorten(typed, 40), s.URL())
+	return "", Errorf(BadInput,
+		"%q is not an issue. Pass a key such as APP-12, a numeric id, or a URL such as %s/view/APP-12.",
+		text.Shorten(typed, 40), s.URL())
 }
 
 // Link parses the URL of a page of the wanted kind in the session's space.
 func (s *Session) Link(text string, want LinkKind) (Link, error) {
 	link, err := ParseLink(s.URL(), text)
 	if err == nil && link.Kind != want {
-		return Link{}, Errorf(BadInput, "That is the URL of this %s: %s. Pass the URL of the %s, or use the tool for that kind of page.", link.Kind, link, want)
+		return Link{}, Errorf(BadInput,
+			"That is the URL of this %s: %s. Pass the URL of the %s, or use the tool for that kind of page.",
+			link.Kind, link, want)
 	}
 	return link, err
 }

@@ -45,6 +45,7 @@ func Names[T Named](items []T) []string {
 // Matches returns the items that text names: by name, else by alias, else by id.
 func Matches[T Named](items []T, typed string) []T {
 	folded := text.Fold(typed)
+	isTyped := func(alias string) bool { return alias != "" && text.Fold(alias) == folded }
 	var byName, byAlias, byID []T
 	for _, item := range items {
 		id, name := item.Identity()
@@ -52,7 +53,7 @@ func Matches[T Named](items []T, typed string) []T {
 		switch {
 		case text.Fold(name) == folded:
 			byName = append(byName, item)
-		case withAliases != nil && slices.ContainsFunc(withAliases.aliases(), func(alias string) bool { return alias != "" && text.Fold(alias) == folded }):
+		case withAliases != nil && slices.ContainsFunc(withAliases.aliases(), isTyped):
 			byAlias = append(byAlias, item)
 		case strings.HasSuffix(folded, fmt.Sprintf("(id%d)", id)) || folded == strconv.FormatInt(id, 10):
 			byID = append(byID, item)
@@ -84,7 +85,9 @@ func Match[T Named](items []T, text, what string) (none T, err error) {
 		id, name := item.Identity()
 		choices[i] = fmt.Sprintf("%q", fmt.Sprintf("%s (id %d)", name, id))
 	}
-	return none, Faultf(NameAmbiguous, "%q fits more than one %s: %s. Ask the user which, and pass it as written here.", text, what, strings.Join(choices, ", "))
+	return none, Faultf(NameAmbiguous,
+		"%q fits more than one %s: %s. Ask the user which, and pass it as written here.",
+		text, what, strings.Join(choices, ", "))
 }
 
 // UnknownName returns the error for text that names none of items. Near names come first.
@@ -110,7 +113,9 @@ func UnknownName[T Named](items []T, typed, what string) error {
 	} else if len(names) > 0 {
 		choices = "Choose from: " + strings.Join(names, ", ") + "."
 	}
-	return &Error{Kind: BadInput, Fault: NameUnknown, cause: ErrUnknownName, Message: fmt.Sprintf("No %s is called %q. %s", what, text.Shorten(typed, 100), choices)}
+	unknown := Faultf(NameUnknown, "No %s is called %q. %s", what, text.Shorten(typed, 100), choices)
+	unknown.cause = ErrUnknownName
+	return unknown
 }
 
 // IDs returns the ids of items.

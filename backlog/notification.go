@@ -79,7 +79,8 @@ func (u *UnreadNotifications) Page(ctx context.Context, query url.Values) (page 
 	if !u.counted {
 		group.Go(func() (err error) {
 			u.left, err = getCount(ctx, u.session, "/notifications/count", url.Values{"resourceAlreadyRead": {"false"}})
-			if u.counted = true; !u.session.HidesProjects() {
+			u.counted = true
+			if !u.session.HidesProjects() {
 				u.Total = new(u.left)
 			}
 			return err
@@ -92,7 +93,8 @@ func (u *UnreadNotifications) Page(ctx context.Context, query url.Values) (page 
 	fetched := len(all)
 	// Backlog may count the bound as inside.
 	all = slices.DeleteFunc(all, func(n Notification) bool { return n.Opened || strconv.FormatInt(n.ID, 10) == query.Get("maxId") })
-	if u.left -= len(all); u.left > 0 {
+	u.left -= len(all)
+	if u.left > 0 {
 		page.Fetched = fetched
 	}
 	page.Items, err = shown(ctx, u.session, all)

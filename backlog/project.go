@@ -45,7 +45,9 @@ func (s *Session) Project(ctx context.Context, text string) (Project, error) {
 			return Project{}, err
 		}
 		if link.HasConditions {
-			return Project{}, Errorf(BadInput, "That URL has search conditions, which are not read from it. Pass the project as %s, and each condition as a filter.", link.Project)
+			return Project{}, Errorf(BadInput,
+				"That URL has search conditions, which are not read from it. "+
+					"Pass the project as %s, and each condition as a filter.", link.Project)
 		}
 		text = link.Project
 	}

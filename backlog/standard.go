@@ -13,10 +13,21 @@ const (
 
 // The standard names, which work whatever the space's language is.
 var (
-	statusNames     = [][]string{1: {"Open", "未対応"}, 2: {"In Progress", "in_progress", "処理中"}, 3: {"Resolved", "処理済み", "処理済"}, 4: {"Closed", "完了"}}
+	statusNames = [][]string{
+		1: {"Open", "未対応"},
+		2: {"In Progress", "in_progress", "処理中"},
+		3: {"Resolved", "処理済み", "処理済"},
+		4: {"Closed", "完了"},
+	}
 	priorityNames   = [][]string{2: {"High", "高"}, 3: {"Normal", "中"}, 4: {"Low", "低"}}
-	resolutionNames = [][]string{{"Fixed", "対応済み"}, {"Won't Fix", "Won’t Fix", "wontfix", "対応しない"}, {"Invalid", "無効"}, {"Duplication", "Duplicate", "重複"}, {"Cannot Reproduce", "再現しない"}}
-	issueTypeNames  = [][]string{{"Task", "タスク"}, {"Bug", "バグ"}, {"Request", "要望"}, {"Other", "その他"}}
+	resolutionNames = [][]string{
+		{"Fixed", "対応済み"},
+		{"Won't Fix", "Won’t Fix", "wontfix", "対応しない"},
+		{"Invalid", "無効"},
+		{"Duplication", "Duplicate", "重複"},
+		{"Cannot Reproduce", "再現しない"},
+	}
+	issueTypeNames = [][]string{{"Task", "タスク"}, {"Bug", "バグ"}, {"Request", "要望"}, {"Other", "その他"}}
 )
 
 func standardNames(names [][]string, id int64) []string {

@@ -20,6 +20,7 @@ import (
 	protocol "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/pipeline"
 	"backlog-mcp/settings"
 )
@@ -59,11 +60,12 @@ func isPortTaken(err error) bool {
 	return slices.Contains([]syscall.Errno{syscall.EADDRINUSE, syscall.EACCES, windowsForbidden, windowsInUse}, code)
 }
 
-// ServeHTTP serves the endpoint on listener until ctx ends, which also ends its calls.
-func (s *Server) ServeHTTP(ctx context.Context, listener net.Listener) error {
+// ServeEndpoint serves the endpoint on listener until ctx ends, which also ends its calls.
+func (s *Server) ServeEndpoint(ctx context.Context, listener net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	go s.announceChanges(ctx, pipeline.Filter{Packages: []string{pipeline.AllPackages}, OutputSchemas: true})
+	everything := pipeline.Filter{Packages: []string{pipeline.AllPackages}, OutputSchemas: true}
+	safe.Go(func() { s.announceChanges(ctx, everything) })
 
 	transport := server.NewStreamableHTTPServer(s.library, server.WithStateful(true),
 		server.WithSessionIdleTTL(sessionIdleLimit), server.WithMaxRequestBodyBytes(maxMessageBytes))
@@ -107,7 +109,10 @@ func (s *Server) guard(transport http.Handler) http.Handler {
 		scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 		if !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(strings.TrimSpace(given)), []byte(token)) != 1 {
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			http.Error(w, "The bearer token is missing or wrong. Copy this client's entry again from the backlog-mcp app, or from `backlog-mcp config CLIENT --http`.", http.StatusUnauthorized)
+			http.Error(w,
+				"The bearer token is missing or wrong. "+
+					"Copy this client's entry again from the backlog-mcp app, or from `backlog-mcp config CLIENT --http`.",
+				http.StatusUnauthorized)
 			return
 		}
 		filter, err := parseFilter(r.URL.RawQuery)
@@ -154,7 +159,8 @@ func cancelsWithoutSession(r *http.Request) bool {
 		Method protocol.MCPMethod `json:"method"`
 	}
 	_ = json.Unmarshal(head, &message)
-	return message.Method == protocol.MethodNotificationCancelled || r.Header.Get("Mcp-Method") == string(protocol.MethodNotificationCancelled)
+	const cancelled = protocol.MethodNotificationCancelled
+	return message.Method == cancelled || r.Header.Get("Mcp-Method") == string(cancelled)
 }
 
 // parseFilter refuses an unknown parameter, since a mistyped filter would offer more than was meant.
@@ -177,7 +183,9 @@ func parseFilter(rawQuery string) (filter pipeline.Filter, err error) {
 				return filter, errors.New("enableToolOutputSchema must be true or false")
 			}
 		default:
-			return filter, fmt.Errorf("unknown URL parameter %q; the valid ones are customToolPackages, enableToolOutputSchema, tools and ignoreTools", name)
+			return filter, fmt.Errorf(
+				"unknown URL parameter %q; "+
+					"the valid ones are customToolPackages, enableToolOutputSchema, tools and ignoreTools", name)
 		}
 	}
 	return filter, nil

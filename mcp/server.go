@@ -74,7 +74,8 @@ func New(host *host.Host, version string) *Server {
 
 	s.library = server.NewMCPServer("backlog", version,
 		server.WithTitle("Backlog"), server.WithHooks(hooks),
-		server.WithToolCapabilities(true), server.WithPromptCapabilities(false), server.WithResourceCapabilities(false, false), server.WithRecovery())
+		server.WithToolCapabilities(true), server.WithPromptCapabilities(false),
+		server.WithResourceCapabilities(false, false), server.WithRecovery())
 	s.route(host.Pipeline.Builtin()...)
 	s.addPrompts()
 	return s
@@ -156,7 +157,10 @@ func (s *Server) call(ctx context.Context, request protocol.CallToolRequest) (*p
 	result := s.host.Pipeline.Call(ctx, caller, request.Params.Name, request.Params.RawArguments)
 	if errors.Is(result.Err, pipeline.ErrUnknownTool) {
 		if found, err := s.findInstalled(ctx, request.Params.Name); err == nil {
-			result.Text = fmt.Sprintf("%s is in the package %s, which this connection did not ask for. The user can add --custom-tool-packages %[2]s to its command, or customToolPackages=%[2]s to its URL.", found.Name, found.Package)
+			result.Text = fmt.Sprintf(
+				"%s is in the package %s, which this connection did not ask for. "+
+					"The user can add --custom-tool-packages %[2]s to its command, or customToolPackages=%[2]s to its URL.",
+				found.Name, found.Package)
 		}
 	}
 	answer := &protocol.CallToolResult{IsError: result.IsError, Content: []protocol.Content{}}

@@ -65,5 +65,5 @@ func (c *serveCmd) Run(env *environment) error {
 	_, _ = fmt.Fprintf(env.stderr, "Serving %s (%s). `backlog-mcp config CLIENT --http` prints a client's entry.\n", mcp.Endpoint(port), stateInWords(state))
 	stopLoops := host.Start(env.ctx)
 	defer stopLoops()
-	return mcp.New(host, env.version).ServeHTTP(env.ctx, listener)
+	return mcp.New(host, env.version).ServeEndpoint(env.ctx, listener)
 }

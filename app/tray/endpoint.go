@@ -51,7 +51,7 @@ func (e *endpoint) restart() {
 		_ = listener.Close() // frees the port at once, for the next server
 	}
 	state.Background(e.loop, func(context.Context) (struct{}, error) {
-		return struct{}{}, mcp.New(e.host, e.version).ServeHTTP(ctx, listener)
+		return struct{}{}, mcp.New(e.host, e.version).ServeEndpoint(ctx, listener)
 	}, func(struct{}, error) {
 		if ctx.Err() == nil {
 			e.busyPort = e.port

@@ -99,15 +99,18 @@ type choice struct {
 	inProject map[int64]any
 }
 
+// countableFields are in the order of counting. The project goes first, since names depend on it.
+// Fields that can be empty go last, since the issues without a value cannot be split further.
+var countableFields = []string{"project", "status", "type", "priority", "resolution", "assignee", "milestone", "version", "category"}
+
 // planCounts returns no plan if Backlog cannot count by these fields, or else the most requests that it takes.
 func (q *Query) planCounts(ctx context.Context, fields []string) (plan []dimension, requests int, err error) {
 	projects, err := q.scope(ctx)
 	if err != nil || len(projects) > fewProjects || !q.isCountable() || len(q.excluded) > 0 || q.filtersCustomField {
 		return nil, 0, err
 	}
-	// The project goes first, since names depend on it. Fields that can be empty go last: what has no value cannot be split.
 	groups := 1
-	for _, field := range []string{"project", "status", "type", "priority", "resolution", "assignee", "milestone", "version", "category"} {
+	for _, field := range countableFields {
 		index := slices.Index(fields, field)
 		if index < 0 {
 			continue
@@ -138,9 +141,9 @@ func (q *Query) dimensionOf(ctx context.Context, field string, projects []backlo
 	case "type":
 		return dimensionFrom(ctx, q, typeKind(), projects, s.IssueTypes)
 	case "priority":
-		return dimensionFrom(ctx, q, priorityKind(), projects, func(string) backlog.Lookup[backlog.Priority] { return s.Priorities() })
+		return dimensionFrom(ctx, q, priorityKind(), projects, sameEverywhere(s.Priorities()))
 	case "resolution":
-		return dimensionFrom(ctx, q, resolutionKind(), projects, func(string) backlog.Lookup[backlog.Resolution] { return s.Resolutions() })
+		return dimensionFrom(ctx, q, resolutionKind(), projects, sameEverywhere(s.Resolutions()))
 	case "assignee":
 		return dimensionFrom(ctx, q, assigneeKind(), projects, s.Members)
 	case "milestone":
@@ -151,7 +154,13 @@ func (q *Query) dimensionOf(ctx context.Context, field string, projects []backlo
 	return dimensionFrom(ctx, q, categoryKind(), projects, s.Categories)
 }
 
-func dimensionFrom[T backlog.Named](ctx context.Context, q *Query, k kind[T], projects []backlog.Project, lookup lookupIn[T]) (dimension, error) {
+func sameEverywhere[T backlog.Named](lookup backlog.Lookup[T]) lookupIn[T] {
+	return func(string) backlog.Lookup[T] { return lookup }
+}
+
+func dimensionFrom[T backlog.Named](
+	ctx context.Context, q *Query, k kind[T], projects []backlog.Project, lookup lookupIn[T],
+) (dimension, error) {
 	lists, err := listsOf(ctx, projects, lookup, true)
 	d := dimension{parameter: k.parameter, several: k.several}
 	allowed := q.params[k.parameter]

@@ -196,7 +196,8 @@ func parseCondition(field Field, typed string, now time.Time) (condition, error)
 	case field.Type == backlog.DateField:
 		period, err := ParsePeriod(typed, now)
 		first, last := period.Days()
-		return condition{field: field, params: map[string]string{"_min": first, "_max": last}, holds: func(v backlog.CustomValue) bool {
+		bounds := map[string]string{"_min": first, "_max": last}
+		return condition{field: field, params: bounds, holds: func(v backlog.CustomValue) bool {
 			day := v.Text(zone)
 			return day != "" && day >= first && (last == "" || day <= last)
 		}}, err

@@ -160,9 +160,8 @@ func (q *Query) orientPriorities(ctx context.Context, found *arrangement) (err e
 		}
 		same := maps.Clone(opposite)
 		same.Del("order")
-		ends, err := backlog.Each(ctx, []url.Values{same, opposite}, func(ctx context.Context, end url.Values) ([]backlog.Issue, error) {
-			return q.request(ctx, 0, 1, end)
-		})
+		firstAt := func(ctx context.Context, end url.Values) ([]backlog.Issue, error) { return q.request(ctx, 0, 1, end) }
+		ends, err := backlog.Each(ctx, []url.Values{same, opposite}, firstAt)
 		if err != nil {
 			return err
 		}

@@ -42,7 +42,9 @@ type Filter struct {
 }
 
 // Hierarchies are the places in a family of issues, in the order of Backlog's parentChild values.
-var Hierarchies = []string{"any", "not_child", "child", "standalone", "has_children", "grandchild", "middle", "top", "not_grandchild", "not_top", "leaf"}
+var Hierarchies = []string{
+	"any", "not_child", "child", "standalone", "has_children", "grandchild", "middle", "top", "not_grandchild", "not_top", "leaf",
+}
 
 // Query is a Filter with its names resolved.
 type Query struct {
@@ -87,7 +89,8 @@ func Build(ctx context.Context, session *backlog.Session, filter Filter) (*Query
 	// A name can hold a comma, so only one that failed is read as a list.
 	var split bool
 	for _, names := range []*[]string{
-		&filter.Statuses, &filter.Types, &filter.Priorities, &filter.Resolutions, &filter.Milestones, &filter.Versions, &filter.Categories,
+		&filter.Statuses, &filter.Types, &filter.Priorities, &filter.Resolutions,
+		&filter.Milestones, &filter.Versions, &filter.Categories,
 	} {
 		if parts := text.SplitCommas(strings.Join(*names, ",")); len(parts) > len(*names) {
 			*names, split = parts, true
@@ -228,7 +231,8 @@ func Projects(ctx context.Context, session *backlog.Session, names []string) ([]
 func (q *Query) addIssues(ctx context.Context, filter Filter) error {
 	refs := slices.Concat(filter.Issues, slices.DeleteFunc(slices.Clone(filter.Parents), IsNone))
 	if len(refs) > backlog.MaxPageSize {
-		return backlog.Errorf(backlog.BadInput, "A search can name at most %d issues. Split it into several calls.", backlog.MaxPageSize)
+		return backlog.Errorf(backlog.BadInput,
+			"A search can name at most %d issues. Split it into several calls.", backlog.MaxPageSize)
 	}
 	for i, text := range refs {
 		var err error
@@ -297,7 +301,10 @@ func (q *Query) checkHere(fits check) { q.localChecks = append(q.localChecks, fi
 // people, milestones, versions, categories and custom fields. Only Backlog judges the other parts.
 func (q *Query) Matches(issue backlog.Issue) bool {
 	fails := func(fits check) bool { return !fits(issue) }
-	return !q.impossible && !q.excludes(issue) && !slices.ContainsFunc(q.sentChecks, fails) && !slices.ContainsFunc(q.localChecks, fails)
+	if q.impossible || q.excludes(issue) {
+		return false
+	}
+	return !slices.ContainsFunc(q.sentChecks, fails) && !slices.ContainsFunc(q.localChecks, fails)
 }
 
 func (q *Query) excludes(issue backlog.Issue) bool {

@@ -64,6 +64,7 @@ func (q *Query) start(ctx context.Context, from Position, size int) (*walk, erro
 	case err != nil || statusErr != nil:
 		return w, cmp.Or(err, statusErr)
 	case again:
+		// The query now has a status that was added a moment ago.
 	case w.matches == 0 && len(q.otherSpellings) > 0:
 		q.params.Set("keyword", q.otherSpellings[0])
 		q.otherSpellings = q.otherSpellings[1:]

@@ -44,7 +44,8 @@ func (p *Pipeline) CheckFilter(filter Filter) error {
 // NoSuchTool finds a name that cannot be a tool's. Any can where the filter has packages, which change.
 func (p *Pipeline) NoSuchTool(filter Filter, names []string) (name string, found bool) {
 	for _, name := range names {
-		if len(filter.Packages) == 0 && !slices.ContainsFunc(p.config.Tools, func(tool tool.Tool) bool { return strings.EqualFold(tool.Name, name) }) {
+		isNamed := func(builtin tool.Tool) bool { return strings.EqualFold(builtin.Name, name) }
+		if len(filter.Packages) == 0 && !slices.ContainsFunc(p.config.Tools, isNamed) {
 			return name, true
 		}
 	}
@@ -112,7 +113,9 @@ func (p *Pipeline) Find(ctx context.Context, filter Filter, name string) (tool.T
 	for _, tool := range p.List(ctx, filter) {
 		names = append(names, tool.Name)
 	}
-	return tool.Tool{}, fmt.Errorf("%w %q. %sThe tools are: %s", ErrUnknownTool, text.Shorten(name, 64), p.loadProblems(ctx, filter), strings.Join(names, ", "))
+	return tool.Tool{}, fmt.Errorf(
+		"%w %q. %sThe tools are: %s",
+		ErrUnknownTool, text.Shorten(name, 64), p.loadProblems(ctx, filter), strings.Join(names, ", "))
 }
 
 // loadProblems says why custom tools are missing, as after a slip in an edit.

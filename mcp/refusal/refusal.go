@@ -56,5 +56,6 @@ var ErrOff = New(Off, "The Backlog server is switched off. The user can switch i
 
 // NotWritable refuses a change to something that is read-only, such as "Project APP".
 func NotWritable(what string) error {
-	return New(ReadOnly, what+" is read-only here, so nothing was changed. The user can allow changes under Settings in the backlog-mcp app.")
+	return New(ReadOnly, what+" is read-only here, so nothing was changed. "+
+		"The user can allow changes under Settings in the backlog-mcp app.")
 }

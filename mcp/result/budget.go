@@ -88,7 +88,8 @@ func escaped(r rune, size int) string {
 
 func (b *Budget) take(text string) bool {
 	left := *b
-	if left.spend(text); left.overdrawn() {
+	left.spend(text)
+	if left.overdrawn() {
 		return false
 	}
 	*b = left
@@ -123,19 +124,24 @@ const (
 // centitokensInRun is what a character costs after one of its own class, in
 // hundredths of a token. These bound o200k_base from above even on random
 // text; carrying the tokenizer itself would cost more than the whole program.
-var centitokensInRun = [...]int{control: 100, lowerCase: 56, upperCase: 66, digit: 34, space: 50, punctuation: 85, kana: 125, twoTokens: 205, threeTokens: 300, fourTokens: 400}
+var centitokensInRun = [...]int{
+	control: 100, lowerCase: 56, upperCase: 66, digit: 34, space: 50, punctuation: 85,
+	kana: 125, twoTokens: 205, threeTokens: 300, fourTokens: 400,
+}
 
 func (b *Budget) spendRune(r rune, previous runeClass) runeClass {
 	class := classOf(r)
 	cost := centitokensInRun[class]
 	// A new run starts a new token, but a word shares one with the space before it.
-	if joinsSpace := previous == space && (class == lowerCase || class == upperCase); class != previous && !joinsSpace {
+	joinsSpace := previous == space && (class == lowerCase || class == upperCase)
+	if class != previous && !joinsSpace {
 		cost = max(cost, 100)
 	}
 	b.centitokens -= cost
 	b.bytes -= utf8.RuneLen(r)
 	// JavaScript clients count UTF-16 units.
-	if b.characters--; class == fourTokens {
+	b.characters--
+	if class == fourTokens {
 		b.characters--
 	}
 	return class

@@ -22,7 +22,8 @@ func Cursor(scope string, positions ...int64) string {
 // ReadCursor unpacks what Cursor made for the same scope. An empty cursor
 // leaves the positions alone.
 func ReadCursor(cursor, scope string, positions ...*int64) error {
-	if cursor = text.Tidy(cursor); cursor == "" {
+	cursor = text.Tidy(cursor)
+	if cursor == "" {
 		return nil
 	}
 	parts := strings.SplitN(cursor, ".", len(positions)+1)
@@ -32,7 +33,9 @@ func ReadCursor(cursor, scope string, positions ...*int64) error {
 		values[i] = int64(value)
 	}
 	if len(values) != len(positions) || Cursor(scope, values...) != cursor {
-		return backlog.Errorf(backlog.BadInput, "That cursor does not continue this request, or what it continues has changed. Pass `next` with the same arguments as before, or start again without a cursor.")
+		return backlog.Errorf(backlog.BadInput,
+			"That cursor does not continue this request, or what it continues has changed. "+
+				"Pass `next` with the same arguments as before, or start again without a cursor.")
 	}
 	for i, position := range positions {
 		*position = values[i]

@@ -47,7 +47,8 @@ func (p *Pager) Text(text string) string {
 		return ""
 	}
 	part := p.budget.TakeText(text[start:])
-	if p.filled = true; start+len(part) < len(text) {
+	p.filled = true
+	if start+len(part) < len(text) {
 		p.stop(start + len(part))
 	}
 	return part

@@ -25,6 +25,7 @@ func (r *Result) RemoveInvisible() {
 	visible, removed := text.WithoutInvisible(r.Text)
 	if removed > 0 {
 		r.Text = visible
-		r.AddRemark("text_note", fmt.Sprintf("%d invisible characters, which can hide or reorder text, were removed from this result.", removed))
+		r.AddRemark("text_note",
+			fmt.Sprintf("%d invisible characters, which can hide or reorder text, were removed from this result.", removed))
 	}
 }

@@ -47,10 +47,12 @@ func (r *Registry) Login(ctx context.Context, address, typedKey string, allowHTT
 	}
 	account, err := r.testKey(ctx, url, key)
 	if backlog.KindOf(err) == backlog.BadKey {
-		err = backlog.Errorf(backlog.BadKey, "%s refused this API key. Copy it again, or issue a new one, at %s", backlog.Host(url), backlog.APIKeyPage(url))
+		err = backlog.Errorf(backlog.BadKey,
+			"%s refused this API key. Copy it again, or issue a new one, at %s", backlog.Host(url), backlog.APIKeyPage(url))
 	}
 	if backlog.KindOf(err) == backlog.NotFound {
-		err = backlog.Errorf(backlog.NotFound, "There is no Backlog space at %s. Check the address; an on-premise one usually ends in /backlog.", url)
+		err = backlog.Errorf(backlog.NotFound,
+			"There is no Backlog space at %s. Check the address; an on-premise one usually ends in /backlog.", url)
 	}
 	if err != nil {
 		return Account{}, err

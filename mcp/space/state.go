@@ -64,7 +64,8 @@ func (s Served) Narrow(limit Served) Served {
 	case len(s.OnlyProjects) == 0:
 		s.OnlyProjects = limit.OnlyProjects
 	case len(limit.OnlyProjects) > 0:
-		s.OnlyProjects = slices.DeleteFunc(slices.Clone(s.OnlyProjects), func(key string) bool { return !slices.Contains(limit.OnlyProjects, key) })
+		isBeyond := func(key string) bool { return !slices.Contains(limit.OnlyProjects, key) }
+		s.OnlyProjects = slices.DeleteFunc(slices.Clone(s.OnlyProjects), isBeyond)
 		if len(s.OnlyProjects) == 0 {
 			s.Access = settings.Access{Level: settings.Hidden}
 		}
@@ -170,10 +171,12 @@ func (s State) Pick(named string, refs []string) (Served, error) {
 	spaces := s.Offered()
 	if len(s.Spaces) == 0 {
 		return Served{}, refusal.New(refusal.NoSpace, fmt.Sprintf(
-			"No Backlog space is connected. The user can open the backlog-mcp app, run `backlog-mcp login`, or set %s and %s.", settings.URLVariable, settings.KeyVariable))
+			"No Backlog space is connected. The user can open the backlog-mcp app, run `backlog-mcp login`, or set %s and %s.",
+			settings.URLVariable, settings.KeyVariable))
 	}
 	if len(spaces) == 0 {
-		return Served{}, refusal.New(refusal.Hidden, "The access settings hide everything in Backlog. The user can change them in the backlog-mcp app.")
+		return Served{}, refusal.New(refusal.Hidden,
+			"The access settings hide everything in Backlog. The user can change them in the backlog-mcp app.")
 	}
 	all := strings.Join(Hosts(spaces), ", ")
 	if named != "" {
@@ -192,7 +195,9 @@ func (s State) Pick(named string, refs []string) (Served, error) {
 	}
 	switch len(spaces) {
 	case 0:
-		return Served{}, backlog.Errorf(backlog.BadInput, "The `space` argument and every URL of a call must be in one configured space, so nothing was requested. The spaces are: %s.", all)
+		return Served{}, backlog.Errorf(backlog.BadInput,
+			"The `space` argument and every URL of a call must be in one configured space, so nothing was requested. "+
+				"The spaces are: %s.", all)
 	case 1:
 		return spaces[0], nil
 	}

@@ -245,7 +245,8 @@ func (d *decoder) text(declared property, typed string, target reflect.Value, pa
 	if declared.enum != nil {
 		index := slices.IndexFunc(declared.enum, func(choice string) bool { return text.SameWord(choice, typed) })
 		if index < 0 {
-			d.failWith(backlog.NameUnknown, "%s cannot be %q. Choose from: %s.", path, text.Shorten(typed, 40), strings.Join(declared.enum, ", "))
+			d.failWith(backlog.NameUnknown,
+				"%s cannot be %q. Choose from: %s.", path, text.Shorten(typed, 40), strings.Join(declared.enum, ", "))
 			return
 		}
 		typed = declared.enum[index]

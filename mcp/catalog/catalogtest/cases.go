@@ -74,7 +74,8 @@ func AttachToHandbook(t *testing.T, rig *Rig, name string, data []byte) {
 	request.Header.Set("Content-Type", form.FormDataContentType())
 	request.Header.Set("Backlog-API-Key", demo.ColleagueAPIKey)
 	reply := httptest.NewRecorder()
-	if rig.ServeHTTP(reply, request); reply.Code != http.StatusOK {
+	rig.ServeHTTP(reply, request)
+	if reply.Code != http.StatusOK {
 		t.Fatalf("attaching %s: %d %s", name, reply.Code, reply.Body)
 	}
 }

@@ -50,7 +50,8 @@ func FollowNext[T any](t *testing.T, rig *Rig, name string, arguments Args) (par
 			t.Fatalf("%s gave %d characters, which do not fit: %.200s", name, characters, text)
 		}
 		next := DecodeAs[struct{ Next string }](t, []byte(text)).Next
-		if parts = append(parts, DecodeAs[T](t, []byte(text))); next == "" {
+		parts = append(parts, DecodeAs[T](t, []byte(text)))
+		if next == "" {
 			return parts
 		}
 		if next == arguments["cursor"] {

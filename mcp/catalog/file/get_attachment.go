@@ -102,7 +102,8 @@ func (s *shelf) getAttachment(ctx context.Context, call *tool.Call, in attachmen
 
 func listFiles(budget *result.Budget, files []attached.File, in attachmentInput) (list filesResult, err error) {
 	if in.Keyword != "" || in.Entry != "" || in.Save {
-		return list, tool.BadInput("keyword, entry and save are for one file. Pass its name too, or leave them out to list the files.")
+		return list, tool.BadInput(
+			"keyword, entry and save are for one file. Pass its name too, or leave them out to list the files.")
 	}
 	nameOf := view.Namer(files)
 	rows := slice.Map(files, func(file attached.File) fileRow {

@@ -36,9 +36,10 @@ type activityReport struct {
 }
 
 var getSpaceActivities = tool.Read(tool.Spec{
-	Name:        "get_space_activities",
-	Purpose:     "See who did what, as for a daily report",
-	Description: "What a person, a project or the whole space did in a period, grouped by issue or page. Use it for daily and weekly reports.",
+	Name:    "get_space_activities",
+	Purpose: "See who did what, as for a daily report",
+	Description: "What a person, a project or the whole space did in a period, grouped by issue or page. " +
+		"Use it for daily and weekly reports.",
 }, func(ctx context.Context, call *tool.Call, in activitiesInput) (report activityReport, err error) {
 	filter, err := newActivityFilter(ctx, call, in)
 	if err != nil {
@@ -204,6 +205,6 @@ func (f *activityFilter) warnOfFeedEnd(ctx context.Context) string {
 	case oldest.Before(f.period.From):
 		return ""
 	}
-	return "Backlog's feed goes back only to " + backlog.FormatTime(oldest, f.zone) + ", so anything earlier is not in this report. " +
-		"get_issues with created or updated reaches further."
+	return "Backlog's feed goes back only to " + backlog.FormatTime(oldest, f.zone) +
+		", so anything earlier is not in this report. get_issues with created or updated reaches further."
 }

@@ -206,7 +206,8 @@ func (c *issueColumns) findParents(ctx context.Context, issues []backlog.Issue) 
 
 // findKeys adds to keys those of the issues with these ids that it lacks. The id 0 has none.
 func findKeys(ctx context.Context, session *backlog.Session, ids []int64, keys map[int64]string) error {
-	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id int64) bool { return id == 0 || keys[id] != "" })
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	ids = slices.DeleteFunc(ids, func(id int64) bool { return id == 0 || keys[id] != "" })
 	found, err := session.IssuesInBulk(ctx, slice.Map(ids, func(id int64) string { return strconv.FormatInt(id, 10) }))
 	if err != nil {
 		return err

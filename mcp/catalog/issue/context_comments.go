@@ -80,7 +80,8 @@ func (c *issueContext) addComments(ctx context.Context, parts *contextParts, bud
 	c.warnOf("The newest comments could not be read", err)
 	thread.After = startEnd
 	c.warn("Only the first %d and the last %d comments and changes fit. get_issue_comments with issue %s and cursor %s "+
-		"reads on from the first; with keyword it searches all.", len(start), len(end), c.Issue.Key, commentsCursor(c.Issue.Key, thread))
+		"reads on from the first; with keyword it searches all.",
+		len(start), len(end), c.Issue.Key, commentsCursor(c.Issue.Key, thread))
 }
 
 func (c *issueContext) addEntries(entries []contextEntry) {

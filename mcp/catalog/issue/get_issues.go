@@ -49,8 +49,10 @@ type issuesInput struct {
 var getIssues = tool.Read(tool.Spec{
 	Name:    "get_issues",
 	Purpose: "Search, count and total up issues",
-	Description: "Search, count or total up issues. Filters take names; an issue must fit every filter, and any value in one; 'not X' excludes. " +
-		"A period is a date, a month, a year, 'today', 'this week', 'last month', 'next 7 days', 'since Monday' or A..B with either end optional.",
+	Description: "Search, count or total up issues. Filters take names; " +
+		"an issue must fit every filter, and any value in one; 'not X' excludes. " +
+		"A period is a date, a month, a year, 'today', 'this week', 'last month', 'next 7 days', 'since Monday' or A..B " +
+		"with either end optional.",
 }, func(ctx context.Context, call *tool.Call, in issuesInput) (any, error) {
 	query, err := search.Build(ctx, call.Backlog, in.filter())
 	if err != nil {
@@ -77,7 +79,8 @@ var getIssues = tool.Read(tool.Spec{
 	if call.ForScript {
 		return list, err
 	}
-	for name, values := range map[string][]string{"type": in.Type, "status": in.Status, "priority": in.Priority, "assignee": in.Assignee} {
+	filtered := map[string][]string{"type": in.Type, "status": in.Status, "priority": in.Priority, "assignee": in.Assignee}
+	for name, values := range filtered {
 		if len(values) == 1 && len(in.Fields) == 0 && !search.IsNegated(values[0]) {
 			list.sayOnce(name)
 		}

@@ -65,7 +65,9 @@ type listCursor struct {
 	readAt int64
 }
 
-func listIssues(ctx context.Context, call *tool.Call, query *search.Query, columns *issueColumns, in issuesInput) (list issueList, err error) {
+func listIssues(
+	ctx context.Context, call *tool.Call, query *search.Query, columns *issueColumns, in issuesInput,
+) (list issueList, err error) {
 	columns.longestCell = call.TextLimit(view.LongestCell)
 	var from listCursor
 	err = result.ReadCursor(in.Cursor, in.scope(), &from.Offset, &from.LastID, &from.LastCreated, &from.knownTotal, &from.readAt)

@@ -62,7 +62,8 @@ var getDocument = tool.Read(tool.Spec{
 	if err != nil {
 		return answer, err
 	}
-	answer = documentResult{ID: document.ID, Project: project.Key, Title: document.Title, URL: call.Backlog.DocumentURL(project.Key, document.ID)}
+	answer = documentResult{ID: document.ID, Project: project.Key, Title: document.Title}
+	answer.URL = call.Backlog.DocumentURL(project.Key, document.ID)
 	if in.Cursor == "" {
 		answer.Emoji, answer.Audit = document.Emoji, view.NewAudit(document.Audit, zone)
 		answer.Tags, answer.Attachments = backlog.Names(document.Tags), view.DistinctNames(document.Attachments)
@@ -123,7 +124,8 @@ func (r *documentResult) addMatches(body string, comments []documentCommentView,
 
 func documentComments(comments []backlog.DocumentComment, areReplies bool, zone *time.Location) (views []documentCommentView) {
 	for _, comment := range comments {
-		views = append(views, documentCommentView{areReplies, comment.CreatedBy.Name, backlog.FormatTime(comment.Created, zone), comment.Text})
+		at := backlog.FormatTime(comment.Created, zone)
+		views = append(views, documentCommentView{areReplies, comment.CreatedBy.Name, at, comment.Text})
 		views = append(views, documentComments(comment.Replies, true, zone)...)
 	}
 	return views

@@ -57,7 +57,9 @@ var getDocuments = tool.Read(tool.Spec{
 	return answer, nil
 })
 
-func documentTree(ctx context.Context, session *backlog.Session, projects []backlog.Project, in documentsInput) (answer documentsResult, err error) {
+func documentTree(
+	ctx context.Context, session *backlog.Session, projects []backlog.Project, in documentsInput,
+) (answer documentsResult, err error) {
 	rows, err := resolve.DocumentOutline(ctx, session, projects, in.Project)
 	if err != nil {
 		return answer, err
@@ -70,7 +72,9 @@ func documentTree(ctx context.Context, session *backlog.Session, projects []back
 // documentsAtOnce is about one page of rows. Each comes from Backlog with its whole text.
 const documentsAtOnce = 40
 
-func searchDocuments(ctx context.Context, session *backlog.Session, projects []backlog.Project, in documentsInput) (answer documentsResult, err error) {
+func searchDocuments(
+	ctx context.Context, session *backlog.Session, projects []backlog.Project, in documentsInput,
+) (answer documentsResult, err error) {
 	zone, err := session.Zone(ctx)
 	if err != nil {
 		return answer, err
@@ -128,7 +132,8 @@ func searchDocuments(ctx context.Context, session *backlog.Session, projects []b
 // matchingLine returns the start of the first line that has the keyword's first word.
 func matchingLine(typed, keyword string) string {
 	word, _, _ := strings.Cut(keyword, " ")
-	if word = text.Fold(word); word == "" {
+	word = text.Fold(word)
+	if word == "" {
 		return ""
 	}
 	for line := range strings.Lines(typed) {

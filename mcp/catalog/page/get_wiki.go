@@ -110,7 +110,8 @@ func wikiRevision(ctx context.Context, session *backlog.Session, id, number int6
 	}
 	index := slices.IndexFunc(page.Items, func(revision backlog.WikiRevision) bool { return revision.Version == number })
 	if index < 0 {
-		return backlog.WikiRevision{}, backlog.Errorf(backlog.NotFound, "The page has no revision %d. Pass history to list those that it has.", number)
+		return backlog.WikiRevision{}, backlog.Errorf(backlog.NotFound,
+			"The page has no revision %d. Pass history to list those that it has.", number)
 	}
 	return page.Items[index], nil
 }
@@ -119,7 +120,9 @@ func wikiRevision(ctx context.Context, session *backlog.Session, id, number int6
 const revisionsAtOnce = 20
 
 // wikiHistory returns one page of revisions, newest first, each as a diff from the one before.
-func wikiHistory(ctx context.Context, session *backlog.Session, id int64, zone *time.Location, cursor string) (views []revisionView, next string, err error) {
+func wikiHistory(
+	ctx context.Context, session *backlog.Session, id int64, zone *time.Location, cursor string,
+) (views []revisionView, next string, err error) {
 	scope := "history " + strconv.FormatInt(id, 10)
 	var before int64
 	if err := result.ReadCursor(cursor, scope, &before); err != nil {
@@ -129,7 +132,9 @@ func wikiHistory(ctx context.Context, session *backlog.Session, id int64, zone *
 	if err != nil {
 		return nil, "", err
 	}
-	revisions := slices.DeleteFunc(page.Items, func(revision backlog.WikiRevision) bool { return before != 0 && revision.Version >= before })
+	// Backlog may count the bound as inside.
+	wasShown := func(revision backlog.WikiRevision) bool { return before != 0 && revision.Version >= before }
+	revisions := slices.DeleteFunc(page.Items, wasShown)
 	budget := result.PageBudget()
 	budget.Reserve(500)
 	for i, revision := range revisions {

@@ -75,6 +75,7 @@ var getWikiPages = tool.Read(tool.Spec{
 func wikiRows(pages []backlog.Wiki, projectKey string, zone *time.Location) []wikiRow {
 	slices.SortFunc(pages, func(a, b backlog.Wiki) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
 	return slice.Map(pages, func(page backlog.Wiki) wikiRow {
-		return wikiRow{page.ID, projectKey, page.Name, backlog.Names(page.Tags), page.UpdatedBy.Name, backlog.FormatTime(page.Updated, zone)}
+		updated := backlog.FormatTime(page.Updated, zone)
+		return wikiRow{page.ID, projectKey, page.Name, backlog.Names(page.Tags), page.UpdatedBy.Name, updated}
 	})
 }

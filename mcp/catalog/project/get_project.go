@@ -182,7 +182,8 @@ func (l projectLists) fieldViews() []customFieldView {
 	nameOf := view.Namer(l.fields)
 	return slice.Map(l.fields, func(field backlog.CustomField) customFieldView {
 		options, _, _ := result.PageList(result.FullBudget().Share(2), view.DistinctNames(field.Options), "", "")
-		types := slices.DeleteFunc(slices.Clone(l.types), func(t backlog.IssueType) bool { return !slices.Contains(field.IssueTypes, t.ID) })
+		isOtherType := func(t backlog.IssueType) bool { return !slices.Contains(field.IssueTypes, t.ID) }
+		types := slices.DeleteFunc(slices.Clone(l.types), isOtherType)
 		return customFieldView{
 			Name:        nameOf(field),
 			Type:        view.FieldTypeNames[field.Type],

@@ -59,7 +59,8 @@ var getPullRequest = tool.Read(tool.Spec{
 	if r.ref != typed {
 		r.thread, r.awaitComments = view.PullRequestThread(ctx, session, r.ref), nil
 	}
-	r.answer = pullRequestResult{PullRequestRow: view.NewPullRequestRow(r.ref.Project, r.ref.Repository, r.pull), Comments: []view.Comment{}}
+	row := view.NewPullRequestRow(r.ref.Project, r.ref.Repository, r.pull)
+	r.answer = pullRequestResult{PullRequestRow: row, Comments: []view.Comment{}}
 	if searches {
 		return &r.answer, r.search(ctx, in.Keyword, in.Cursor)
 	}

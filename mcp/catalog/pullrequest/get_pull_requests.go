@@ -55,7 +55,8 @@ var getPullRequests = tool.Read(tool.Spec{
 	Description: "List and count pull requests, newest first in each Git repository.",
 }, func(ctx context.Context, call *tool.Call, in pullRequestsInput) (answer pullRequestsResult, err error) {
 	if in.Repositories && len(in.Status)+len(in.Assignee)+len(in.CreatedBy)+len(in.Issue) > 0 {
-		return answer, tool.BadInput("status, assignee, created_by and issue filter pull requests. Leave them out, or leave out repositories.")
+		return answer, tool.BadInput(
+			"status, assignee, created_by and issue filter pull requests. Leave them out, or leave out repositories.")
 	}
 	call.Backlog.PrefetchZone(ctx)
 	projects, repositories, err := resolve.Repositories(ctx, call.Backlog, in.Project, in.Repository, in.Repositories)
@@ -161,7 +162,8 @@ func (l *pullList) page(ctx context.Context, cursor string) (answer pullRequests
 		return answer, err
 	}
 	if l.total > maxScannedPulls {
-		return answer, tool.BadInput("A filter with none or not would read %d pull requests, and the limit is %d. Name a status or a repository.",
+		return answer, tool.BadInput(
+			"A filter with none or not would read %d pull requests, and the limit is %d. Name a status or a repository.",
 			l.total, maxScannedPulls)
 	}
 	var all []pullRequestListRow

@@ -10,7 +10,8 @@ import (
 	"backlog-mcp/mcp/tool"
 )
 
-const StaleBody = "Backlog could not give this document's current text, so what it gave may be out of date and cannot be edited from here."
+const StaleBody = "Backlog could not give this document's current text, so what it gave may be out of date and cannot be " +
+	"edited from here."
 
 // DocumentID reads an id or a URL, or finds the one document that is PROJECT/title.
 func DocumentID(ctx context.Context, session *backlog.Session, ref string) (string, error) {
@@ -29,7 +30,8 @@ func DocumentID(ctx context.Context, session *backlog.Session, ref string) (stri
 	var titles []backlog.Item
 	var ids []string
 	for _, row := range slices.DeleteFunc(rows, func(row DocumentRow) bool { return row.InTrash }) {
-		if titles = append(titles, backlog.Item{Name: row.Title}); text.Fold(row.Title) == text.Fold(title) {
+		titles = append(titles, backlog.Item{Name: row.Title})
+		if text.Fold(row.Title) == text.Fold(title) {
 			ids = append(ids, row.ID)
 		}
 	}
@@ -39,7 +41,8 @@ func DocumentID(ctx context.Context, session *backlog.Session, ref string) (stri
 	case 1:
 		return ids[0], nil
 	}
-	return "", tool.BadInput("%d documents have that title. Pass one's id: %s.", len(ids), text.Shorten(strings.Join(ids, ", "), 1000))
+	return "", tool.BadInput(
+		"%d documents have that title. Pass one's id: %s.", len(ids), text.Shorten(strings.Join(ids, ", "), 1000))
 }
 
 func Document(ctx context.Context, session *backlog.Session, ref string) (document backlog.Document, project backlog.Project, err error) {

@@ -27,7 +27,9 @@ func LinkedIssue(ctx context.Context, session *backlog.Session, pull backlog.Pul
 }
 
 // PullRequest looks the repository up only after a miss, for its spelling or for the candidates.
-func PullRequest(ctx context.Context, session *backlog.Session, text string) (pull backlog.PullRequest, ref backlog.PullRequestRef, err error) {
+func PullRequest(
+	ctx context.Context, session *backlog.Session, text string,
+) (pull backlog.PullRequest, ref backlog.PullRequestRef, err error) {
 	if ref, err = PullRequestRef(ctx, session, text); err != nil {
 		return pull, ref, err
 	}
@@ -56,7 +58,9 @@ func PullRequestRef(ctx context.Context, session *backlog.Session, typed string)
 		return ref, err
 	}
 	if len(found) != 1 {
-		return ref, tool.BadInput("Pass PROJECT/repository#number, with one of: %s.", strings.Join(slice.Map(found, ProjectRepository.Path), ", "))
+		return ref, tool.BadInput(
+			"Pass PROJECT/repository#number, with one of: %s.",
+			strings.Join(slice.Map(found, ProjectRepository.Path), ", "))
 	}
 	return backlog.PullRequestRef{Project: found[0].Project.Key, Repository: found[0].Name, Number: number}, nil
 }

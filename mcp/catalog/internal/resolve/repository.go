@@ -25,7 +25,9 @@ func (r ProjectRepository) PullRequest(number int64) backlog.PullRequestRef {
 
 // Repositories returns the repositories of the named projects, or of all.
 // name narrows them, and may bring its own project, as a URL or PROJECT/name does.
-func Repositories(ctx context.Context, session *backlog.Session, projectNames []string, name string, fresh bool) ([]backlog.Project, []ProjectRepository, error) {
+func Repositories(
+	ctx context.Context, session *backlog.Session, projectNames []string, name string, fresh bool,
+) ([]backlog.Project, []ProjectRepository, error) {
 	inProject, name, err := splitRepository(session, name)
 	if err != nil {
 		return nil, nil, err
@@ -80,7 +82,8 @@ func splitRepository(session *backlog.Session, typed string) (project, name stri
 	// Git's SSH remote is space@host:/PROJECT/name.git.
 	name = strings.TrimSuffix(text.Tidy(typed), ".git")
 	if host, path, isRemote := strings.Cut(name, ":/"); isRemote {
-		if _, host, _ = strings.Cut(host, "@"); strings.Replace(host, ".git.", ".", 1) != backlog.Host(session.URL()) {
+		_, host, _ = strings.Cut(host, "@")
+		if strings.Replace(host, ".git.", ".", 1) != backlog.Host(session.URL()) {
 			return "", "", tool.BadInput("That Git remote is not in the configured space, %s. Pass PROJECT/repository.", session.URL())
 		}
 		name = path

@@ -15,5 +15,10 @@ type Audit struct {
 }
 
 func NewAudit(audit backlog.Audit, zone *time.Location) Audit {
-	return Audit{audit.CreatedBy.Name, backlog.FormatTime(audit.Created, zone), audit.UpdatedBy.Name, backlog.FormatTime(audit.Updated, zone)}
+	return Audit{
+		CreatedBy: audit.CreatedBy.Name,
+		Created:   backlog.FormatTime(audit.Created, zone),
+		UpdatedBy: audit.UpdatedBy.Name,
+		Updated:   backlog.FormatTime(audit.Updated, zone),
+	}
 }

@@ -37,7 +37,7 @@ type Change struct {
 const LongestChange = 2000
 
 func NewComment(comment backlog.Comment, zone *time.Location) Comment {
-	view := Comment{
+	shown := Comment{
 		ID: comment.ID, By: comment.CreatedBy.Name, At: backlog.FormatTime(comment.Created, zone),
 		File: comment.FilePath, Line: string(comment.Position), Content: comment.Content,
 	}
@@ -47,12 +47,13 @@ func NewComment(comment backlog.Comment, zone *time.Location) Comment {
 		case change.Old == change.New:
 			// Entries such as "notification" carry no values.
 		case change.Field == "description" || strings.Contains(change.Old, "\n") && change.New != "":
-			view.Changes = append(view.Changes, Change{Field: field, Diff: text.Diff(change.Old, change.New, LongestChange)})
+			shown.Changes = append(shown.Changes, Change{Field: field, Diff: text.Diff(change.Old, change.New, LongestChange)})
 		default:
-			view.Changes = append(view.Changes, Change{Field: field, From: text.Shorten(change.Old, LongestChange), To: text.Shorten(change.New, LongestChange)})
+			from, to := text.Shorten(change.Old, LongestChange), text.Shorten(change.New, LongestChange)
+			shown.Changes = append(shown.Changes, Change{Field: field, From: from, To: to})
 		}
 	}
-	return view
+	return shown
 }
 
 // CutTo charges the budget for the comment with as much of its text as fits, and returns that.

@@ -67,5 +67,6 @@ const BacklogNotation = "Not Markdown. Write: * Heading, ** Subheading, ''bold''
 
 var FieldTypeNames = map[backlog.FieldType]string{
 	backlog.TextField: "text", backlog.TextAreaField: "text_area", backlog.NumberField: "number", backlog.DateField: "date",
-	backlog.SingleListField: "single_list", backlog.MultipleListField: "multiple_list", backlog.CheckboxField: "checkbox", backlog.RadioField: "radio",
+	backlog.SingleListField: "single_list", backlog.MultipleListField: "multiple_list",
+	backlog.CheckboxField: "checkbox", backlog.RadioField: "radio",
 }

@@ -118,7 +118,9 @@ func (t *Thread) Read(ctx context.Context, page backlog.Page[backlog.Comment], t
 
 // Views returns the comments that fit the budget. One that is too long for a
 // page of its own is cut, and goes on where the thread then stands.
-func (t *Thread) Views(ctx context.Context, page backlog.Page[backlog.Comment], budget *result.Budget) (views []Comment, more bool, err error) {
+func (t *Thread) Views(
+	ctx context.Context, page backlog.Page[backlog.Comment], budget *result.Budget,
+) (views []Comment, more bool, err error) {
 	zone, err := t.session.Zone(ctx)
 	if err != nil {
 		return nil, false, err
