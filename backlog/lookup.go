@@ -33,8 +33,8 @@ func (l Lookup[T]) All(ctx context.Context) ([]T, error) {
 	return shown(ctx, l.session, items)
 }
 
-// MayBeStale reports whether All would answer with a reply that is older than this call.
-func (l Lookup[T]) MayBeStale() bool {
+// WasCached reports whether the list was fetched before this call, and so may be out of date.
+func (l Lookup[T]) WasCached() bool {
 	return l.session.client.cache.predates(cacheKey{l.path, reflect.TypeFor[[]T]()}, l.session.started)
 }
 

@@ -14,7 +14,6 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
-	"backlog-mcp/internal/safe"
 )
 
 // Filter is a search. An issue must fit every part that is set, and any one name in a part.
@@ -124,7 +123,7 @@ func build(ctx context.Context, session *backlog.Session, filter Filter) (*Query
 // given by its key need not wait for the list of projects.
 func (q *Query) prefetch(ctx context.Context, filter Filter) {
 	if slices.ContainsFunc(slices.Concat(filter.Assignees, filter.Creators), namesMe) {
-		safe.Go(func() { _, _ = q.session.Myself(ctx) })
+		q.session.PrefetchMyself(ctx)
 	}
 	// Results need the zone too, and the count and three pages fill the next round trip.
 	q.session.PrefetchZone(ctx)

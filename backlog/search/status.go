@@ -50,7 +50,7 @@ func (q *Query) addStatuses(ctx context.Context, filter Filter) error {
 		return nil
 	}
 	stale := slices.DeleteFunc(slices.Clone(projects), func(project backlog.Project) bool {
-		return !q.session.Statuses(project.Key).MayBeStale()
+		return !q.session.Statuses(project.Key).WasCached()
 	})
 	lists, err := listsOf(ctx, projects, q.session.Statuses, false)
 	known := q.keepOtherStatuses(slices.Concat(lists...), unwanted.ids)

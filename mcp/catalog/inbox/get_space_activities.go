@@ -10,7 +10,6 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
-	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/catalog/internal/view"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/tool"
@@ -102,7 +101,7 @@ func newActivityFilter(ctx context.Context, call *tool.Call, in activitiesInput)
 	f = &activityFilter{session: call.Backlog}
 	f.session.PrefetchZone(ctx)
 	if len(in.User) > 0 {
-		safe.Go(func() { _, _ = f.session.Myself(ctx) })
+		f.session.PrefetchMyself(ctx)
 	}
 	if len(in.Project) > 0 {
 		if f.projects, err = search.Projects(ctx, f.session, in.Project); err != nil {

@@ -32,56 +32,69 @@ func newContextEntry(comment view.Comment) (entry contextEntry) {
 func (c *issueContext) addComments(ctx context.Context, parts *contextParts, budget *result.Budget, zone *time.Location) {
 	thread := parts.thread
 	entryOf := func(comment backlog.Comment) contextEntry { return newContextEntry(thread.Whole(comment, zone)) }
-	whole, third := budget.Share(1), budget.Share(3)
-	var read, start []contextEntry
-	var startEnd int64
+	first, err := parts.firstComments()
 
-	more := true
-	page, err := parts.firstComments()
-	if err == nil {
-		more, err = thread.Read(ctx, page, func(comment backlog.Comment) bool {
-			entry := entryOf(comment)
-			if !whole.Take(entry) {
-				return false
-			}
-			if len(start) == len(read) && third.Take(entry) {
-				start, startEnd = append(start, entry), comment.ID
-			}
-			read = append(read, entry)
-			return true
-		})
-	}
-	c.Retrieval.CommentsTruncated = more
-	if !more || err != nil {
-		c.addEntries(read)
-		if err != nil {
-			c.warnOf("Comments could not be read", err)
-			c.warn("get_issue_comments with issue %s and cursor %s continues them.", c.Issue.Key, commentsCursor(c.Issue.Key, thread))
-		}
-		return
-	}
-
-	budget.Spend(start)
-	var end []contextEntry
-	err = thread.ReadBackwards(ctx, backlog.MaxPageSize, func(comment backlog.Comment) bool {
+	var start, end []contextEntry
+	third := budget.Share(3)
+	for _, comment := range first.Items {
 		entry := entryOf(comment)
-		fits := comment.ID > startEnd && budget.Take(entry)
+		if !third.Take(entry) {
+			break
+		}
+		start = append(start, entry)
+		thread.After = comment.ID
+	}
+	budget.Spend(start)
+
+	hasGap := false
+	takeIntoEnd := func(comment backlog.Comment) bool {
+		if comment.ID <= thread.After {
+			return false
+		}
+		entry := entryOf(comment)
+		hasGap = !budget.Take(entry)
 		switch {
-		case fits:
+		case !hasGap:
 			end = append(end, entry)
 		case len(end) == 0 && comment.Content != "":
 			// The newest comment is too long, and its start says more than nothing.
 			end = append(end, contextEntry{entry[0].CutTo(budget)})
 		}
-		return fits
-	})
+		return !hasGap
+	}
+	if err == nil {
+		err = readNewestFirst(ctx, thread, first, takeIntoEnd)
+	}
 	slices.Reverse(end)
 	c.addEntries(slices.Concat(start, end))
-	c.warnOf("The newest comments could not be read", err)
-	thread.After = startEnd
-	c.warn("Only the first %d and the last %d comments and changes fit. get_issue_comments with issue %s and cursor %s "+
-		"reads on from the first; with keyword it searches all.",
-		len(start), len(end), c.Issue.Key, commentsCursor(c.Issue.Key, thread))
+	c.warnOf("Comments could not be read", err)
+	c.Retrieval.CommentsTruncated = hasGap || err != nil
+	if c.Retrieval.CommentsTruncated {
+		c.warn("Only the first %d and the last %d comments and changes are here. get_issue_comments with issue %s and cursor %s "+
+			"reads on from the first; with keyword it searches all.",
+			len(start), len(end), c.Issue.Key, commentsCursor(c.Issue.Key, thread))
+	}
+}
+
+// readNewestFirst hands comments to take until it returns false. It fetches only those after the first page.
+func readNewestFirst(ctx context.Context, thread *view.Thread, first backlog.Page[backlog.Comment], take func(backlog.Comment) bool) error {
+	wantsMore := true
+	if first.Fetched == backlog.MaxPageSize {
+		err := thread.ReadBackwards(ctx, backlog.MaxPageSize, func(comment backlog.Comment) bool {
+			if comment.ID <= first.LastID {
+				return false
+			}
+			wantsMore = take(comment)
+			return wantsMore
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for i := len(first.Items) - 1; i >= 0 && wantsMore; i-- {
+		wantsMore = take(first.Items[i])
+	}
+	return nil
 }
 
 func (c *issueContext) addEntries(entries []contextEntry) {

@@ -38,12 +38,12 @@ func fetchContext(ctx context.Context, session *backlog.Session, ref string) (pa
 		firstComments: safe.Start(func() (backlog.Page[backlog.Comment], error) { return thread.NextPage(ctx) }),
 		related:       safe.Start(func() ([]backlog.Issue, error) { return session.RelatedIssues(ctx, ref) }),
 	}
-	session.Projects().Prefetch(ctx)
 	issue, err := awaitIssue()
 	if err != nil {
 		return nil, err
 	}
 	parts.issue = issue
+	session.PrefetchMyself(ctx)
 	parts.parent = safe.Start(func() (backlog.Issue, error) { return parentOf(ctx, session, issue) })
 	parts.children = safe.Start(func() ([]backlog.Issue, error) { return childrenOf(ctx, session, issue) })
 	parts.pullRequests = safe.Start(func() ([]view.PullRequestRow, error) { return pullRequestsOf(ctx, session, issue) })
@@ -83,11 +83,15 @@ func childrenOf(ctx context.Context, session *backlog.Session, parent backlog.Is
 const maxRepositories = 10
 
 func pullRequestsOf(ctx context.Context, session *backlog.Session, issue backlog.Issue) ([]view.PullRequestRow, error) {
-	project, err := session.ProjectByID(ctx, issue.ProjectID)
-	if err != nil || project.UseGit != nil && !*project.UseGit {
-		return nil, unlessOutOfReach(err)
+	projectKey := projectKeyOf(issue)
+	// Whether the project uses Git is not worth a round trip of its own.
+	if session.Projects().WasCached() {
+		project, err := session.ProjectByID(ctx, issue.ProjectID)
+		if err != nil || project.UseGit != nil && !*project.UseGit {
+			return nil, unlessOutOfReach(err)
+		}
 	}
-	repositories, err := session.Repositories(project.Key).All(ctx)
+	repositories, err := session.Repositories(projectKey).All(ctx)
 	if err != nil {
 		return nil, unlessOutOfReach(err)
 	}
@@ -100,17 +104,17 @@ func pullRequestsOf(ctx context.Context, session *backlog.Session, issue backlog
 	}
 	query := url.Values{"issueId[]": {view.IDText(issue)}, "count": {strconv.Itoa(backlog.MaxPageSize)}}
 	rows, err := resolve.Gather(ctx, repositories, func(ctx context.Context, in backlog.Repository) ([]view.PullRequestRow, error) {
-		page, err := session.PullRequests(ctx, project.Key, in.Name, query)
+		page, err := session.PullRequests(ctx, projectKey, in.Name, query)
 		return slice.Map(page.Items, func(pull backlog.PullRequest) view.PullRequestRow {
-			return view.NewPullRequestRow(project.Key, in.Name, pull)
+			return view.NewPullRequestRow(projectKey, in.Name, pull)
 		}), err
 	})
 	return rows, cmp.Or(unlessOutOfReach(err), skipped)
 }
 
-// unlessOutOfReach drops the error of a role or plan that has no Git, since nothing that the user could see is missing then.
+// unlessOutOfReach drops the error of a role, plan or project that has no Git, since nothing that the user could see is missing then.
 func unlessOutOfReach(err error) error {
-	if backlog.IsMissing(err) || backlog.KindOf(err) == backlog.Forbidden {
+	if backlog.IsMissing(err) || backlog.KindOf(err) == backlog.Forbidden || backlog.KindOf(err) == backlog.Rejected {
 		return nil
 	}
 	return err

@@ -36,6 +36,7 @@ var getIssueComments = tool.Read(tool.Spec{
 		return answer, err
 	}
 	call.Backlog.PrefetchZone(ctx)
+	call.Backlog.PrefetchMyself(ctx)
 	awaitTotal := safe.Start(func() (int, error) { return call.Backlog.CountIssueComments(ctx, ref) })
 	thread := view.IssueThread(ctx, call.Backlog, ref)
 	if link, _ := backlog.ParseLink(call.Backlog.URL(), in.Issue); link.Comment != 0 {

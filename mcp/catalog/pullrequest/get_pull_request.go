@@ -42,6 +42,7 @@ var getPullRequest = tool.Read(tool.Spec{
 }) (*pullRequestResult, error) {
 	session := call.Backlog
 	session.PrefetchZone(ctx)
+	session.PrefetchMyself(ctx)
 	typed, err := resolve.PullRequestRef(ctx, session, in.PullRequest)
 	if err != nil {
 		return nil, err

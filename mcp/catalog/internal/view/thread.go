@@ -6,11 +6,11 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
-	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/result"
 )
 
@@ -23,7 +23,7 @@ type Thread struct {
 
 	session *backlog.Session
 	fetch   commentSource
-	awaitMe func() (backlog.User, error)
+	myself  func() (backlog.User, error)
 }
 
 // IssueThread returns the thread of the issue with a key or id.
@@ -43,15 +43,15 @@ func PullRequestThread(ctx context.Context, session *backlog.Session, ref backlo
 type commentSource func(context.Context, url.Values) (backlog.Page[backlog.Comment], error)
 
 func newThread(ctx context.Context, session *backlog.Session, fetch commentSource) *Thread {
-	awaitMe := safe.Start(func() (backlog.User, error) { return session.Myself(ctx) })
-	return &Thread{session: session, fetch: fetch, awaitMe: awaitMe}
+	myself := sync.OnceValues(func() (backlog.User, error) { return session.Myself(ctx) })
+	return &Thread{session: session, fetch: fetch, myself: myself}
 }
 
 // Whole returns the view of a comment that is shown to its end.
 // Only the user's own get a text_version, since Backlog lets nobody edit another's.
 func (t *Thread) Whole(comment backlog.Comment, zone *time.Location) Comment {
 	shown := NewComment(comment, zone)
-	if me, err := t.awaitMe(); err == nil && me.ID == comment.CreatedBy.ID && comment.Content != "" {
+	if me, err := t.myself(); err == nil && me.ID == comment.CreatedBy.ID && comment.Content != "" {
 		shown.TextVersion = text.Version(comment.Content)
 	}
 	return shown
