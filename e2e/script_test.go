@@ -205,7 +205,7 @@ func TestScriptWritesStayWithinTheirLimits(t *testing.T) {
 	app := harness.Args{"key": "APP-7"}
 
 	scriptFails(t, home.Stdio(offerTeamTools).Call("team_write", app), "read-only", "write.js:2")
-	scriptFails(t, home.With("BACKLOG_MCP_ACCESS=ask").Stdio(offerTeamTools).Call("team_write", app), "needs the user's approval")
+	scriptFails(t, home.With("BACKLOG_MCP_ACCESS=ask").Stdio(offerTeamTools).Call("team_write", app), "waiting for the user's approval")
 	writer := home.With("BACKLOG_MCP_ACCESS=write", "BACKLOG_MCP_PROJECTS=APP").Stdio(offerTeamTools)
 	scriptFails(t, writer.Call("team_look", app), "declares readOnlyHint")
 	scriptFails(t, writer.Call("team_write", harness.Args{"key": demo.SecretIssue}), "TypeError")
@@ -220,7 +220,7 @@ func TestScriptJobsOutliveTheirProcess(t *testing.T) {
 	home := harness.NewHome(t, stand.Env()...).With("BACKLOG_MCP_ACCESS=write")
 	addTeamTools(t, home, map[string]string{"later": `inputSchema: { properties: { delay: { type: 'integer' } } },
 		execute(ctx) { ctx.store('issue', Issue.findById('APP-7')); ctx.invokeAsync('comment', ctx.arguments.delay); return 'Scheduled' },
-		asyncFunctions: { comment(ctx) { ctx.load('issue').addComment('Later') } }`})
+		asyncFunctions: { comment(ctx) { ctx.load('issue').addComment('Later, at ' + Date.now()) } }`})
 	jobsDone := func(want int) {
 		t.Helper()
 		harness.Eventually(t, "the job is in the log", func() bool {
