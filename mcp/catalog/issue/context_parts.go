@@ -83,15 +83,11 @@ func childrenOf(ctx context.Context, session *backlog.Session, parent backlog.Is
 const maxRepositories = 10
 
 func pullRequestsOf(ctx context.Context, session *backlog.Session, issue backlog.Issue) ([]view.PullRequestRow, error) {
-	projectKey := projectKeyOf(issue)
-	// Whether the project uses Git is not worth a round trip of its own.
-	if session.Projects().WasCached() {
-		project, err := session.ProjectByID(ctx, issue.ProjectID)
-		if err != nil || project.UseGit != nil && !*project.UseGit {
-			return nil, unlessOutOfReach(err)
-		}
+	project, err := session.ProjectByID(ctx, issue.ProjectID)
+	if err != nil || project.UseGit != nil && !*project.UseGit {
+		return nil, unlessOutOfReach(err)
 	}
-	repositories, err := session.Repositories(projectKey).All(ctx)
+	repositories, err := session.Repositories(project.Key).All(ctx)
 	if err != nil {
 		return nil, unlessOutOfReach(err)
 	}
@@ -104,17 +100,17 @@ func pullRequestsOf(ctx context.Context, session *backlog.Session, issue backlog
 	}
 	query := url.Values{"issueId[]": {view.IDText(issue)}, "count": {strconv.Itoa(backlog.MaxPageSize)}}
 	rows, err := resolve.Gather(ctx, repositories, func(ctx context.Context, in backlog.Repository) ([]view.PullRequestRow, error) {
-		page, err := session.PullRequests(ctx, projectKey, in.Name, query)
+		page, err := session.PullRequests(ctx, project.Key, in.Name, query)
 		return slice.Map(page.Items, func(pull backlog.PullRequest) view.PullRequestRow {
-			return view.NewPullRequestRow(projectKey, in.Name, pull)
+			return view.NewPullRequestRow(project.Key, in.Name, pull)
 		}), err
 	})
 	return rows, cmp.Or(unlessOutOfReach(err), skipped)
 }
 
-// unlessOutOfReach drops the error of a role, plan or project that has no Git, since nothing that the user could see is missing then.
+// unlessOutOfReach drops the error of a role or plan that has no Git, since nothing that the user could see is missing then.
 func unlessOutOfReach(err error) error {
-	if backlog.IsMissing(err) || backlog.KindOf(err) == backlog.Forbidden || backlog.KindOf(err) == backlog.Rejected {
+	if backlog.IsMissing(err) || backlog.KindOf(err) == backlog.Forbidden {
 		return nil
 	}
 	return err
