@@ -7,14 +7,15 @@ import (
 	"time"
 )
 
-// restDelay is how long nothing must happen before the tray counts as being at rest.
-const restDelay = 3 * time.Second
+const (
+	// restDelay is how long nothing must happen before the tray counts as being at rest.
+	restDelay = 3 * time.Second
+	// restRepeat covers background work that the tray does not hear of, such as a look at the index.
+	restRepeat = time.Minute
+)
 
-// newRestTimer returns a timer to reset at each piece of work. When it fires, the memory that
-// the work took goes back to the system, which an idle Go program would put off for minutes.
-func newRestTimer() *time.Timer {
-	return time.AfterFunc(restDelay, func() {
-		debug.FreeOSMemory()
-		releaseProgramPages()
-	})
+// rest gives the memory that work took back to the system, which an idle Go program would put off for minutes.
+func rest() {
+	debug.FreeOSMemory()
+	releaseProgramPages()
 }

@@ -80,12 +80,15 @@ func (t *tray) run() {
 	})
 	t.endpoint.follow(t.Settings)
 	t.redraw()
-	rest := newRestTimer()
+	quiet := time.NewTimer(restDelay)
 	for {
 		select {
 		case work := <-t.posted:
 			work()
-			rest.Reset(restDelay)
+			quiet.Reset(restDelay)
+		case <-quiet.C:
+			rest()
+			quiet.Reset(restRepeat)
 		case <-t.Loop.Context().Done():
 			_ = t.link.Close() // a socket that stays is replaced at the next start
 			t.Loop.Wait()
