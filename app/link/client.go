@@ -51,8 +51,8 @@ func (c *Client) Leaving(ctx context.Context, farewell Farewell) error {
 // Copy has the tray put text on the clipboard, where it then outlasts the window.
 func (c *Client) Copy(ctx context.Context, text string) error { return c.send(ctx, "/copy", text) }
 
-// RetryPort has the tray try the HTTP port again.
-func (c *Client) RetryPort(ctx context.Context) error { return c.send(ctx, "/retry-port", struct{}{}) }
+// Recheck has the tray look at its problems again: the HTTP port, the keys and the clients.
+func (c *Client) Recheck(ctx context.Context) error { return c.send(ctx, "/recheck", struct{}{}) }
 
 // Quit ends the tray, and with it the window.
 func (c *Client) Quit(ctx context.Context) error { return c.send(ctx, "/quit", struct{}{}) }

@@ -17,11 +17,11 @@ import (
 
 // Tray is what the tray does for the others. Its functions are called on goroutines of their own.
 type Tray struct {
-	Open      func(place.Place)
-	Leaving   func(Farewell)
-	Copy      func(text string) error
-	RetryPort func()
-	Quit      func()
+	Open    func(place.Place)
+	Leaving func(Farewell)
+	Copy    func(text string) error
+	Recheck func()
+	Quit    func()
 	// Demo answers for the app's demo space.
 	Demo http.Handler
 }
@@ -48,7 +48,7 @@ func Serve(home string, tray Tray) (*Server, error) {
 	routes.Handle("POST /open", receive(tray.Open))
 	routes.Handle("POST /leaving", receive(tray.Leaving))
 	routes.Handle("POST /copy", attempt(tray.Copy))
-	routes.Handle("POST /retry-port", receive(func(struct{}) { tray.RetryPort() }))
+	routes.Handle("POST /recheck", receive(func(struct{}) { tray.Recheck() }))
 	routes.Handle("POST /quit", receive(func(struct{}) { tray.Quit() }))
 	routes.Handle(demoPath+"/", http.StripPrefix(demoPath, tray.Demo))
 	s.web = &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}

@@ -59,6 +59,15 @@ func (k *Keys) CheckUntested() {
 	}
 }
 
+// CheckFailed tests again the keys whose last test failed.
+func (k *Keys) CheckFailed() {
+	for _, served := range k.settings.Spaces {
+		if k.settings.On && k.checks[served.URL].err != nil {
+			k.Check(served)
+		}
+	}
+}
+
 // Check tests a space's key now.
 func (k *Keys) Check(served space.Served) {
 	if served.Demo {

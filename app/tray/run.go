@@ -16,9 +16,12 @@ import (
 
 	"fyne.io/systray"
 
+	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/link"
+	"backlog-mcp/app/notify"
 	"backlog-mcp/app/place"
 	"backlog-mcp/app/state"
+	"backlog-mcp/app/words"
 	"backlog-mcp/mcp/approval"
 	"backlog-mcp/mcp/host"
 	"backlog-mcp/settings"
@@ -30,6 +33,26 @@ func Run(options state.Options) error {
 	if !hasDisplay() {
 		return link.ErrNoDisplay
 	}
+	err := serve(options)
+	if err != nil && !errors.Is(err, link.ErrNoDisplay) {
+		notifyOfFailedStart(err)
+	}
+	return err
+}
+
+// notifyOfFailedStart is for a user who started the app from its icon, and so sees no terminal.
+func notifyOfFailedStart(err error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	i18n.Choose("")
+	advice := words.Sentence(err)
+	if errors.Is(err, approval.ErrAlreadyRunning) {
+		advice = i18n.T("Another copy is running. Quit it from its tray icon first.")
+	}
+	notify.New(ctx, words.AppName).Show(otherTopic, notify.Note{Title: i18n.T("backlog-mcp could not start"), Body: advice})
+}
+
+func serve(options state.Options) error {
 	home, err := settings.Home()
 	if err != nil {
 		return err
@@ -76,7 +99,7 @@ func claim(home string, options state.Options) (unlock func(), err error) {
 	}
 	switch {
 	case options.Demo:
-		return nil, errors.New("backlog-mcp is already running, and goes on with the space that it has. To use --demo, quit it first")
+		return nil, fmt.Errorf("%w, and goes on with the space that it has. To use --demo, quit it first", approval.ErrAlreadyRunning)
 	case options.Hidden:
 		return nil, nil
 	}

@@ -109,21 +109,29 @@ func (t *tray) redraw() {
 // requests is what the window and a second start may ask for.
 func (t *tray) requests(demo http.Handler) link.Tray {
 	return link.Tray{
-		Open:      func(where place.Place) { t.Loop.Post(func() { t.window.open(where) }) },
-		Leaving:   func(farewell link.Farewell) { t.Loop.Post(func() { t.windowLeaves(farewell) }) },
-		Copy:      clipboard.Write,
-		RetryPort: func() { t.Loop.Post(t.endpoint.restart) },
-		Quit:      func() { t.quit(nil) },
-		Demo:      demo,
+		Open:    func(where place.Place) { t.Loop.Post(func() { t.window.open(where) }) },
+		Leaving: func(farewell link.Farewell) { t.Loop.Post(func() { t.windowLeaves(farewell) }) },
+		Copy:    clipboard.Write,
+		Recheck: func() { t.Loop.Post(t.recheck) },
+		Quit:    func() { t.quit(nil) },
+		Demo:    demo,
 	}
+}
+
+func (t *tray) recheck() {
+	if t.endpoint.busyPort != 0 {
+		t.endpoint.restart()
+	}
+	t.Keys.CheckFailed()
+	t.Clients.Scan()
 }
 
 func (t *tray) windowLeaves(farewell link.Farewell) {
 	t.window.followed = farewell.Opens
+	t.Clients.Scan() // one may have been installed
 	if farewell.First {
 		t.notes.stillRunning()
 	}
-	t.Clients.Scan() // the window may have mended one
 }
 
 // windowClosed ends an app that nothing leads to any more, as when its only window was told to quit.

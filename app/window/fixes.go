@@ -30,7 +30,7 @@ func (w *window) fixButton(fix state.Fix, subject string) ui.Object {
 	case state.Diagnose:
 		return ui.NewButton(i18n.T("Diagnose"), func() { w.Open(place.Diagnosis) })
 	case state.RetryPort:
-		return ui.NewButton(i18n.T("Try again"), func() { w.shell.Attempt(i18n.T("Failed"), w.shell.Tray.RetryPort, nil) })
+		return ui.NewButton(i18n.T("Try again"), func() { w.shell.Attempt(i18n.T("Failed"), w.shell.Tray.Recheck, nil) })
 	case state.UseFreePort:
 		return ui.NewButton(i18n.T("Use a free port"), w.useFreePort)
 	case state.RepairClient:

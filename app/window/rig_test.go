@@ -81,6 +81,7 @@ func (r *rig) open() *rig {
 	var err error
 	home := r.host.Store.Home()
 	r.link, err = link.Serve(home, link.Tray{
+		Recheck: func() {},
 		Leaving: func(link.Farewell) {},
 		Copy: func(text string) error {
 			r.copied <- text

@@ -36,8 +36,8 @@ type window struct {
 	// frame follows the state for as long as the language stays, and page until another opens.
 	frame, page *state.Scope
 	body        ui.Slot
-	// looks follows the theme and the language, also while the window is hidden.
-	looks      state.Scope
+	// always follows the theme, the language and the problems, also while the window is hidden.
+	always     state.Scope
 	screenSize func() fyne.Size
 }
 
@@ -69,11 +69,18 @@ func newWindow(loop *state.Loop, toolkit fyne.App, tray *link.Client, host *host
 
 // start runs once the toolkit does.
 func (w *window) start() {
-	state.OnChange(&w.looks, func() string { return w.state.Preferences.Theme }, func(string) { w.applyTheme() })
-	state.OnChange(&w.looks, i18n.Japanese, func(bool) {
+	state.OnChange(&w.always, func() string { return w.state.Preferences.Theme }, func(string) { w.applyTheme() })
+	state.OnChange(&w.always, i18n.Japanese, func(bool) {
 		// Fyne words its own menus for the system's locale, so the chosen language is filed under that.
 		_ = lang.AddTranslationsForLocale(i18n.ToolkitTexts(), lang.SystemLocale())
 		w.rebuild()
+	})
+	problems := 0
+	state.OnChange(&w.always, func() int { return len(w.state.Problems()) }, func(now int) {
+		if now < problems { // the tray's icon should not go on showing what has been mended here
+			w.shell.Do(w.shell.Tray.Recheck, func(error) {})
+		}
+		problems = now
 	})
 	w.shell.Go(w.followTray)
 }
@@ -106,7 +113,7 @@ func (w *window) addKeys() {
 }
 
 func (w *window) redraw() {
-	w.looks.Update()
+	w.always.Update()
 	w.approvals.Update()
 	if w.visible {
 		w.frame.Update()

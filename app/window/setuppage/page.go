@@ -35,7 +35,7 @@ func (p *Page) Build(s *state.Scope, _ string) ui.Object {
 	intro := i18n.T("Four steps, about a minute. It starts read-only, and your API key stays in this computer's keychain.")
 	return ui.Page(
 		ui.Column(2, ui.Title(i18n.T("Let your AI assistant use Backlog")), ui.Note(intro)),
-		p.connectStep(s), p.projectsStep(s), p.clientStep(s), p.firstCallStep(s), p.Login.Offer(s))
+		p.connectStep(s), p.projectsStep(s), p.Login.Offer(s), p.clientStep(s), p.firstCallStep(s))
 }
 
 // step keeps its note and action beside the title, so that all steps fit the window.
