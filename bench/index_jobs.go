@@ -22,10 +22,10 @@ const callsPerTurn = 32
 type pastJob struct {
 	name, sql string
 	// narrow returns the filter for Nulab's get_issues. needsThread spares the threads that cannot matter.
-	narrow      func(m *model) args
-	fields      []string
-	needsThread func(pastIssue) bool
-	answer      func([]demo.IssueRecord) facts
+	narrow                func(m *model) args
+	fields, commentFields []string
+	needsThread           func(pastIssue) bool
+	answer                func([]demo.IssueRecord) facts
 }
 
 type pastIssue struct {
@@ -53,8 +53,9 @@ func pastJobs() []pastJob {
 	everyIssue := func(*model) args { return args{} }
 	return []pastJob{{
 		name: "Hours by person and month", sql: "SELECT substr(at,1,7), author, sum(hours) FROM hours GROUP BY 1,2",
-		narrow: everyIssue, fields: []string{"actualHours"}, answer: hoursByMonth,
-		needsThread: func(issue pastIssue) bool { return issue.ActualHours != nil },
+		narrow: everyIssue, fields: []string{"actualHours", "created", "createdUser"}, answer: hoursByMonth,
+		commentFields: []string{"changeLog", "createdUser", "created"},
+		needsThread:   func(issue pastIssue) bool { return issue.ActualHours != nil },
 	}, {
 		name: "Closed in the last 7 days, with cycle time",
 		sql:  "SELECT key, julianday(date(closed))-julianday(date(created)) days FROM issues WHERE closed >= date(today(),'-6 days')",
@@ -62,10 +63,12 @@ func pastJobs() []pastJob {
 			return args{"statusId": []int{closedStatus}, "updatedSince": dayFromToday(-6)}
 		},
 		fields: []string{"created", "status"}, answer: closedLately,
+		commentFields: []string{"changeLog", "created"},
 	}, {
 		name:   "Reopened and postponed",
 		sql:    "SELECT key, reopened, postponed FROM issues WHERE reopened > 0 AND postponed > 0",
 		narrow: everyIssue, answer: reopenedAndPostponed,
+		commentFields: []string{"changeLog"},
 	}, {
 		name: "Burndown of a milestone",
 		sql: "WITH RECURSIVE d(day) AS (SELECT date(today(),'-13 days') UNION ALL SELECT date(day,'+1 day') FROM d WHERE day < today()), " +
@@ -78,7 +81,8 @@ func pastJobs() []pastJob {
 			return args{"milestoneId": []int{m.find(milestones, demo.BulkMilestone).ID}}
 		},
 		fields: []string{"created", "updated", "status"}, answer: burndown,
-		needsThread: func(issue pastIssue) bool { return dayOf(issue.Updated) >= dayFromToday(-13) },
+		commentFields: []string{"changeLog", "created"},
+		needsThread:   func(issue pastIssue) bool { return dayOf(issue.Updated) >= dayFromToday(-13) },
 	}, {
 		name: "Unanswered mentions",
 		sql:  "SELECT issue, author, at FROM mentions JOIN issues ON key = issue WHERE person = me() AND NOT answered AND closed IS NULL",
@@ -87,7 +91,8 @@ func pastJobs() []pastJob {
 			m.turn(call{"get_myself", args{}, &me})
 			return args{"keyword": "@" + me.Name, "statusId": openStatuses}
 		},
-		answer: unansweredMentions,
+		answer:        unansweredMentions,
+		commentFields: []string{"content", "createdUser", "created"},
 	}}
 }
 
@@ -125,7 +130,7 @@ func (p pastJob) fetch(m *model) []demo.IssueRecord {
 	calls = nil
 	for i, issue := range issues {
 		if p.needsThread == nil || p.needsThread(issue) {
-			thread := args{"issueKey": issue.IssueKey, "order": "asc", "count": pageSize, "fields": p.commentFields()}
+			thread := args{"issueKey": issue.IssueKey, "order": "asc", "count": pageSize, "fields": p.commentFields}
 			calls = append(calls, call{"get_issue_comments", thread, &threads[i]})
 		}
 	}
@@ -139,20 +144,11 @@ func (p pastJob) fetch(m *model) []demo.IssueRecord {
 	return records
 }
 
-func (p pastJob) commentFields() []string {
-	switch {
-	case strings.Contains(p.sql, "mentions"):
-		return []string{"content", "createdUser", "created"}
-	case strings.Contains(p.sql, "author"):
-		return []string{"changeLog", "createdUser", "created"}
-	case strings.Contains(p.sql, "reopened"):
-		return []string{"changeLog"}
-	}
-	return []string{"changeLog", "created"}
-}
-
 func recordOf(issue pastIssue, thread []pastComment) demo.IssueRecord {
-	record := demo.IssueRecord{Key: issue.IssueKey, Created: issue.Created, StatusID: int64(issue.Status.ID), Milestones: []string{demo.BulkMilestone}}
+	record := demo.IssueRecord{
+		Key: issue.IssueKey, Created: issue.Created, CreatedBy: issue.CreatedUser.Name,
+		StatusID: int64(issue.Status.ID), ActualHours: issue.ActualHours, Milestones: []string{demo.BulkMilestone},
+	}
 	for _, comment := range thread {
 		entry := demo.CommentRecord{Author: comment.CreatedUser.Name, At: comment.Created, Text: comment.Content}
 		for _, change := range comment.ChangeLog {
@@ -179,11 +175,20 @@ const closedName, resolvedName = "完了", "処理済み"
 func hoursByMonth(issues []demo.IssueRecord) (answer facts) {
 	sums := map[string]float64{}
 	for _, issue := range issues {
+		// What no change accounts for was given at creation.
+		var atCreation float64
+		if issue.ActualHours != nil {
+			atCreation = *issue.ActualHours
+		}
 		eachChange(issue, "actualHours", func(comment demo.CommentRecord, change demo.ChangeRecord) {
 			before, _ := strconv.ParseFloat(change.Old, 64)
 			after, _ := strconv.ParseFloat(change.New, 64)
 			sums[fact(dayOf(comment.At)[:7], comment.Author)] += after - before
+			atCreation -= after - before
 		})
+		if atCreation != 0 {
+			sums[fact(dayOf(issue.Created)[:7], issue.CreatedBy)] += atCreation
+		}
 	}
 	for group, hours := range sums {
 		answer = append(answer, fact(group, hours))
@@ -262,12 +267,12 @@ func unansweredMentions(issues []demo.IssueRecord) (answer facts) {
 	return answer
 }
 
-// duplicateJob looks for the first issue that the demo reports again in other words, from that second report.
-// Nulab's route is given the luck of guessing the screen's name as the original has it.
+// duplicateJob looks for an issue from a sentence that has its words in another order, among others.
+// Nulab's route is given the luck of guessing the screen's name as the issue has it.
 func duplicateJob(stand *demotest.Stand) job {
-	issues := stand.Issues(demo.BulkProject)
-	report := issues[slices.IndexFunc(issues, func(issue demo.IssueRecord) bool { return issue.DuplicateOf != "" })]
-	original, _ := stand.Issue(report.DuplicateOf)
+	original, _ := stand.Issue(demo.BulkProject + "-1001")
+	screen, fault, _ := strings.Cut(original.Summary, "画面で")
+	sentence := fault + "という問い合わせが、" + screen + "について来ています。前にもありましたか？"
 	ifAmong := func(keys []string) facts {
 		return slices.DeleteFunc(keys, func(key string) bool { return key != original.Key })
 	}
@@ -275,11 +280,10 @@ func duplicateJob(stand *demotest.Stand) job {
 		name: "A duplicate from a sentence",
 		ours: func(m *model) facts {
 			var found struct{ Results []struct{ Ref string } }
-			m.turn(call{"search", args{"query": report.Description}, &found})
+			m.turn(call{"search", args{"query": sentence}, &found})
 			return ifAmong(mapped(found.Results, func(result struct{ Ref string }) string { return result.Ref }))
 		},
 		theirs: func(m *model) facts {
-			screen, _, _ := strings.Cut(original.Summary, "画面")
 			var found []apiIssue
 			m.turn(call{"get_issues", args{"keyword": screen, "count": pageSize, "fields": []string{"issueKey", "summary", "status"}}, &found})
 			return ifAmong(mapped(found, func(issue apiIssue) string { return issue.IssueKey }))

@@ -53,6 +53,9 @@ func TestPromptsNameTheirCalls(t *testing.T) {
 	}{
 		"review_against_issue": {map[string]string{"issue": "APP-3"}, `get_issue_context for "APP-3"`},
 		"daily_report":         {map[string]string{"period": "昨日"}, `get_space_activities with user "me" and period "昨日"`},
+		"triage_report":        {map[string]string{"report": "Login fails"}, `report: "Login fails". If it is`},
+		"weekly_report":        {nil, `"all projects", covering "this week"`},
+		"waiting_on_me":        {nil, `person = me() and not answered`},
 		"sprint_status":        {map[string]string{"project": "APP"}, `project "APP" and milestone "current", call get_issues`},
 	} {
 		result, err := get(name, prompt.arguments)

@@ -69,14 +69,16 @@ func (x *Index) catchUp(ctx context.Context, source Source, asked time.Time, pat
 // workForCall fetches what has changed, and then helps with a first fill that no process is working on.
 func (x *Index) workForCall(ctx context.Context, s *store, w *worker) error {
 	kept, _ := s.visibleProjects(w.source)
-	projects := IDs(kept)
+	changes, firstFill := anyTask(IDs(kept), changed), anyTask(IDs(kept), unread)
+	// Each call tries once more for a change that Backlog could not serve before.
+	changes.failedBy = time.Now()
 	if x.inMemory() {
-		return w.stepWhileAble(ctx, s, projects, unread)
+		return w.stepWhileAble(ctx, s, firstFill)
 	}
-	if err := w.stepWhileAble(ctx, s, projects, changed); err != nil {
+	if err := w.stepWhileAble(ctx, s, changes); err != nil {
 		return err
 	}
-	if len(s.nextTasks(taskChoice{projects: projects, upTo: unread, reads: true, searches: true}, 1)) == 0 {
+	if len(s.nextTasks(firstFill, 1)) == 0 {
 		return nil
 	}
 	unlock, held, err := statefile.TryLock(x.path + fillLockSuffix)
@@ -88,12 +90,12 @@ func (x *Index) workForCall(ctx context.Context, s *store, w *worker) error {
 	defer cancel()
 	w.reserve = backgroundReserve
 	w.pace(w.source.Session(), task{})
-	return w.stepWhileAble(ctx, s, projects, unread)
+	return w.stepWhileAble(ctx, s, firstFill)
 }
 
-func (w *worker) stepWhileAble(ctx context.Context, s *store, projects []int64, upTo need) error {
+func (w *worker) stepWhileAble(ctx context.Context, s *store, choice taskChoice) error {
 	for ctx.Err() == nil {
-		if done, err := w.step(ctx, s, projects, upTo, tasksAtOnce); done == 0 || err != nil {
+		if done, err := w.step(ctx, s, choice, tasksAtOnce); done == 0 || err != nil {
 			return err
 		}
 	}

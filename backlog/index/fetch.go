@@ -91,7 +91,7 @@ func (f fetcher) sweep(ctx context.Context) (outcome, error) {
 	}, nil
 }
 
-// IsUnavailable reports whether err says that the plan, the project or the user's role lacks a feature.
+// IsUnavailable reports whether err says that the host, the plan, the project or the user's role lacks a feature.
 func IsUnavailable(err error) bool {
 	kind := backlog.KindOf(err)
 	return kind == backlog.Forbidden || kind == backlog.NotFound || kind == backlog.Rejected

@@ -78,6 +78,14 @@ func (x *Index) discard() error {
 	return changeFiles(filepath.Dir(x.path), func() error { return removeDatabase(x.path) })
 }
 
+// keepPrivate gives the files that SQLite adds the same mode as all of ours. The folder is owner-only anyway.
+func (x *Index) keepPrivate() {
+	if !x.inMemory() {
+		_ = os.Chmod(x.path+"-wal", 0o600)
+		_ = os.Chmod(x.path+"-shm", 0o600)
+	}
+}
+
 // size returns the bytes that the index takes on disk.
 func (x *Index) size() (bytes int64) {
 	for _, path := range []string{x.path, x.path + "-wal"} {

@@ -114,10 +114,10 @@ func (f *fill) round(ctx context.Context, s *store) error {
 	}
 	f.pace(f.source.Session(), task{})
 	kept, _ := s.visibleProjects(f.source)
-	anyTask := taskChoice{projects: IDs(kept), upTo: extra, reads: true, searches: true}
+	choice := anyTask(IDs(kept), extra)
 	for time.Now().Before(end) {
 		f.report(s)
-		done, err := f.step(ctx, s, anyTask.projects, extra, 1)
+		done, err := f.step(ctx, s, choice, 1)
 		if err != nil {
 			return err
 		}
@@ -125,7 +125,7 @@ func (f *fill) round(ctx context.Context, s *store) error {
 		if done > 0 {
 			continue
 		}
-		f.finished = len(s.nextTasks(anyTask, 1)) == 0
+		f.finished = len(s.nextTasks(choice, 1)) == 0
 		if f.finished && f.tasksDone >= tasksBeforeMerge {
 			return s.mergeTerms(f.source)
 		}

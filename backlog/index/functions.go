@@ -7,12 +7,10 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
 
-	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/index/internal/sqlite"
 )
 
@@ -64,44 +62,4 @@ func inSpaceTime(sql string) string {
 	now := regexp.MustCompile(`(?i)\b((?:date|time|datetime|julianday|unixepoch)\s*\(|strftime\s*\(\s*'[^']*'\s*,)` +
 		`\s*'now'(\s*,\s*'localtime'|\s*,\s*'\+9 hours?')?`)
 	return now.ReplaceAllString(sql, "${1}now()")
-}
-
-// spellingHints finds the quoted values that name a status or a person in another spelling than the data has.
-// Such a statement runs, and counts nothing.
-func (s *store) spellingHints(sql string, projects []int64) (hints []string) {
-	literals := regexp.MustCompile(`'([^']*\pL[^']*)'|'[^']*'`).FindAllStringSubmatch(sql, -1)
-	if len(literals) == 0 {
-		return nil
-	}
-	statuses := s.statuses(projects)
-	var people []backlog.User
-	for _, member := range s.members(projects) {
-		people = append(people, backlog.User{ID: member.ID, Name: member.Name})
-	}
-	for _, literal := range literals {
-		value := literal[1]
-		if value == "" {
-			continue
-		}
-		names := slices.Concat(sameStatuses(statuses, value), backlog.Names(backlog.Matches(people, value)))
-		names = slices.DeleteFunc(names, func(name string) bool { return strings.Contains(sql, "'"+name+"'") })
-		if len(names) == 0 {
-			continue
-		}
-		hint := fmt.Sprintf("'%s' does not match '%s', as it is also written here.", value, strings.Join(slices.Compact(names), "', '"))
-		if !slices.Contains(hints, hint) {
-			hints = append(hints, hint)
-		}
-	}
-	return hints
-}
-
-// sameStatuses returns every project's name for the status that text names.
-func sameStatuses(statuses []backlog.Status, text string) (names []string) {
-	for _, status := range statuses {
-		if len(backlog.Matches([]backlog.Status{status}, text)) > 0 {
-			names = append(names, status.Name)
-		}
-	}
-	return names
 }

@@ -123,6 +123,7 @@ func (x *Index) use(ctx context.Context, work func(*store) error) error {
 		if db.Int("SELECT count(*) FROM sqlite_schema WHERE name = 'state'") == 0 {
 			return ErrDamaged
 		}
+		x.keepPrivate()
 		return work(newStore(db))
 	})
 	if sqlite.IsDamaged(err) || errors.Is(err, ErrDamaged) {

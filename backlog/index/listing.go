@@ -31,6 +31,7 @@ func (f fetcher) listPage(ctx context.Context) (outcome, error) {
 		return func(s *store) { s.advance(f.task, next) }, nil
 	case f.kind != Issue && next.Pages == 0 && IsUnavailable(err):
 		// The project has none of these.
+		return func(s *store) { s.savePage(f.task, next, nil, false) }, nil
 	case err != nil:
 		return nil, err
 	}

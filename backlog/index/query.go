@@ -40,7 +40,7 @@ type Table struct {
 	// Rows hold nil, int64, float64 and string.
 	Rows    [][]any
 	HasMore bool
-	// Hints name the values in the statement that are spelled otherwise in the data.
+	// Hints name likely slips in the statement.
 	Hints []string
 }
 
@@ -103,7 +103,7 @@ func (x *Index) runQuery(ctx context.Context, query Query) (table Table, err err
 	err = x.use(ctx, func(s *store) error {
 		s.Script("BEGIN")
 		s.defineViews(used, query.Projects)
-		hints := s.spellingHints(sql, query.Projects)
+		hints := s.hints(sql, query.Projects)
 		me := s.Text("SELECT name FROM people WHERE id = (SELECT me FROM state)")
 		defineFunctions(s.DB, me, time.Now().In(s.zone))
 		statement, err := prepareGuarded(s.DB, sql)

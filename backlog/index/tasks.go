@@ -45,7 +45,7 @@ func (n need) ofFindings() need {
 	return changed
 }
 
-// retryAfter is how long a task that failed is left alone.
+// retryAfter is how long the background leaves a task alone that has failed.
 const retryAfter = 10 * time.Minute
 
 // task is one row of the work that is left.
@@ -101,6 +101,13 @@ type taskChoice struct {
 	projects        []int64
 	upTo            need
 	reads, searches bool
+	// A task that failed after this is passed over.
+	failedBy time.Time
+}
+
+// anyTask is the choice of the background while no budget holds it back.
+func anyTask(projects []int64, upTo need) taskChoice {
+	return taskChoice{projects: projects, upTo: upTo, reads: true, searches: true, failedBy: time.Now().Add(-retryAfter)}
 }
 
 // nextTasks returns at most count tasks, the most pressing first. They all have the same job,
@@ -112,7 +119,7 @@ func (s *store) nextTasks(choice taskChoice, count int) []task {
 		WHERE need <= ? AND project IN (SELECT value FROM json_each(?))
 			AND iif(job = ? AND kind IN ('issue', 'wiki'), ?, ?) AND failed < ?
 		ORDER BY need, job, updated DESC LIMIT ?`,
-		int(choice.upTo), choice.projects, int(listItems), choice.searches, choice.reads, time.Now().Add(-retryAfter).Unix(), count)
+		int(choice.upTo), choice.projects, int(listItems), choice.searches, choice.reads, choice.failedBy.UnixMilli(), count)
 	for row := range rows {
 		t := task{
 			project: row.ColumnInt64(0), job: job(row.ColumnInt(1)), kind: Kind(row.ColumnText(2)),
@@ -145,5 +152,5 @@ func (s *store) advance(t task, to progress) {
 }
 
 func (s *store) putAside(t task, cause error) {
-	s.Exec("UPDATE tasks SET problem = ?, failed = ?"+whereTask, t.key(cause.Error(), time.Now().Unix())...)
+	s.Exec("UPDATE tasks SET problem = ?, failed = ?"+whereTask, t.key(cause.Error(), time.Now().UnixMilli())...)
 }

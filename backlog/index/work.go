@@ -58,10 +58,10 @@ func (w *worker) checkFeed(ctx context.Context, s *store, projectsAge time.Durat
 }
 
 // step does the next few tasks at once. It returns how many there were that the budgets allow now.
-func (w *worker) step(ctx context.Context, s *store, projects []int64, upTo need, atOnce int) (int, error) {
+func (w *worker) step(ctx context.Context, s *store, choice taskChoice, atOnce int) (int, error) {
 	now := time.Now()
 	generation := s.generation()
-	choice := taskChoice{projects: projects, upTo: upTo, reads: !now.Before(w.nextRead), searches: !now.Before(w.nextSearch)}
+	choice.reads, choice.searches = !now.Before(w.nextRead), !now.Before(w.nextSearch)
 	tasks := s.nextTasks(choice, atOnce)
 	if len(tasks) == 0 {
 		return 0, s.Err()

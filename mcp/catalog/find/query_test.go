@@ -93,9 +93,10 @@ func TestQuery(t *testing.T) {
 		r.wantRows("SELECT key FROM issues WHERE parent = 'APP-3' ORDER BY 1", `[["APP-4"],["APP-5"],["APP-6"]]`)
 		r.wantRows("SELECT ref, issue, status FROM pull_requests WHERE project = 'APP' AND number = 2", `[["APP/mobile-app#2","APP-3","Open"]]`)
 	})
-	t.Run("another spelling of a status or a person is pointed out", func(t *testing.T) {
+	t.Run("slips that would count too little are pointed out", func(t *testing.T) {
 		catalogtest.Contains(t, r.query("SELECT count(*) FROM issues WHERE status = 'Closed' OR assignee = '山田花子'").Note, "'完了'", "'山田 花子'")
-		if note := r.query("SELECT count(*) FROM issues WHERE status IN ('Closed','完了')").Note; note != "" {
+		catalogtest.Contains(t, r.query("SELECT sum(hours) FROM hours h WHERE h.at BETWEEN '2026-10-01' AND '2026-10-31'").Note, "date(at)")
+		if note := r.query("SELECT count(*) FROM issues WHERE status IN ('Closed','完了') AND date(closed) <= '2026-10-31'").Note; note != "" {
 			t.Errorf("a right statement got the note %q", note)
 		}
 	})

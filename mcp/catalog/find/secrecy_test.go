@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -115,7 +116,7 @@ func TestRunawaySQLIsStopped(t *testing.T) {
 	r.Fails("query", args{"sql": endless + "SELECT i FROM n WHERE i < 3"}, "stopped after 5 seconds")
 	// A busy machine may reach the limit of time before that of memory.
 	r.Fails("query", args{"sql": endless + "SELECT zeroblob(500000) || i FROM n ORDER BY 1"}, "The statement")
-	r.Fails("query", args{"sql": "SELECT group_concat(a.description) FROM issues a, issues, issues, issues"}, "too big")
+	r.Fails("query", args{"sql": "SELECT group_concat(hex(zeroblob(100000))) FROM issues"}, "too big")
 	if page := r.query(endless + "SELECT i FROM n"); page.Next == "" {
 		t.Error("an endless list has no next page")
 	}
@@ -153,6 +154,9 @@ func TestNoFileOfTheIndexHasAWordOfBacklog(t *testing.T) {
 		for _, path := range r.indexFiles() {
 			data, _ := os.ReadFile(path) // The log comes and goes.
 			sawLog = sawLog || strings.HasSuffix(path, "-wal") && len(data) > 0
+			if info, err := os.Stat(path); err == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+				t.Errorf("%s has the mode %v", path, info.Mode())
+			}
 			for _, word := range words {
 				// A few letters could be in megabytes of noise by chance, but not these.
 				if bytes.Contains(data, []byte(word)) || strings.Contains(filepath.Base(path), word) {

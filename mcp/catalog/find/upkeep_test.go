@@ -65,6 +65,26 @@ func TestBacklogThatRefusesOrCannotBeReached(t *testing.T) {
 	}
 }
 
+func TestAChangeThatBacklogFailedToServeIsFetchedByTheNextCall(t *testing.T) {
+	t.Parallel()
+	r := filledRig(t, demo.Options{})
+	r.comment(demo.AdminID, "APP-2", "walrus")
+	r.Inject(demo.Fault{Path: "/issues/*/comments", Status: http.StatusOK, Body: "not JSON", Times: 1})
+	catalogtest.Contains(t, r.search(args{"query": "walrus"}).Index, "not read again yet")
+	r.first(args{"query": "walrus"}, "APP-2")
+}
+
+func TestAFieldOfAnUnexpectedTypeIsOwnedUpTo(t *testing.T) {
+	t.Parallel()
+	r := emptyRig(t, demo.Options{})
+	r.SetQuirks(demo.Quirks{HoursAsText: true, NoDocuments: true, NoWikis: true})
+	r.sync(index.Sweep)
+	catalogtest.Contains(t, r.query("SELECT sum(estimated_hours) FROM issues").Index, "estimatedHours")
+	r.SetQuirks(demo.Quirks{})
+	r.sync(index.Sweep)
+	r.wantRows("SELECT count(*) > 0 FROM pages", `[[1]]`)
+}
+
 func TestAnIncompleteIndexSaysWhatItLacks(t *testing.T) {
 	t.Parallel()
 	r := emptyRig(t, demo.Options{})

@@ -45,7 +45,7 @@ func Use(ctx context.Context, uri string, work func(*DB) error) (err error) {
 	}()
 	db.Conn, err = sqlite3.OpenContext(sqlite3.WithMaxMemory(ctx, MaxMemory), uri)
 	if err != nil {
-		return err
+		return fmt.Errorf("the local index cannot be opened: %w", err)
 	}
 	db.Conn.SetInterrupt(ctx)
 	db.Fail(db.Conn.BusyTimeout(20 * time.Second))
@@ -64,7 +64,7 @@ func Use(ctx context.Context, uri string, work func(*DB) error) (err error) {
 		return ctx.Err()
 	case db.err != nil:
 		// Whatever work concluded after this error rests on empty results.
-		return db.err
+		return fmt.Errorf("the local index failed: %w", db.err)
 	case err != nil:
 		return err
 	}
