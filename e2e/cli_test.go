@@ -126,7 +126,7 @@ func TestLogShowsCallsAndNoneOfTheirText(t *testing.T) {
 	stand, home := userWithSpace(t)
 	client := home.StdioAs(harness.Identity{Name: "cursor\x1b[2J\nforged line"})
 	client.MustCall("get_issue", reviewIssueArgs)
-	client.MustCall("get_issues", harness.Args{"keyword": "private words"})
+	client.MustCall("get_issues", harness.Args{"keyword": "login"})
 	home.Run("call", "get_issue", `{"issue":"APP-9999"}`)
 
 	var calls []string
@@ -144,8 +144,10 @@ func TestLogShowsCallsAndNoneOfTheirText(t *testing.T) {
 	if text := home.MustRun("log", "-n", "1"); strings.Count(text, "\n") != 1 || !strings.Contains(text, "APP-9999") {
 		t.Errorf("log -n 1 shows %s", text)
 	}
-	if files := slices.Concat(home.FilesContaining(reviewIssueSummary), home.FilesContaining("private words")); len(files) > 0 {
-		t.Errorf("text from a call is in %v", files)
+	harness.WantText(t, home.MustRun("log"), "searched issues (keyword: login): ")
+	harness.WantText(t, home.MustRun("log", "--json"), `"arguments":{"keyword":"login"}`)
+	if files := home.FilesContaining(reviewIssueSummary); len(files) > 0 {
+		t.Errorf("text from a result is in %v", files)
 	}
 
 	follower := home.Start("log", "-f")

@@ -108,7 +108,7 @@ func TestLongWikiIsSavedWholeAndUndoneFromTheCommandLine(t *testing.T) {
 	if readWholeWiki(t, client, name).Content != theirs {
 		t.Error("after undo the page is not as the colleague left it")
 	}
-	if log := home.MustRun("log", "--json"); strings.Contains(log, "追記") || strings.Contains(log, "運用") {
-		t.Errorf("the log holds text of the page: %s", log)
+	if log := home.MustRun("log", "--json"); strings.Contains(log, "追記") || !strings.Contains(log, `"page":"運用マニュアル"`) {
+		t.Errorf("the log holds text of the page, or lacks its name: %s", log)
 	}
 }
