@@ -57,10 +57,10 @@ func (q *Query) start(ctx context.Context, from Position, size int) (*walk, erro
 	case backlog.KindOf(err) == backlog.Rejected && !q.params.Has(projectParameter):
 		// Backlog documents the projects as optional, but has been seen to insist.
 		projects, _ := q.scope(ctx)
-		q.setIDs(projectParameter, backlog.IDs(projects))
-		if len(projects) == 0 {
+		if len(projects) == 0 || len(projects) > backlog.MaxIDsInQuery {
 			return w, err
 		}
+		q.setIDs(projectParameter, backlog.IDs(projects))
 	case err != nil || statusErr != nil:
 		return w, cmp.Or(err, statusErr)
 	case again:

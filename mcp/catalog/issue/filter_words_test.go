@@ -133,6 +133,9 @@ func TestHundredsOfProjectsFitTheAddress(t *testing.T) {
 		}
 		return keys, total
 	}
+	if projects := catalogtest.Get[struct{ Total int }](rig, "get_project_list", `{}`).Total; projects < 500 {
+		t.Fatalf("only %d projects", projects)
+	}
 	all, _ := read()
 	want := slices.DeleteFunc(all, func(key string) bool { return strings.HasPrefix(key, demo.SecretProject) })
 	rig.Allow(settings.Hidden, demo.SecretProjectID)
@@ -148,7 +151,6 @@ func TestHundredsOfProjectsFitTheAddress(t *testing.T) {
 				t.Fatalf("%s has a query of %d bytes", request.Path, length)
 			}
 		}
-		t.Logf("%d requests", rig.Stats().Requests)
 	}
 	if text := rig.OK("get_issues", `{"group_by":"project"}`) + rig.OK("get_documents", `{}`); strings.Contains(text, demo.SecretProject) {
 		t.Errorf("a hidden project is shown: %s", text)
