@@ -60,7 +60,7 @@ func (s *Session) DocumentRef(typed string) (string, error) {
 		id = link.ID
 	}
 	if !IsDocumentID(id) {
-		return "", Errorf(BadInput, "That names no single document. Pass its URL or its id of 32 hex digits.")
+		return "", Errorf(BadInput, "That names no single document. Pass its URL or its id of 32 hex digits, or PROJECT/title.")
 	}
 	return id, nil
 }

@@ -13,6 +13,7 @@ import (
 )
 
 func TestFirstGuessesGiveWhatExactInputDoes(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	host := backlog.Host(rig.URL)
 	document := catalogtest.Get[struct{ Documents []struct{ ID, Title string } }](rig, "get_documents", `{"project":"APP"}`).Documents[0]
@@ -46,6 +47,7 @@ func TestFirstGuessesGiveWhatExactInputDoes(t *testing.T) {
 }
 
 func TestTwoEntriesForOneCustomFieldMustBothFit(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	for arguments, want := range map[string]string{
 		`[{"name":"Platforms","value":"iOS"},{"name":"Platforms","value":"Android"}]`:  "[APP-7 APP-3]",
@@ -62,6 +64,7 @@ func TestTwoEntriesForOneCustomFieldMustBothFit(t *testing.T) {
 }
 
 func TestPullRequestsWithoutAnAssignee(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	catalogtest.ActAs(t, rig, demo.APIKey, "POST", "/projects/APP/git/repositories/mobile-app/pullRequests", "summary", "For anyone", "description", "x", "base", "main", "branch", "anyone")
 	total := func(assignee string) int {
@@ -75,6 +78,7 @@ func TestPullRequestsWithoutAnAssignee(t *testing.T) {
 }
 
 func TestGroupsJoinBothLanguagesOfAStandardName(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	for field, name := range map[string]string{"status": "Open", "type": "Bug"} {
 		both := []string{"APP", "SHOP"}
@@ -87,6 +91,7 @@ func TestGroupsJoinBothLanguagesOfAStandardName(t *testing.T) {
 }
 
 func TestAFilteredColumnIsSaidOnceUnlessFieldsAreChosen(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	catalogtest.Contains(t, rig.OK("get_issues", `{"assignee":"me"}`), `"in_every_row":{"assignee":"Mika Tanaka"},"columns":["key","summary","type","status","priority","due_date"]`)
 	catalogtest.Contains(t, rig.OK("get_issues", `{"assignee":"me","fields":"assignee"}`), `["APP-3","Mika Tanaka"]`)
@@ -94,6 +99,7 @@ func TestAFilteredColumnIsSaidOnceUnlessFieldsAreChosen(t *testing.T) {
 }
 
 func TestARowSaysThatItsTextIsCut(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	for length, cut := range map[int]bool{1000: false, 1001: true} {
 		table := catalogtest.SearchIssues(rig, catalogtest.Args{"issues": catalogtest.AddAppTask(t, rig, "description", strings.Repeat("あ", length)), "fields": "description"})
@@ -104,6 +110,7 @@ func TestARowSaysThatItsTextIsCut(t *testing.T) {
 }
 
 func TestDefaultListPagesAreSmall(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{Bulk: 600, Scale: 10})
 	for name, arguments := range map[string]catalogtest.Args{
 		"get_space_activities": {"period": "last 30 days"}, "get_issues": {"project": "BULK", "fields": "description", "assignee": "me"},
@@ -119,6 +126,7 @@ func TestDefaultListPagesAreSmall(t *testing.T) {
 }
 
 func TestAnEmptyRecordIsABadReply(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][3]string{
 		{"/issues/*", "get_issue", `{"issue":"APP-3"}`}, {"/issues/*", "get_issue_context", `{"backlog_url":"APP-3"}`},
 		{"/wikis/*", "get_wiki", `{"wiki":"5010001"}`}, {"/documents/*", "get_document", `{"document":"APP/Onboarding"}`},
@@ -133,6 +141,7 @@ func TestAnEmptyRecordIsABadReply(t *testing.T) {
 }
 
 func TestCommentsStartAtTheOneInTheURL(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	type thread struct{ Comments []struct{ ID int64 } }
 	all := catalogtest.Get[thread](rig, "get_issue_comments", `{"issue":"APP-3"}`).Comments

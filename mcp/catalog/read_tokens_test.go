@@ -13,6 +13,7 @@ import (
 )
 
 func TestToolListTokens(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	for level, most := range map[settings.Level]int{settings.Read: 3200, settings.Write: 6000} {
 		rig.Allow(level)
@@ -35,6 +36,7 @@ func TestToolListTokens(t *testing.T) {
 
 // nulab is what Nulab's server 0.20.4 gives for each job in its leanest mode, on data of the same shape.
 func TestResultTokensOfEverydayJobs(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{Bulk: 600})
 	rig.Allow(settings.Write)
 	open := catalogtest.SearchIssues(rig, `{"project":"BULK","status":"not closed","limit":10}`).Keys()
@@ -63,6 +65,7 @@ func TestResultTokensOfEverydayJobs(t *testing.T) {
 }
 
 func TestTokensOfFiftyDefaultRows(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{Bulk: 600})
 	// The goal is 2,000. BULK's Japanese rows miss it: their values alone are 1,840 tokens.
 	for project, most := range map[string]int{demo.AppProject: 2000, demo.BulkProject: 2400} {

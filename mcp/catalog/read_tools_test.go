@@ -40,6 +40,7 @@ func namesSecret(text string) bool {
 }
 
 func TestNoReadShowsAHiddenProject(t *testing.T) {
+	t.Parallel()
 	for how, hide := range map[string]func(*testing.T, *catalogtest.Rig){
 		"settings":    func(_ *testing.T, rig *catalogtest.Rig) { rig.Allow(settings.Hidden, demo.SecretProjectID) },
 		"environment": func(_ *testing.T, rig *catalogtest.Rig) { rig.Env["BACKLOG_MCP_PROJECTS"] = "APP,SHOP,OLD" },
@@ -66,6 +67,7 @@ func TestNoReadShowsAHiddenProject(t *testing.T) {
 }
 
 func TestAHiddenIssueReadsLikeAMissingOne(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	rig.Allow(settings.Hidden, demo.SecretProjectID)
 	for _, call := range []readCall{
@@ -87,6 +89,7 @@ func TestAHiddenIssueReadsLikeAMissingOne(t *testing.T) {
 }
 
 func TestAChangeLogDoesNotNameAHiddenIssue(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	rig.Allow(settings.Hidden, demo.SecretProjectID)
 	rig.Inject(demo.Fault{Path: "/issues/*/comments", Status: 200, Body: `[{"id":1,"changeLog":[
@@ -117,6 +120,7 @@ var everydayReads = []struct {
 }
 
 func TestWarmReadsSendNoLookUps(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	for _, call := range everydayReads {
 		rig.OK(call.tool, call.arguments)
@@ -129,6 +133,7 @@ func TestWarmReadsSendNoLookUps(t *testing.T) {
 }
 
 func TestReadsReportFaultsAndNeverTheKey(t *testing.T) {
+	t.Parallel()
 	for wanted, fault := range map[string]demo.Fault{
 		"does not allow": {Status: 403},
 		"gateway":        {Kind: demo.EchoHTML, Status: 403},
@@ -147,12 +152,14 @@ func TestReadsReportFaultsAndNeverTheKey(t *testing.T) {
 }
 
 func TestAReadWaitsOutAShortRateLimit(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	rig.Inject(demo.Fault{Path: "/issues", Kind: demo.RateLimited, Times: 1})
 	catalogtest.WantEachOnce(t, catalogtest.SearchIssues(rig, `{"project":"APP"}`).Keys(), 18)
 }
 
 func TestReadsPickOneOfSeveralSpaces(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	second := rig.AddSpace(demo.Options{Bulk: 10})
 	rig.Fails("get_issues", `{}`, "space")
@@ -162,6 +169,7 @@ func TestReadsPickOneOfSeveralSpaces(t *testing.T) {
 }
 
 func TestDefaultPagesAreSmall(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{Bulk: 200, Scale: 40})
 	catalogtest.NotifyMe(t, rig, 100)
 	for _, call := range []readCall{

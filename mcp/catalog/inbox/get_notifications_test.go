@@ -35,6 +35,7 @@ func openNotifications(t *testing.T, rig *catalogtest.Rig, ids []int64) {
 }
 
 func TestNotificationsHaveEnoughToTriage(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	text := rig.OK("get_notifications", `{}`)
 	catalogtest.Contains(t, text, `"total":11,"badge":8`,
@@ -49,6 +50,7 @@ func TestNotificationsHaveEnoughToTriage(t *testing.T) {
 }
 
 func TestAPullRequestNotificationFindsItsRepository(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	listed := catalogtest.ActAs(t, rig, demo.APIKey, "GET", "/notifications", "count", 100)
 	rig.Inject(demo.Fault{Path: "/notifications", Status: 200, Body: strings.ReplaceAll(string(listed), `"repository":`, `"other":`)})
@@ -56,6 +58,7 @@ func TestAPullRequestNotificationFindsItsRepository(t *testing.T) {
 }
 
 func TestUnreadNotificationsAreFoundBehindReadOnes(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	catalogtest.NotifyMe(t, rig, 350)
 	ids := inboxIDs(catalogtest.FollowNext[inboxPart](t, rig, "get_notifications", catalogtest.Args{})...)
@@ -77,6 +80,7 @@ func TestUnreadNotificationsAreFoundBehindReadOnes(t *testing.T) {
 }
 
 func TestTriagingPageByPageMissesNoNotification(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	catalogtest.NotifyMe(t, rig, 250)
 	var ids []int64

@@ -35,6 +35,7 @@ func (r dailyReport) comments() (comments []string) {
 }
 
 func TestReportsGroupByIssue(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	for arguments, want := range map[string]string{
 		`{"user":"me"}`:      "APP 11 SHOP 1 SECRET 1",
@@ -59,6 +60,7 @@ func TestReportsGroupByIssue(t *testing.T) {
 }
 
 func TestReportsSayWhatHappenedInWords(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	for kind, wanted := range map[string][]string{
 		"issue": {
@@ -78,6 +80,7 @@ func TestReportsSayWhatHappenedInWords(t *testing.T) {
 }
 
 func TestReportsWordIdsAndUnknownEvents(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	const event = `{"id":%d,"type":%d,"project":{"id":101,"projectKey":"APP"},"created":"2026-04-01T00:00:00Z","content":%s}`
 	rig.Inject(demo.Fault{Path: "/space/activities", Status: 200, Body: "[" + fmt.Sprintf(event, 2, 99, `{"name":"Something new"}`) + "," +
@@ -100,6 +103,7 @@ func busySpace(t *testing.T, step time.Duration, count int) *catalogtest.Rig {
 }
 
 func TestAReportKeepsToTheDaysOfTheSpaceHoweverFarBack(t *testing.T) {
+	t.Parallel()
 	rig := busySpace(t, time.Hour, 24*250)
 	for day := 0; day < 250; day += 19 {
 		date := time.Date(2026, 4, 1+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
@@ -119,6 +123,7 @@ func TestAReportKeepsToTheDaysOfTheSpaceHoweverFarBack(t *testing.T) {
 }
 
 func TestALongReportGivesEachEventOnce(t *testing.T) {
+	t.Parallel()
 	rig := busySpace(t, time.Minute, 1600)
 	var comments []string
 	for _, part := range catalogtest.FollowNext[dailyReport](t, rig, "get_space_activities", catalogtest.Args{"period": "2026-04-01"}) {
@@ -134,6 +139,7 @@ func TestALongReportGivesEachEventOnce(t *testing.T) {
 }
 
 func TestOtherToolsTakeWhatAReportNames(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	report := catalogtest.Get[struct{ Items []catalogtest.Args }](rig, "get_space_activities", `{"project":"APP","period":"last 30 days"}`)
 	for _, subject := range []string{"issue", "pull_request", "wiki", "document"} {

@@ -10,6 +10,7 @@ import (
 )
 
 func TestWatchedIssues(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	catalogtest.Contains(t, rig.OK("get_watching_list_items", `{}`), `"total":3`, `"key":"APP-15"`, `"unread":true,"note":"Blocks the release"`)
 	catalogtest.Contains(t, rig.OK("get_watching_list_items", `{"unread":true}`), `"total":2`)
@@ -19,6 +20,7 @@ func TestWatchedIssues(t *testing.T) {
 }
 
 func TestManyWatchedIssuesComeOnceEach(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{Bulk: 230})
 	for n := range 230 {
 		catalogtest.ActAs(t, rig, demo.APIKey, "POST", "/watchings", "issueIdOrKey", fmt.Sprint("BULK-", n+1))

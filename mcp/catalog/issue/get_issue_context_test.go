@@ -53,6 +53,7 @@ func cursorIn(warning string) string {
 }
 
 func TestIssueContextHasEveryPart(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	got := contextOf(rig, demo.ReviewIssue)
 	if family := fmt.Sprint(got.Relationships.Parent, got.Relationships.Children, got.Relationships.Related); family != "&{APP-1} [{APP-4} {APP-5} {APP-6}] [{APP-7} {APP-8}]" {
@@ -83,6 +84,7 @@ func TestIssueContextHasEveryPart(t *testing.T) {
 }
 
 func TestPastedReferencesNameTheSameIssue(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	for name, argument := range map[string]string{"get_issue_context": "backlog_url", "get_issue": "issue", "get_issue_comments": "issue"} {
 		want := rig.OK(name, catalogtest.Args{argument: "APP-3"})
@@ -102,6 +104,7 @@ func TestPastedReferencesNameTheSameIssue(t *testing.T) {
 }
 
 func TestAURLThatIsNoIssueOfTheSpaceSendsNothing(t *testing.T) {
+	t.Parallel()
 	rig, other := catalogtest.Start(t, demo.Options{}), "https://other.backlog.example/view/APP-3"
 	for _, url := range []string{other, rig.URL + "/issues/APP-3", rig.URL + "/projects/APP", rig.URL + "/view/APP-3/more", strings.Replace(rig.URL, "http:", "https:", 1) + "/view/APP-3"} {
 		rig.Fails("get_issue_context", catalogtest.Args{"backlog_url": url}, "URL")
@@ -112,6 +115,7 @@ func TestAURLThatIsNoIssueOfTheSpaceSendsNothing(t *testing.T) {
 }
 
 func TestAFailedPartMakesTheContextPartial(t *testing.T) {
+	t.Parallel()
 	for path, warning := range map[string]string{
 		"/issues/*/comments": "Comments could not be read", "/issues/*/relatedIssues": "Related issues are missing",
 		"/issues": "Children are missing", "/issues/1*": "The parent is missing", "/space": "times are in UTC",
@@ -127,6 +131,7 @@ func TestAFailedPartMakesTheContextPartial(t *testing.T) {
 }
 
 func TestContextOfABacklogThatCannotCountChildren(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	rig.Inject(demo.Fault{Path: "/issues/APP-3", Times: 1, Status: 400, Body: `{"errors":[{"message":"error.unknownParameter : expand[]","code":7}]}`})
 	if got := contextOf(rig, "APP-3"); len(got.Relationships.Children) != 3 || got.Retrieval.Partial {
@@ -135,6 +140,7 @@ func TestContextOfABacklogThatCannotCountChildren(t *testing.T) {
 }
 
 func TestALongThreadIsReadToItsEnd(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{Scale: 4})
 	got := contextOf(rig, demo.LongThreadIssue)
 	if len(got.Comments) <= 200 || !got.Retrieval.CommentsTruncated || !got.Retrieval.Partial {
@@ -175,6 +181,7 @@ func wantBuilds(t *testing.T, comments []issueComment, first, last int) {
 }
 
 func TestCommentsFromTheStartOrOnlyTheNewest(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{Scale: 3})
 	const total = 3 * demo.LongThreadComments
 	for last, first := range map[int]int{0: 1, 3: total - 2, 100: total - 99, 500: total - 499, 5000: 1} {
@@ -189,6 +196,7 @@ func TestCommentsFromTheStartOrOnlyTheNewest(t *testing.T) {
 }
 
 func TestTheLongestTextsComeWholeInParts(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	var text strings.Builder
 	for n := range 2000 {
@@ -218,6 +226,7 @@ func TestTheLongestTextsComeWholeInParts(t *testing.T) {
 }
 
 func TestMoreChildrenThanFitAreNamedInAWarning(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	for range 150 {
 		catalogtest.AddAppTask(t, rig, "parentIssueId", demo.ReviewIssueID)
@@ -230,6 +239,7 @@ func TestMoreChildrenThanFitAreNamedInAWarning(t *testing.T) {
 }
 
 func TestIssueAloneNamesItsParent(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	catalogtest.Contains(t, rig.OK("get_issue", `{"issue":"APP-4"}`), `"parent":"APP-3"`, `"resolution":"Fixed"`, `"actual_hours":5.5`, `"url":"`+rig.URL+`/view/APP-4"`)
 }

@@ -11,6 +11,7 @@ import (
 )
 
 func TestIssueFiltersFindExactlyTheirMatches(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	custom := func(name, value string) string {
 		return fmt.Sprintf(`{"project":"APP","custom_fields":[{"name":%q,"value":%s}]}`, name, value)
@@ -72,6 +73,7 @@ func TestIssueFiltersFindExactlyTheirMatches(t *testing.T) {
 }
 
 func TestIssueSearchRefusesWhatItCannotApply(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	for arguments, wanted := range map[string][]string{
 		`{"projectKey":"APP"}`:                                    {"projectKey", "project,"},
@@ -96,6 +98,7 @@ func TestIssueSearchRefusesWhatItCannotApply(t *testing.T) {
 }
 
 func TestLooseTypesGiveTheSameIssues(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	want := rig.OK("get_issues", `{"project":["APP"],"limit":5}`)
 	for _, arguments := range []string{`{"project":"APP","limit":"5"}`, `{"project":"[\"APP\"]","limit":5.0}`, `{"project":" ａｐｐ ","limit":"５","wait_for_previous":true}`} {
@@ -106,6 +109,7 @@ func TestLooseTypesGiveTheSameIssues(t *testing.T) {
 }
 
 func TestIssueColumnsAndOrder(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	for arguments, want := range map[string]string{
 		`{"issues":"APP-7"}`: `{"total":1,"columns":["key","summary","type","status","priority","assignee","due_date"],"issues":[["APP-7","The cart is emptied on sign-out","Bug","Open","Normal","Mika Tanaka","` + catalogtest.TokyoDay(-2) + `"]]}`,
@@ -124,6 +128,7 @@ func TestIssueColumnsAndOrder(t *testing.T) {
 }
 
 func TestAListFilterThatBacklogIgnoresStillFilters(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	everything := catalogtest.ActAs(t, rig, demo.APIKey, "GET", "/issues", "projectId[]", demo.AppProjectID, "count", 100)
 	rig.Inject(demo.Fault{Path: "/issues", Status: 200, Body: string(everything)})
@@ -135,6 +140,7 @@ func TestAListFilterThatBacklogIgnoresStillFilters(t *testing.T) {
 }
 
 func TestANameMadeAMomentAgoIsFound(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	rig.OK("get_issues", `{"project":"APP","category":"iOS"}`)
 	catalogtest.ActAs(t, rig, demo.AdminAPIKey, "POST", "/projects/APP/categories", "name", "Watch")
@@ -142,6 +148,7 @@ func TestANameMadeAMomentAgoIsFound(t *testing.T) {
 }
 
 func TestSearchAcrossManyProjectsDoesNotAskEach(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{Scale: 10})
 	table := catalogtest.SearchIssues(rig, `{"assignee":"me","status":"not closed"}`)
 	if got := slices.Sorted(slices.Values(table.Keys())); !slices.Equal(got, catalogtest.SpelledKeys("APP 3 7 11 12 18 SHOP 1 5 SECRET 1 2")) || rig.Stats().Requests > 8 {
@@ -150,6 +157,7 @@ func TestSearchAcrossManyProjectsDoesNotAskEach(t *testing.T) {
 }
 
 func TestPagingGivesEachOf6000IssuesOnce(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{Bulk: 6000})
 	for _, arguments := range []catalogtest.Args{{}, {"limit": 6000, "sort": "priority", "fields": "status"}} {
 		arguments["project"] = demo.BulkProject
@@ -164,6 +172,7 @@ func TestPagingGivesEachOf6000IssuesOnce(t *testing.T) {
 }
 
 func TestPagingAFilterThatBacklogLacksKeepsItsTotal(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{Bulk: 300})
 	var keys []string
 	for _, table := range catalogtest.FollowNext[catalogtest.IssueTable](t, rig, "get_issues", catalogtest.Args{"project": "BULK", "start_date": "none", "limit": 70}) {
@@ -175,6 +184,7 @@ func TestPagingAFilterThatBacklogLacksKeepsItsTotal(t *testing.T) {
 }
 
 func TestPagingLosesNoIssueWhileOthersComeAndGo(t *testing.T) {
+	t.Parallel()
 	for _, sort := range []string{"", "created asc", "due_date", "updated"} {
 		t.Run(sort, func(t *testing.T) {
 			rig := catalogtest.Start(t, demo.Options{Bulk: 400})

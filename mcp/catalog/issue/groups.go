@@ -21,7 +21,6 @@ const maxGroupFields = 3
 
 type issueGroups struct {
 	issueTotal
-	hourSums
 	// Sums has the total of each custom field that fields names.
 	Sums map[string]float64 `json:"sums,omitempty"`
 	// WithoutParents has each sum again, for the issues that have no child among the matches.
@@ -31,11 +30,6 @@ type issueGroups struct {
 	Next           string             `json:"next,omitempty"`
 	// projects has the id of each that an issue may have been counted in.
 	projects map[int64]bool
-}
-
-type hourSums struct {
-	EstimatedHours *float64 `json:"estimated_hours,omitempty"`
-	ActualHours    *float64 `json:"actual_hours,omitempty"`
 }
 
 // groupKey has one single value for each field. People stay whole, so that namesakes stay apart.

@@ -14,15 +14,16 @@ import (
 )
 
 func TestIssueGroups(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	for arguments, wanted := range map[string][]string{
 		`{"milestone":"Sprint 12","group_by":"status"}`: {
-			`"total":12,`, `"estimated_hours":120,"actual_hours":31.5`,
+			`"total":12,"estimated_hours":120,"actual_hours":31.5`,
 			`[["In Progress",4,78,7],["Open",3,9,0],["Closed",2,8,7.5],["In Review",2,22,15.5],["Resolved",1,3,1.5]]`,
 		},
 		`{"project":"SHOP","group_by":"assignee"}`:                                   {`["Mika Tanaka",2,14,4.5]`, `["佐藤 健 (id 410011)",1,4,0]`, `["佐藤 健 (id 410012)",1,6,0]`},
 		`{"milestone":"Sprint 13","group_by":"assignee"}`:                            {`[null,2,13,0]`},
-		`{"issues":"APP-3","group_by":"category"}`:                                   {`"total":1,`, `"estimated_hours":12,`, `["Android",1,12,10.5],["iOS",1,12,10.5]`, "counts in each"},
+		`{"issues":"APP-3","group_by":"category"}`:                                   {`"total":1,"estimated_hours":12,`, `["Android",1,12,10.5],["iOS",1,12,10.5]`, "counts in each"},
 		`{"project":"APP","group_by":["type","Severity"]}`:                           {`["Bug","Minor",3,13,6.5]`},
 		`{"project":"APP","group_by":"parent"}`:                                      {`["APP-3",3,12,5.5]`, `["APP-1",2,28,29]`},
 		`{"project":["APP","SHOP"],"group_by":["project","status"]}`:                 {`["APP","Resolved",`, `["APP","Open",`, `["SHOP","未対応",`},
@@ -40,6 +41,7 @@ func TestIssueGroups(t *testing.T) {
 }
 
 func TestGroupsSumEveryPage(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{Bulk: 750})
 	want, got := map[any][3]float64{}, map[any][3]float64{}
 	for offset := 0; offset < 750; offset += 100 {
@@ -60,6 +62,7 @@ func TestGroupsSumEveryPage(t *testing.T) {
 }
 
 func TestGroupsSayWhenTheRateLimitStopsThem(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{Bulk: 600})
 	rig.Inject(demo.Fault{Path: "/issues", Skip: 3, Kind: demo.RateLimited, Wait: 5 * time.Minute})
 	table := catalogtest.SearchIssues(rig, `{"project":"BULK","group_by":"status"}`)
@@ -70,6 +73,7 @@ func TestGroupsSayWhenTheRateLimitStopsThem(t *testing.T) {
 }
 
 func TestGroupsSpendNoSpareSearchOfAFreePlan(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{RateLimits: demo.RateLimits{Search: 15}})
 	rig.OK("get_issues", `{"project":"APP"}`)
 	rig.ResetRequests()

@@ -20,11 +20,14 @@ const defaultIssueLimit = 50
 
 // issueTotal is how many issues match, as far as that is known.
 type issueTotal struct {
-	Total        *int   `json:"total,omitempty"`
-	TotalAtLeast *int   `json:"total_at_least,omitempty"`
-	Partial      bool   `json:"partial,omitempty"`
-	Warning      string `json:"warning,omitempty"`
-	Note         string `json:"note,omitempty"`
+	Total        *int `json:"total,omitempty"`
+	TotalAtLeast *int `json:"total_at_least,omitempty"`
+	// The hours are summed only for groups.
+	EstimatedHours *float64 `json:"estimated_hours,omitempty"`
+	ActualHours    *float64 `json:"actual_hours,omitempty"`
+	Partial        bool     `json:"partial,omitempty"`
+	Warning        string   `json:"warning,omitempty"`
+	Note           string   `json:"note,omitempty"`
 }
 
 func newIssueTotal(query *search.Query, outcome search.Outcome) issueTotal {

@@ -41,6 +41,7 @@ func wantSorted(t *testing.T, rig *catalogtest.Rig, project, field, direction st
 }
 
 func TestEmptyValuesSortLast(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{Bulk: 700})
 	for project, fields := range map[string][]string{
 		"APP":  {"due_date", "start_date", "assignee", "milestone", "estimated_hours", "Story points", "Found on"},
@@ -59,6 +60,7 @@ func TestEmptyValuesSortLast(t *testing.T) {
 }
 
 func TestHighPriorityIsGreatestWhicheverWayBacklogSorts(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{Bulk: 450})
 	reversed := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if query := r.URL.Query(); query.Get("sort") == "priority" {

@@ -11,18 +11,20 @@ import (
 )
 
 func TestGetDocument(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	whole := []string{"Session refresh design", "starts the refresh", "sequence.txt", "waiting requests", `"reply":true`, `"version":"v`}
 	catalogtest.RunCases(t, rig, "get_document", []catalogtest.Case{
 		{Args: `{"document":"$URL/document/APP/` + demo.DesignDocumentID + `"}`, Has: whole, Lacks: []string{"@"}},
 		{Args: `{"document":" ` + strings.ToUpper(demo.DesignDocumentID) + `"}`, Has: whole},
-		{Args: `{"document":"$URL/document/APP"}`, Fails: true, Has: []string{"get_documents"}},
+		{Args: `{"document":"$URL/document/APP"}`, Fails: true, Has: []string{"PROJECT/title"}},
 	})
 	rig.Inject(demo.Fault{Path: "/documents/*/comments", Status: http.StatusForbidden})
 	catalogtest.Contains(t, rig.OK("get_document", catalogtest.Args{"document": demo.DesignDocumentID}), "starts the refresh", "comments could not be read")
 }
 
 func TestLongDocumentAndCommentsComeWholeInParts(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	body, remark := strings.Repeat("決済の手順を確認する。\n", 4000)+"以上", strings.Repeat("賛成です。", 6000)
 	catalogtest.ActAs(t, rig, demo.APIKey, "PATCH", "/documents/"+demo.DesignDocumentID+"/content", "content", body)
@@ -47,6 +49,7 @@ func TestLongDocumentAndCommentsComeWholeInParts(t *testing.T) {
 }
 
 func TestGetDocuments(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	catalogtest.RunCases(t, rig, "get_documents", []catalogtest.Case{
 		{Args: `{"project":"APP"}`, Has: []string{`"total":3`, "Onboarding"}, Lacks: []string{"Old roadmap", "議事録"}},

@@ -12,6 +12,7 @@ import (
 )
 
 func TestGetWiki(t *testing.T) {
+	t.Parallel()
 	release := []string{`"name":"Development/Release checklist"`, "Halt the rollout", `"version":"v`, `"text_format":"markdown"`, `"tags":["process"]`, "store-text.txt"}
 	catalogtest.RunCases(t, catalogtest.Start(t, demo.Options{}), "get_wiki", []catalogtest.Case{
 		{Args: fmt.Sprintf(`{"wiki":%d}`, demo.ReleaseWikiID), Has: release},
@@ -30,6 +31,7 @@ func TestGetWiki(t *testing.T) {
 }
 
 func TestLongWikiComesWholeInParts(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	parts := catalogtest.FollowNext[catalogtest.PagePart](t, rig, "get_wiki", catalogtest.Args{"wiki": demo.LongWikiID})
 	var whole string
@@ -49,6 +51,7 @@ func TestLongWikiComesWholeInParts(t *testing.T) {
 }
 
 func TestWikiHistoryListsEachRevisionOnceWithItsDiff(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	const last = 60
 	for revision := 2; revision <= last; revision++ {
@@ -74,6 +77,7 @@ func TestWikiHistoryListsEachRevisionOnceWithItsDiff(t *testing.T) {
 }
 
 func TestGetWikiPages(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	catalogtest.RunCases(t, rig, "get_wiki_pages", []catalogtest.Case{
 		{Args: `{"project":"app"}`, Has: []string{`"total":4`, "Scratch", `"tags":["meeting"]`}, Lacks: []string{"運用", `"project"`}},

@@ -11,6 +11,7 @@ import (
 )
 
 func TestProjectHasAllThatAWriteNeeds(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	catalogtest.Contains(t, rig.OK("get_project", `{"project":"mobile app"}`),
 		`"text_format":"markdown"`, `"In Review"`, `"types":["Task","Bug","Request","Other"]`, `"priorities":["High","Normal","Low"]`, `"Won't Fix"`, `"Priya Nair"`,
@@ -24,6 +25,7 @@ func TestProjectHasAllThatAWriteNeeds(t *testing.T) {
 }
 
 func TestAProjectWithYearsOfMilestonesIsPaged(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	for n := range 600 {
 		catalogtest.ActAs(t, rig, demo.AdminAPIKey, "POST", "/projects/APP/versions", "name", fmt.Sprint("第", n, "週"), "description", strings.Repeat("改善", 20))
@@ -41,6 +43,7 @@ func TestAProjectWithYearsOfMilestonesIsPaged(t *testing.T) {
 }
 
 func TestProjectListShowsAccess(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	rig.Allow(settings.Ask, demo.JapaneseProjectID)
 	catalogtest.Contains(t, rig.OK("get_project_list", `{}`), `"total":4`, `"name":"通販サイト刷新","access":"ask"`, `"name":"Old Website","access":"read","archived":true`)

@@ -10,11 +10,13 @@ import (
 )
 
 func TestMyselfTellsWhoWhereAndWhen(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	catalogtest.Contains(t, rig.OK("get_myself", `{}`), `"name":"Mika Tanaka"`, `"role":"member"`, `"now":"`+catalogtest.TokyoDay(0), `"timezone":"Asia/Tokyo"`, demo.SpaceName)
 }
 
 func TestUsersAreListedForAnyRole(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	for arguments, wanted := range map[string][]string{
 		`{}`:                                   {`"total":10`, "山田 花子", "Priya Nair"},

@@ -24,6 +24,7 @@ type pullPart struct {
 }
 
 func TestGetPullRequest(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	whole := []string{`"pull_request":"APP/mobile-app#2"`, "APP-3/single-refresh", "The cart is not handled", `"issue":{"key":"APP-3"`, `"file":"ios/Session/TokenStore.swift","line":"42"`, "test-output.txt"}
 	catalogtest.RunCases(t, rig, "get_pull_request", []catalogtest.Case{
@@ -44,6 +45,7 @@ func TestGetPullRequest(t *testing.T) {
 }
 
 func TestPullRequestTakesOneRoundTrip(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	commentsAsked := make(chan struct{})
 	rig.Inject(demo.Fault{Path: appPulls + "/2/comments", Kind: demo.Hook, Times: 1, Before: func() { close(commentsAsked) }})
@@ -60,6 +62,7 @@ func TestPullRequestTakesOneRoundTrip(t *testing.T) {
 }
 
 func TestLongPullRequestComesWholeInParts(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	description := strings.Repeat("変更点を説明します。\n", 5000)
 	catalogtest.ActAs(t, rig, demo.APIKey, "POST", appPulls, "summary", "Long", "description", description, "base", "main", "branch", "long", "issueId", demo.ReviewIssueID)
@@ -87,6 +90,7 @@ func TestLongPullRequestComesWholeInParts(t *testing.T) {
 }
 
 func TestGetPullRequests(t *testing.T) {
+	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
 	catalogtest.RunCases(t, rig, "get_pull_requests", []catalogtest.Case{
 		{Args: `{"project":"APP"}`, Has: []string{`"total":3`, "mobile-app#1", `"issue":"APP-3"`}},
