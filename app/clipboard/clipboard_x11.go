@@ -8,6 +8,8 @@ import (
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
+
+	"backlog-mcp/internal/safe"
 )
 
 // maxSize is the most that one X request carries, in bytes.
@@ -29,7 +31,7 @@ func Write(text string) error {
 		conn.Close()
 		return err
 	}
-	go owner.serve()
+	safe.Go(owner.serve)
 	return nil
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"backlog-mcp/assets"
+	"backlog-mcp/internal/safe"
 	"backlog-mcp/settings/keychain"
 )
 
@@ -54,7 +55,7 @@ func New(ctx context.Context, appName string) *Notifier {
 	signals := make(chan *dbus.Signal, 16)
 	bus.Signal(signals)
 	_ = bus.AddMatchSignal(dbus.WithMatchInterface(service)) // without it, only clicks are lost
-	go n.listen(signals)
+	safe.Go(func() { n.listen(signals) })
 	return n
 }
 
@@ -136,7 +137,7 @@ func (n *Notifier) listen(signals <-chan *dbus.Signal) {
 			case signal.Name == service+".NotificationClosed":
 				delete(n.shown, topic)
 			case signal.Name == service+".ActionInvoked" && note.clicked != nil:
-				go note.clicked()
+				safe.Go(note.clicked)
 			}
 		}
 		n.mu.Unlock()

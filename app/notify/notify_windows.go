@@ -8,6 +8,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"backlog-mcp/internal/safe"
 )
 
 // The window class, icon and message that fyne.io/systray registers.
@@ -99,7 +101,7 @@ func (n *Notifier) attach() {
 	listener := windows.NewCallback(func(window, message, wParam, lParam uintptr) uintptr {
 		clicked, _ := n.clicked.Load().(func())
 		if message == trayMessage && lParam == ninBalloonUserClick && clicked != nil {
-			go clicked()
+			safe.Go(clicked)
 		}
 		result, _, _ := callWindowProc.Call(usual, window, message, wParam, lParam)
 		return result

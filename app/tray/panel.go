@@ -9,6 +9,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"backlog-mcp/internal/safe"
 	"backlog-mcp/settings/keychain"
 )
 
@@ -41,14 +42,14 @@ func (t *tray) watchPanel() bool {
 	bus.Signal(signals)
 	_ = bus.AddMatchSignal(dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, panelService))
 	t.hasIcon = hasPanel(bus)
-	go func() {
+	safe.Go(func() {
 		for signal := range signals {
 			if signal.Name == "org.freedesktop.DBus.NameOwnerChanged" {
 				t.panelChanged(hasPanel(bus))
 			}
 		}
 		t.panelChanged(false)
-	}()
+	})
 	return true
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"backlog-mcp/app/state"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/activity"
 )
 
@@ -38,7 +39,7 @@ func (m *menu) add(parent *systray.MenuItem, current func() row) *systray.MenuIt
 		shown = current()
 		return appearance{shown.label, shown.action != nil}
 	}, func(now appearance) { relabel(item, now.label, now.enabled) })
-	go func() {
+	safe.Go(func() {
 		for range item.ClickedCh {
 			m.tray.Loop.Post(func() {
 				if shown.action != nil {
@@ -46,7 +47,7 @@ func (m *menu) add(parent *systray.MenuItem, current func() row) *systray.MenuIt
 				}
 			})
 		}
-	}()
+	})
 	return item
 }
 
