@@ -59,6 +59,15 @@ func TestSearchForms(t *testing.T) {
 		{`"dark mode"`, "18"},
 		{`"mode dark"`, ""},
 		{`mode dark`, "18"},
+		{`「dark mode」`, "18"},
+		{`for: Ken Sato`, "1"},
+		{`for: Mika Tanaka dark mode`, "18"},
+		{`for: me dark`, "18"},
+		{`State: In Review Fix versions: Sprint 12 #Bug`, "3"},
+		{`State: not Closed #Request`, "8 14 18"},
+		{`Due Date: Today 〜 Today`, "12"},
+		{`Due Date: Today .. plus 0d notes`, "12"},
+		{`種別：バグ　かつ　優先度：高`, "3"},
 		{`project: SHOP`, ""},
 		{`状態：処理中、処理済み　種別：バグ`, "11 13"},
 		{`＃未解決　担当者：自分　期限日：今日`, "12"},
@@ -89,6 +98,8 @@ func TestSearchAcrossProjectsAndInOrder(t *testing.T) {
 	r.Allow(settings.Hidden, demo.SecretProjectID)
 	r.gives(withSearch+`return search(null, 'for: me #Unresolved #Bug sort by: {issue id} asc')`, `["APP-3","SHOP-1","APP-7","APP-11"]`)
 	r.gives(withSearch+`return search(null, 'in: SHOP, OLD State: 完了 order by: Due Date desc')`, `["SHOP-6","OLD-1"]`)
+	r.gives(withSearch+`return search('SHOP', '担当者：山田　花子')`, `["SHOP-6"]`)
+	r.throws(withSearch+`search('SHOP', '担当者: 佐藤 健')`, `"佐藤 健" fits more than one`)
 	r.gives(withSearch+`return [search(null, 'KUROFUNE').size, search(null, 'issue id: SECRET-1').size]`, `[0,0]`)
 	r.gives(withSearch+`const found = search('APP', '#APP-3'); return [found.entries().next().value === get('APP-3'), found.isNotEmpty()]`,
 		`[true,true]`)
@@ -102,6 +113,12 @@ func TestSearchNamesWhatItCannotHonour(t *testing.T) {
 		`commented: Today`:                `"commented:" is not supported`,
 		`Board Team: {Sprint 1}`:          `"Board Team:" is not supported`,
 		`#Bug or #Task`:                   `"or" is not supported`,
+		`決済 または 配送`:                       `"or" is not supported`,
+		`not #Resolved`:                   `"not" is not supported`,
+		`status = Open`:                   "comparison",
+		`summary: login*`:                 "wildcard",
+		`Customer: *Foods`:                "wildcard",
+		`login *`:                         "wildcard",
 		`(#Bug)`:                          "parenthesis",
 		`Colour: red`:                     `"Colour" is not supported`,
 		`has: votes`:                      `"has: votes" is not supported`,

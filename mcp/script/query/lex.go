@@ -64,7 +64,24 @@ func lex(query string) ([]token, error) {
 		}
 		tokens = append(tokens, next)
 	}
-	return tokens, nil
+	return tokens, checkWords(tokens)
+}
+
+// checkWords refuses wildcards and comparisons, which would be searched for as text and find nothing.
+func checkWords(tokens []token) error {
+	isRangeAt := func(i int) bool { return i >= 0 && i < len(tokens) && tokens[i].kind == rangeToken }
+	for i, each := range tokens {
+		if each.kind != wordToken || isRangeAt(i-1) || isRangeAt(i+1) {
+			continue
+		}
+		switch word := text.Tidy(each.text); {
+		case strings.Trim(word, "*") != word:
+			return unsupported("The wildcard in "+quoted(word), "Leave it out: Backlog also finds parts of words.")
+		case isAnyOf(word, "=", "!=", "<", "<=", ">", ">="):
+			return unsupported("The comparison "+quoted(word), "Write State: Open, State: -Open or Due Date: * .. Today.")
+		}
+	}
+	return nil
 }
 
 func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B' }
@@ -88,6 +105,8 @@ func (l *lexer) next() (token, error) {
 		return l.enclosed(bracedToken, '}')
 	case '"':
 		return l.enclosed(quotedToken, '"')
+	case '「':
+		return l.enclosed(quotedToken, '」')
 	case '}':
 		return token{}, mistake("A } has no { before it.")
 	case '(', ')':

@@ -74,7 +74,7 @@ func parse(query string, isName func(string) bool) ([]term, error) {
 	p := parser{tokens: tokens, isName: isName}
 	var terms []term
 	for len(p.tokens) > 0 {
-		afterAnd := len(terms) > 0 && p.skipWord("and")
+		afterAnd := len(terms) > 0 && p.skipWord("and", "かつ")
 		next, err := p.term()
 		if err != nil {
 			return nil, err
@@ -138,8 +138,11 @@ func (p *parser) term() (term, error) {
 		values, err := p.values(name)
 		return term{kind: attributeTerm, attribute: name, values: values}, err
 	}
-	if p.skipWord("or") {
+	if p.skipWord("or", "または") {
 		return term{}, unsupported(`"or"`, "List one attribute's alternatives with commas, or search twice.")
+	}
+	if p.isNegationAhead() {
+		return term{}, unsupported(`"not"`, "Put a minus before the value, as in State: -Closed.")
 	}
 	switch first := p.peek(0); first.kind {
 	case wordToken, bracedToken, quotedToken:
@@ -153,8 +156,18 @@ func (p *parser) term() (term, error) {
 	case endToken:
 		return term{}, mistake(`The query ends with "and".`)
 	default:
-		return term{}, mistake("%s is out of place. To search for it, put it in quotes.", quoted(first.text))
+		return term{}, mistake("%s is out of place. Put a name with spaces in braces, and text to search for in quotes.", quoted(first.text))
 	}
+}
+
+// isNegationAhead tells `not #Resolved` and `not State: Open` from the word in `does not start`.
+func (p *parser) isNegationAhead() bool {
+	rest := *p
+	if !rest.skipWord("not") {
+		return false
+	}
+	_, length := rest.attributeAhead()
+	return length > 0 || rest.peek(0).kind == hashToken
 }
 
 func (p *parser) values(attribute string) ([]value, error) {
@@ -200,9 +213,9 @@ func (p *parser) joinFieldName() {
 
 func (p *parser) direction() string {
 	switch {
-	case p.skipWord("asc", "昇順"):
+	case p.skipWord("asc", "ascending", "昇順"):
 		return "asc"
-	case p.skipWord("desc", "降順"):
+	case p.skipWord("desc", "descending", "降順"):
 		return "desc"
 	}
 	return ""

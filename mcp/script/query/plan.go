@@ -50,19 +50,16 @@ func newPlan(ctx context.Context, session *backlog.Session, projects []string, q
 		return p, err
 	}
 	var conditions []condition
-	for _, each := range terms {
+	for _, each := range p.withWholeValues(ctx, terms) {
 		if each.kind != attributeTerm {
 			if each, err = p.withAttribute(ctx, each); err != nil {
 				return nil, err
 			}
 		}
 		if each.kind == textTerm {
-			err = p.addText(each.values[0].text)
+			p.addText(each.values[0].text)
 		} else {
 			conditions = joined(conditions, each)
-		}
-		if err != nil {
-			return nil, err
 		}
 	}
 	for _, each := range conditions {
@@ -206,10 +203,7 @@ func (p *plan) addProjects(ctx context.Context, terms []term) error {
 }
 
 // addText asks Backlog for the words. Backlog knows no phrases, so we check that several words stand together.
-func (p *plan) addText(words string) error {
-	if strings.HasSuffix(words, "*") {
-		return unsupported("The wildcard in "+quoted(words), "Leave it out: Backlog also finds parts of words.")
-	}
+func (p *plan) addText(words string) {
 	p.addKeyword(words)
 	if len(strings.Fields(words)) > 1 {
 		hasPhrase := func(body string) bool { return contains(body, words) }
@@ -217,7 +211,6 @@ func (p *plan) addText(words string) error {
 			return hasPhrase(c.Summary) || hasPhrase(c.Description) || slices.ContainsFunc(c.comments(), hasPhrase)
 		})
 	}
-	return nil
 }
 
 func (p *plan) addKeyword(words string) {
