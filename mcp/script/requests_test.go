@@ -111,6 +111,13 @@ func TestRequestsAndResponses(t *testing.T) {
 	r.gives(s.connect()+`return c.postSync('', null, { type: 'multipart/form-data', parts: [{ name: 'f', fileName: 'a.csv', content: '1,2' }] }).code`, `200`)
 	contains(t, s.take()[0], "multipart/form-data", `filename="a.csv"`, "1,2")
 
+	r.gives(s.connect()+`c.addHeader('content-type', 'application/x-www-form-urlencoded').postSync('', { at: new Date(0) }, { body: '日' });
+		return new http.Response({ code: 200, body: '\uFEFF[1]' }).json()`, `[1]`)
+	s.got("POST /?at=1970-01-01T00%3A00%3A00.000Z application/x-www-form-urlencoded body=%E6%97%A5")
+	r.throws(s.connect()+`c.postSync('', { blocks: [{ type: 'section' }] })`, "blocks is an object", "payload")
+	r.throws(s.connect()+`new http.Connection(ctx.settings.unset).postSync('', null, 'x')`, "that is not set")
+	s.got()
+
 	r.throws(s.connect()+`c.postSync('', null, 'x'); throw new Error('Late')`, "already been sent", "POST to "+s.URL)
 	s.Close()
 	r.gives(s.connect()+`const response = c.getSync(''); return [response.isSuccess, response.code, typeof response.exception]`,
@@ -155,6 +162,13 @@ func TestAReadOnlyToolMayOnlyGetAndHead(t *testing.T) {
 		return ['postSync', 'deleteSync', 'optionsSync', 'putAsync'].map((name) => { try { c[name]('') } catch (error) { return error.code } }) } }`})
 	sameJSON(t, r.OK("t_read", "{}"), `["read_only","read_only","read_only","read_only"]`)
 	s.got("GET /", "HEAD /")
+}
+
+func TestPostingNeedsNoRightToChangeBacklog(t *testing.T) {
+	r := start(t, settings.Read)
+	s := r.allowedService()
+	r.gives(s.connect()+`return c.postSync('', null, get('APP-3').fields.件名.slice(0, 5)).code`, `200`)
+	s.got("POST / text/plain Login")
 }
 
 func TestTheSwitchAndTheProxyApply(t *testing.T) {
@@ -243,7 +257,8 @@ func TestASecretIsFoundNowhere(t *testing.T) {
 		return err
 	}))
 	contains(t, everything, web.Mask, `"secret":"token"`, "is sent in its place")
-	for _, telltale := range []string{"s3cr3t", "hook0123", login[4:16], demo.APIKey} {
+	echoedLogin := base64.StdEncoding.EncodeToString([]byte("GET / Basic " + login))
+	for _, telltale := range []string{"s3cr3t", "hook0123", login[4:16], echoedLogin[24:40], demo.APIKey} {
 		if strings.Contains(everything, telltale) {
 			t.Errorf("%q has leaked", telltale)
 		}

@@ -45,7 +45,9 @@ type Client struct {
 	ReadOnly bool
 	Network  Network
 
-	sent       int
+	sent int
+	// logins are masked like the secrets in them, since a server can encode one a second time.
+	logins     []string
 	transports map[Origin]*http.Transport
 }
 
@@ -95,6 +97,7 @@ func (c *Client) prepare(ctx context.Context, request Request) (_ *http.Request,
 	if err := c.admit(maker.origin); err != nil {
 		return nil, false, err
 	}
+	c.logins = append(c.logins, maker.logins...)
 	return built, len(maker.used) > 0, maker.checkSecrets()
 }
 
@@ -117,7 +120,7 @@ func (c *Client) Do(ctx context.Context, request Request) (Response, error) {
 	if err != nil {
 		return Response{}, err
 	}
-	hide := newMasker(c.Secrets)
+	hide := newMasker(c.Secrets, c.logins...)
 	response, err := c.exchange(built, hasSecret, hide)
 
 	refusal, isRefusal := errors.AsType[refusalError](err)

@@ -27,13 +27,15 @@ const (
 // Each is found in any case, and with any of its characters escaped as in a URL, JSON or HTML.
 type masker []string
 
-func newMasker(secrets map[string]Secret) masker {
-	var sought []string
+func newMasker(secrets map[string]Secret, logins ...string) masker {
+	texts := slices.Clone(logins)
 	for _, secret := range secrets {
-		for _, text := range secretParts(secret.Value) {
-			sought = append(sought, text)
-			sought = append(sought, encodedForms(text)...)
-		}
+		texts = append(texts, secretParts(secret.Value)...)
+	}
+	var sought []string
+	for _, text := range texts {
+		sought = append(sought, text)
+		sought = append(sought, encodedForms(text)...)
 	}
 	slices.Sort(sought)
 	sought = slices.Compact(sought)

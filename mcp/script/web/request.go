@@ -80,6 +80,8 @@ type builder struct {
 	origin  Origin
 	// used are the keys of the secrets that the request carries.
 	used []string
+	// logins are the basic logins that hold a secret, in base64 as they are sent.
+	logins []string
 }
 
 func (b *builder) build(ctx context.Context, request Request) (*http.Request, error) {
@@ -164,10 +166,14 @@ func (b *builder) reveal(value Value) string {
 		b.used = append(b.used, value.Secret)
 		text += b.secrets[value.Secret].Value
 	}
-	if value.IsLogin {
-		return "Basic " + base64.StdEncoding.EncodeToString([]byte(text))
+	if !value.IsLogin {
+		return text
 	}
-	return text
+	login := base64.StdEncoding.EncodeToString([]byte(text))
+	if value.Secret != "" {
+		b.logins = append(b.logins, login)
+	}
+	return "Basic " + login
 }
 
 // encode keeps the script's order, which url.Values would not.

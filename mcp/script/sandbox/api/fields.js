@@ -206,7 +206,7 @@ function standardFields(projectId) {
 
 const CUSTOM_TYPES = { text: TEXT, number: NUMBER, date: DATE, option: CHOICE, options: CHOICE };
 const JAPANESE_NAMES = {
-  状態: 'status', 種別: 'type', 優先度: 'priority', 担当者: 'assignee',
+  件名: 'summary', 詳細: 'description', 状態: 'status', 種別: 'type', 優先度: 'priority', 担当者: 'assignee',
   カテゴリー: 'category', マイルストーン: 'milestone', 発生バージョン: 'version', 完了理由: 'resolution',
   開始日: 'start_date', 期限日: 'due_date', 予定時間: 'estimated_hours', 実績時間: 'actual_hours',
 };

@@ -33,7 +33,10 @@ function valueOf(value, what) {
   }
   if (keyOf(value) !== undefined) return { text: '', secret: keyOf(value) };
   if (value == null) throw new TypeError(`${what} is ${value}. If it comes from a setting, that is not set.`);
-  const text = String(value);
+  const text = value instanceof Date ? value.toISOString() : String(value);
+  if (text === '[object Object]') {
+    throw new TypeError(`${what} is an object, and only text can go there. A payload is the argument after the query.`);
+  }
   warnOfMask(text);
   return { text };
 }
@@ -61,7 +64,10 @@ function partOf({ name, fileName, contentType, content }) {
   return { name: String(name), fileName, contentType, content };
 }
 
-function bodyOf(payload) {
+const declaresForm = ({ name, value }) => /^content-type$/i.test(name) && /x-www-form-urlencoded/i.test(value.text);
+
+function bodyOf(payload, headers) {
+  if (typeof payload === 'object' && headers.some(declaresForm)) return { form: fieldsOf(payload) };
   if (payload.type === 'multipart/form-data' && Array.isArray(payload.parts)) return { parts: payload.parts.map(partOf) };
   const body = typeof payload === 'string' ? payload : JSON.stringify(payload);
   warnOfMask(body);
@@ -69,6 +75,7 @@ function bodyOf(payload) {
 }
 
 function requestOf(connection, timeout, { type, uri, query, payload }) {
+  if (!connection.url && !uri) throw new TypeError('The address is empty. If it comes from a setting, that is not set.');
   const method = String(type).toUpperCase();
   const request = {
     method,
@@ -76,7 +83,7 @@ function requestOf(connection, timeout, { type, uri, query, payload }) {
     address: [valueOf(connection.url ?? '', 'The URL'), valueOf(uri ?? '', 'The URI')],
     headers: connection.headers.map(({ name, value }) => ({ name: String(name), value: valueOf(value, `The header ${name}`) })),
   };
-  if (payload != null && payload !== '') return { ...request, query: fieldsOf(query), ...bodyOf(payload) };
+  if (payload != null && payload !== '') return { ...request, query: fieldsOf(query), ...bodyOf(payload, request.headers) };
   const isForm = method === 'POST' || method === 'PUT';
   return { ...request, [isForm ? 'form' : 'query']: fieldsOf(query) };
 }
@@ -95,7 +102,7 @@ class Response {
   json() {
     if (this.exception) throw new Error(`There is no response to read: ${this.exception}`);
     try {
-      return JSON.parse(this.body);
+      return JSON.parse(this.body.replace(/^\uFEFF/, ''));
     } catch {
       throw new SyntaxError(`The response, with status ${this.code}, is not JSON: ${this.body.slice(0, 200)}`);
     }
