@@ -177,9 +177,9 @@ func threadTime(id int) time.Duration {
 	const ticksPerSecond = 100
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", id))
 	_, afterName, _ := strings.Cut(string(stat), ") ")
-	var user, system time.Duration
+	var user, system int
 	if fields := strings.Fields(afterName); len(fields) > 12 {
 		_, _ = fmt.Sscan(fields[11]+" "+fields[12], &user, &system)
 	}
-	return (user + system) * time.Second / ticksPerSecond
+	return time.Duration(user+system) * time.Second / ticksPerSecond
 }

@@ -210,11 +210,15 @@ func syncIndex(env *environment, host *host.Host, served space.Served, depth ind
 func printIndexStatus(env *environment, host *host.Host, served space.Served) (index.Status, error) {
 	name := backlog.Host(served.URL)
 	status, err := host.Spaces.IndexStatus(env.ctx, served.URL)
-	if err != nil && !errors.Is(err, index.ErrDamaged) {
+	if errors.Is(err, index.ErrDamaged) {
+		env.say("%s: the index was damaged, and has been deleted. `backlog-mcp index sync` builds it again.", name)
+		return index.Status{}, nil
+	}
+	if err != nil {
 		return status, err
 	}
-	if err != nil || status.Checked.IsZero() {
-		env.say("%s: the index is on, and still empty. `backlog-mcp index sync` fills it now.", name)
+	if status.Checked.IsZero() {
+		env.say("%s: the index is on, and still empty. `backlog-mcp index sync` fills it now. %s", name, status.Problem)
 		return status, nil
 	}
 	env.say("%s: the index is on, for %s", name, strings.Join(backlog.Names(status.Projects), ", "))

@@ -76,13 +76,16 @@ func TestAChangeThatBacklogFailedToServeIsFetchedByTheNextCall(t *testing.T) {
 
 func TestAFieldOfAnUnexpectedTypeIsOwnedUpTo(t *testing.T) {
 	t.Parallel()
-	r := emptyRig(t, demo.Options{})
+	r := emptyRig(t, demo.Options{Bulk: 20})
+	r.must(r.Spaces.TurnIndexOn(r.URL, settings.Index{Projects: []int64{demo.BulkProjectID}}))
 	r.SetQuirks(demo.Quirks{HoursAsText: true, NoDocuments: true, NoWikis: true})
 	r.sync(index.Sweep)
 	catalogtest.Contains(t, r.query("SELECT sum(estimated_hours) FROM issues").Index, "estimatedHours")
 	r.SetQuirks(demo.Quirks{})
 	r.sync(index.Sweep)
-	r.wantRows("SELECT count(*) > 0 FROM pages", `[[1]]`)
+	if note := r.query("SELECT 1").Index; strings.Contains(note, "estimatedHours") {
+		t.Errorf("the warning outlasts a clean sweep: %s", note)
+	}
 }
 
 func TestAnIncompleteIndexSaysWhatItLacks(t *testing.T) {
