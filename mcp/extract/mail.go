@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"mime"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/emersion/go-message"
@@ -105,6 +107,19 @@ func (m *mailText) headerText(raw string) string {
 	return decoded
 }
 
+// nameEncoding finds the encoding that starts the value of filename* or filename*0*.
+var nameEncoding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(name\*(?:0\*)?="?)([\w-]+)'`) })
+
+// nameIn returns the file name in a header. The library drops one in
+// any encoding but UTF-8, so it is told that, and the bytes are decoded here.
+func (m *mailText) nameIn(header, parameter string) string {
+	_, parameters, _ := mime.ParseMediaType(nameEncoding().ReplaceAllString(header, "${1}utf-8'"))
+	if declared := nameEncoding().FindStringSubmatch(header); declared != nil {
+		return m.decode([]byte(parameters[parameter]), declared[2])
+	}
+	return m.headerText(parameters[parameter])
+}
+
 // readPart returns the text of a part, and attaches the files in it.
 func (m *mailText) readPart(part *message.Entity, depth int) ([]string, error) {
 	kind, parameters, _ := part.Header.ContentType()
@@ -112,8 +127,11 @@ func (m *mailText) readPart(part *message.Entity, depth int) ([]string, error) {
 		return m.readParts(inner, kind == "multipart/alternative", depth+1)
 	}
 	data, err := io.ReadAll(part.Body)
-	disposition, fileParameters, _ := part.Header.ContentDisposition()
-	name := m.headerText(cmp.Or(fileParameters["filename"], parameters["name"]))
+	disposition, _, _ := part.Header.ContentDisposition()
+	name := m.nameIn(part.Header.Get("Content-Disposition"), "filename")
+	if name == "" {
+		name = m.nameIn(part.Header.Get("Content-Type"), "name")
+	}
 	isBody := disposition != "attachment" && name == ""
 	switch {
 	case isBody && strings.HasPrefix(kind, "text/plain"):

@@ -66,6 +66,18 @@ func TestMail(t *testing.T) {
 	wantAll(t, cut.text+fmt.Sprint(cut.Notes), "添付をご確認ください。", "breaks off")
 }
 
+func TestAttachmentNamesInJapaneseEncodings(t *testing.T) {
+	for _, parameter := range []string{
+		"filename*=shift_jis''%94%5B%95i.csv",
+		"filename*0*=ISO-2022-JP'ja'%1B%24BG%3C;\r\n filename*1*=IJ%1B%28B; filename*2=.csv",
+		"filename*=UTF-8''%E7%B4%8D%E5%93%81.csv",
+		`filename="` + inJIS("納品.csv") + `"`,
+	} {
+		mail := "From: a@example.com\r\nSubject: a\r\nContent-Disposition: attachment; " + parameter + "\r\n\r\na,b"
+		wantAll(t, mustRead(t, Request{Name: "a.eml"}, []byte(mail)).text, "[attachment: 納品.csv (")
+	}
+}
+
 // packedRTF repeats the start of the format's dictionary, and has the rest byte by byte.
 func packedRTF(rest string) []byte {
 	const start = `{\rtf1\ansi`

@@ -272,7 +272,7 @@ func (b *numberFormats) show(section *formatSection, number float64) string {
 	if section.style == 0 {
 		section.style, _ = b.scratch.NewStyle(&excelize.Style{CustomNumFmt: new(forExcelize(section))})
 	}
-	_ = b.scratch.SetCellFloat(sheet, cell, number, -1, 64)
+	_ = b.scratch.SetCellFloat(sheet, cell, section.pastHalfway(number), -1, 64)
 	_ = b.scratch.SetCellStyle(sheet, cell, cell, section.style)
 	text, err := b.scratch.GetCellValue(sheet, cell)
 	if err != nil {
@@ -282,6 +282,32 @@ func (b *numberFormats) show(section *formatSection, number float64) string {
 		section.shown[number] = text
 	}
 	return text
+}
+
+// pastHalfway makes 1.005 into 1.0051 for a format of two places. Excel rounds
+// the decimal digits up, but Excelize rounds the binary number, which is just below.
+func (s *formatSection) pastHalfway(number float64) float64 {
+	if s.has(nfp.TokenTypeDateTimes, nfp.TokenTypeElapsedDateTimes, nfp.TokenTypeExponential, nfp.TokenTypeFraction) {
+		return number
+	}
+	places, isAfterPoint := 0, false
+	for _, token := range s.tokens {
+		switch token.TType {
+		case nfp.TokenTypeDecimalPoint:
+			isAfterPoint = true
+		case nfp.TokenTypePercent:
+			places += 2
+		case nfp.TokenTypeZeroPlaceHolder, nfp.TokenTypeHashPlaceHolder, nfp.TokenTypeDigitalPlaceHolder:
+			if isAfterPoint {
+				places += len(token.TValue)
+			}
+		}
+	}
+	plain := plainNumber(number)
+	if _, decimals, _ := strings.Cut(plain, "."); len(decimals) == places+1 && decimals[places] == '5' {
+		number, _ = strconv.ParseFloat(plain+"1", 64)
+	}
+	return number
 }
 
 // forExcelize spells the Japanese day of the week, aaa, in the way that Excelize knows.

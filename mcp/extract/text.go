@@ -97,9 +97,19 @@ func detectEncoding(data []byte) (name string, isSure bool) {
 		return "", false
 	}
 	best := slices.MinFunc(ranked, func(a, b chardet.Result) int {
-		return cmp.Or(b.Confidence-a.Confidence, slices.Index(guessable, a.Charset)-slices.Index(guessable, b.Charset))
+		return cmp.Or(
+			b.Confidence-a.Confidence,
+			invalidIn(sample, a.Charset)-invalidIn(sample, b.Charset),
+			slices.Index(guessable, a.Charset)-slices.Index(guessable, b.Charset))
 	})
 	return best.Charset, best.Confidence > barelyPossible
+}
+
+// invalidIn counts what one of the guessable encodings cannot read. The detector overlooks that in a short text.
+func invalidIn(sample []byte, encoding string) int {
+	known, _ := htmlindex.Get(encoding)
+	text, _ := known.NewDecoder().Bytes(sample)
+	return bytes.Count(text, []byte("\uFFFD"))
 }
 
 func isBeyondASCII(r rune) bool { return r >= utf8.RuneSelf }

@@ -41,6 +41,7 @@ func TestTextIsTheSameHoweverItWasSaved(t *testing.T) {
 		}
 	}
 	check(prose, japanese.EUCJP)
+	check("障害の報告です。\n", japanese.EUCJP)
 	check(prose, japanese.ISO2022JP)
 	check("", unicode.UTF8)
 }
