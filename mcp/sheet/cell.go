@@ -105,7 +105,7 @@ func (c Cell) content() string {
 // Shows reports whether the cell says no more than a value, as far as a file can carry that.
 // CSV in Shift_JIS has a ? for each character that it lacks, and Backlog's export cannot tell \n from a line break.
 func (c Cell) Shows(value Value) bool {
-	own, other := c.Text(), withLineFeeds(value.text)
+	own, other := composed(c.Text()), composed(withLineFeeds(value.text))
 	if c.kind == extract.NumberCell || c.kind == extract.DateCell {
 		return own == other || value.kind != textValue && c.value == contentOf(value) && !strings.ContainsAny(own, "%:")
 	}

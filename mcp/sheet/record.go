@@ -9,6 +9,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
@@ -41,8 +44,26 @@ func digest(content string) string {
 		}
 		return r
 	}, withLineFeeds(content))
-	sum := sha256.Sum256([]byte(strings.TrimFunc(content, unicode.IsSpace)))
+	sum := sha256.Sum256([]byte(strings.TrimFunc(composed(content), unicode.IsSpace)))
 	return hex.EncodeToString(sum[:digestBytes])
+}
+
+// composed joins a letter and its mark, as in ガ, which some programs save apart. It leaves the rest alone,
+// since Unicode's normal form would also take a name's old kanji for the usual one, and so miss an edit.
+func composed(content string) string {
+	if norm.NFC.IsNormalString(content) {
+		return content
+	}
+	var joined strings.Builder
+	for content != "" {
+		letter := content[:norm.NFC.NextBoundaryInString(content, true)]
+		content = content[len(letter):]
+		if utf8.RuneCountInString(letter) > 1 {
+			letter = norm.NFC.String(letter)
+		}
+		joined.WriteString(letter)
+	}
+	return joined.String()
 }
 
 // contentOf spells a value as reading the workbook gives it back.

@@ -78,7 +78,8 @@ func (a *issueAdder) addRows(ctx context.Context) ([]change.Change, error) {
 }
 
 // newRows leaves out the rows that set nothing. Where rows were added to a list
-// of the project's own issues, it leaves those issues out too.
+// of the project's own issues, it leaves those issues out too. In our workbook it
+// always does, or a file whose new rows were not saved yet would double every issue.
 func (f *rowsFile) newRows(project backlog.Project) []sheet.Row {
 	rows := slices.DeleteFunc(slices.Clone(f.table.Rows), func(row sheet.Row) bool { return !f.setsAnything(row) })
 	exists := func(row sheet.Row) bool {
@@ -86,10 +87,13 @@ func (f *rowsFile) newRows(project backlog.Project) []sheet.Row {
 		return isKey && strings.HasPrefix(key, project.Key+"-")
 	}
 	added := slices.DeleteFunc(slices.Clone(rows), exists)
-	if len(added) == 0 || len(added) == len(rows) {
+	if len(added) == len(rows) || len(added) == 0 && f.exported == nil {
 		return rows
 	}
 	f.remark("Skipped %d rows that already have a key of %s.", len(rows)-len(added), project.Key)
+	if len(added) == 0 {
+		f.remark("If the user added rows, they have yet to save the file or to empty those rows' keys.")
+	}
 	return added
 }
 

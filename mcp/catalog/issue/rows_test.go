@@ -152,9 +152,32 @@ func TestACellThatWasNotExportedAsks(t *testing.T) {
 	rig.Fails("update_issue", rowsFrom(path), "waiting")
 }
 
+func TestACopiedRowDoesNotOverwriteItsOriginal(t *testing.T) {
+	rig := startSheets(t, demo.Options{})
+	path := saveAs(rig.Rig, "issues.xlsx", catalogtest.Args{"project": "APP", "fields": []string{"key", "summary"}}).SavedTo
+	before := rig.Issues("APP")
+	rig.edit(path, map[string]any{"new Summary": "Started from a copy"})
+	rig.edit(path, map[string]any{" Key": "APP-3"})
+	rig.Fails("update_issue", rowsFrom(path), fmt.Sprintf("row %d, column 1", len(before)+2), "same key")
+	rig.wantChanges(before)
+}
+
+func TestDecomposedLettersAreNoEditButAnotherKanjiIs(t *testing.T) {
+	rig := startSheets(t, demo.Options{})
+	sure(0, rig.As(demo.ColleagueID).Update("APP-3", "summary=ガイド"))
+	sure(0, rig.As(demo.ColleagueID).Update("APP-4", "summary=\u795E田"))
+	path, before := rig.export("APP"), rig.Issues("APP")
+	const decomposed = "カ\u3099イト\u3099"
+	rig.edit(path, map[string]any{"APP-3 Summary": decomposed, "APP-4 Summary": "\uFA19田"})
+	rig.OK("update_issue", rowsFrom(path))
+	rig.OK("update_issue", rowsFrom(rig.put(rig.uploads, "key,summary", "APP-3,"+decomposed)))
+	rig.wantChanges(before, "APP-4 summary=\uFA19田")
+}
+
 func TestRowsAddedToOurWorkbookAreCreatedAndNoOthers(t *testing.T) {
 	rig := startSheets(t, demo.Options{})
 	path, before := rig.export("APP"), rig.Issues("APP")
+	catalogtest.Contains(t, rig.OK("add_issue", rowsInto("APP", path)), "yet to save")
 	rig.edit(path, map[string]any{"new Summary": "One more"})
 	catalogtest.Contains(t, rig.OK("update_issue", rowsFrom(path)), "having no key")
 	rig.OK("add_issue", rowsInto("APP", path))

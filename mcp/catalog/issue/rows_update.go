@@ -23,6 +23,7 @@ const maxRowsCompared = 10_000
 const (
 	errNoKey        sheet.CellError = "The row needs an issue's key, such as APP-12."
 	errSecondRow    sheet.CellError = "An earlier row changes the same issue."
+	errCopiedRow    sheet.CellError = "Another row has the same key. For a new issue, empty the key; otherwise delete one row."
 	errChangedSince sheet.CellError = "Backlog has changed this since the export. Export again, and redo the edit there."
 	errTooLong      sheet.CellError = "The text is too long for a cell, so the sheet had only its start. Change it in Backlog."
 )
@@ -93,6 +94,10 @@ func (r *rowsToUpdate) appliesToEveryRow() bool {
 // rowsToCompare leaves out the rows of our workbook that nobody edited, so that their issues are not even read.
 func (r *rowsToUpdate) rowsToCompare() (rows []sheet.Row) {
 	everyRow := r.appliesToEveryRow()
+	rowsWithKey := map[string]int{}
+	for _, row := range r.table.Rows {
+		rowsWithKey[text.Fold(r.keyCell(row).Line())]++
+	}
 	var added []int
 	for _, row := range r.table.Rows {
 		key := r.keyCell(row)
@@ -109,6 +114,9 @@ func (r *rowsToUpdate) rowsToCompare() (rows []sheet.Row) {
 			r.problems.Add(key, key.Check())
 		case !namesIssue(key.Line()):
 			r.problems.Add(key, errNoKey)
+		case r.exported != nil && rowsWithKey[text.Fold(key.Line())] > 1:
+			// A row that was copied to start a new issue would overwrite the one it came from, unasked.
+			r.problems.Add(key, errCopiedRow)
 		default:
 			rows = append(rows, row)
 		}
