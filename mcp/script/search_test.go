@@ -62,6 +62,7 @@ func TestSearchForms(t *testing.T) {
 		{`「dark mode」`, "18"},
 		{`for: Ken Sato`, "1"},
 		{`for: Mika Tanaka dark mode`, "18"},
+		{`Story points: 3 dark`, "18"},
 		{`for: me dark`, "18"},
 		{`State: In Review Fix versions: Sprint 12 #Bug`, "3"},
 		{`State: not Closed #Request`, "8 14 18"},

@@ -53,12 +53,12 @@ func (v value) followedBy(words []string) value {
 	return v
 }
 
-// isValueOf is false for a field that holds text, since any words would do there.
+// isValueOf is false for a field that holds text or numbers, where nothing tells a value from the words after it.
 func (p *plan) isValueOf(ctx context.Context, name string, candidate value) bool {
 	c := condition{field: attributeCalled(name), name: name}
 	if c.field == customAttribute {
 		fields, err := p.customFields(ctx, name)
-		if err != nil || slices.ContainsFunc(fields, holdsText) {
+		if err != nil || slices.ContainsFunc(fields, holdsTextOrNumbers) {
 			return false
 		}
 	} else if namesIn(&search.Filter{}, c.field) == nil && periodIn(&search.Filter{}, c.field) == nil {
@@ -70,6 +70,6 @@ func (p *plan) isValueOf(ctx context.Context, name string, candidate value) bool
 	return !hasFailed || failure.Kind != backlog.BadInput || failure.Fault == backlog.NameAmbiguous
 }
 
-func holdsText(field search.Field) bool {
-	return field.Type == backlog.TextField || field.Type == backlog.TextAreaField
+func holdsTextOrNumbers(field search.Field) bool {
+	return !field.Type.HasOptions() && field.Type != backlog.DateField
 }
