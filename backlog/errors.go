@@ -63,8 +63,7 @@ func Faultf(fault, format string, args ...any) *Error {
 
 func (e *Error) Error() string {
 	if e.MayHaveHappened {
-		return e.Message + " The change may have happened all the same, and was not sent again: " +
-			"read the item, or search for it if it is new, before repeating the call."
+		return e.Message + " The change may have happened all the same. Sending the same call again is safe: it looks for the change first."
 	}
 	return e.Message
 }

@@ -46,6 +46,9 @@ func (c *reviewCmd) Run(env *environment) error {
 	if c.JSON || c.Stop {
 		return c.list(env, []*proposal.Proposal{p})
 	}
+	if p.State == proposal.Running && env.isTerminal() {
+		return env.carryOut(env.host(p.Space.Demo), p)
+	}
 	if p.State != proposal.Waiting {
 		env.showOutcome(p)
 		return nil
@@ -178,13 +181,13 @@ func (e *environment) answer(h *host.Host, p *proposal.Proposal) error {
 	switch word = strings.TrimRight(text.Fold(word), ",:"); {
 	case err != nil || word == "":
 		return errors.New("no answer was given, so the proposal still waits")
-	case word == "n" || word == "no":
+	case slices.Contains([]string{"n", "no", "いいえ"}, word):
 		if err := h.Proposals.Deny(p, reason); err != nil {
 			return err
 		}
 		e.say("Denied.")
 		return nil
-	case word != "y" && word != "yes" || reason != "":
+	case !slices.Contains([]string{"y", "yes", "はい"}, word) || reason != "":
 		if skip, err = leftOut(text.Tidy(typed), pending); err != nil {
 			return err
 		}
@@ -192,7 +195,12 @@ func (e *environment) answer(h *host.Host, p *proposal.Proposal) error {
 	if err := h.Proposals.Allow(p, skip); err != nil {
 		return err
 	}
-	_, err = h.Commits.Finish(e.ctx, p.ID, e.progress())
+	return e.carryOut(h, p)
+}
+
+// carryOut makes a proposal that runs, or follows the process that is making it.
+func (e *environment) carryOut(h *host.Host, p *proposal.Proposal) error {
+	report, err := h.Commits.Finish(e.ctx, p.ID, e.progress())
 	if errors.Is(err, commit.ErrNotHere) || refusal.ReasonOf(err) != "" && h.Proposals.StateOf(p.ID) == proposal.Running {
 		e.say("Allowed, but not made yet: %s", err.Error())
 		e.say("The app, or any AI client's server that holds the key, makes it as soon as it can.")
@@ -200,6 +208,9 @@ func (e *environment) answer(h *host.Host, p *proposal.Proposal) error {
 	}
 	if h.Proposals.Refresh(p) == nil {
 		e.showOutcome(p)
+	}
+	if p.State == proposal.Done && report.Count(change.Failed)+report.Count(change.Partial)+report.Count(change.Unknown) > 0 {
+		return errors.New("not all of it was made")
 	}
 	return err
 }
@@ -225,7 +236,11 @@ func leftOut(typed string, pending []int) ([]int, error) {
 }
 
 func (e *environment) showOutcome(p *proposal.Proposal) {
-	e.say("%s", strings.TrimSpace(fmt.Sprintf("%s is %s. %s", p.ID, p.State, p.Reason)))
+	state := string(p.State)
+	if p.State == proposal.Done {
+		state = "over"
+	}
+	e.say("%s", strings.TrimSpace(fmt.Sprintf("%s is %s. %s", p.ID, state, p.Reason)))
 	for i, item := range p.Report(time.Local).Items {
 		planned := p.Made(i)
 		planned.Key = item.Key

@@ -138,7 +138,9 @@ func TestANewIssueCanBeTheParentOfTheNext(t *testing.T) {
 func TestAFieldThatBacklogIgnoresIsNamed(t *testing.T) {
 	w := startWriter(t, demo.Options{})
 	w.must(w.As(demo.AdminID).IgnoreHours("APP"))
-	w.Fails("update_issue", `{"issues":"APP-6","actual_hours":"3","comment":"Worked"}`, `"result":"partial"`, `"not_saved":["actual_hours"]`)
+	for range 2 {
+		w.Fails("update_issue", `{"issues":"APP-6","actual_hours":"+3","comment":"Worked"}`, `"result":"partial"`, `"not_saved":["actual_hours"]`)
+	}
 	w.Fails("update_issue", `{"issues":"APP-6","estimated_hours":"3"}`, "not saved: estimated_hours", "Nothing was changed")
 	w.Fails("add_issue", `{"project":"APP","summary":"x","start_date":"2031-01-01"}`, "APP-19", "start_date")
 }
@@ -169,7 +171,7 @@ func TestTextThatWouldBeSavedWronglyIsRefused(t *testing.T) {
 	}
 	w.Fails("add_issue_comment", catalogtest.Args{"issue": "APP-6", "content": `One\n\nTwo\n- three\n- four`}, "escaped twice")
 	w.wantWrites(0)
-	w.OK("add_issue_comment", catalogtest.Args{"issue": "APP-6", "content": `The file is in C:\new.`})
+	w.OK("add_issue_comment", catalogtest.Args{"issue": "APP-6", "content": `See C:\new\notes.txt and \\nas\new\notes.`})
 }
 
 func TestAFreePlansBatchIsReadInBulkAndRunsThroughTheLimit(t *testing.T) {
@@ -209,4 +211,35 @@ func TestANewIssueThatWasDeletedIsNoRepeat(t *testing.T) {
 	first := catalogtest.Get[change.Item](w.Rig, "add_issue", `{"project":"APP","summary":"Slip"}`)
 	w.change("delete_issue", catalogtest.Args{"issues": first.Key})
 	catalogtest.Contains(t, w.OK("add_issue", `{"project":"APP","summary":"Slip"}`), `"result":"done"`)
+}
+
+func TestWhatAColleagueDeletedIsNoRepeat(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	const newIssue, newComment = `{"project":"APP","summary":"Slip"}`, `{"issue":"APP-6","content":"Slip"}`
+	w.must(w.As(demo.AdminID).DeleteIssue(catalogtest.Get[change.Item](w.Rig, "add_issue", newIssue).Key))
+	w.must(w.As(demo.MyID).DeleteComment("APP-6", catalogtest.Get[change.Item](w.Rig, "add_issue_comment", newComment).ID))
+	catalogtest.Contains(t, w.OK("add_issue", newIssue), `"result":"done"`)
+	catalogtest.Contains(t, w.OK("add_issue_comment", newComment), `"result":"done"`)
+}
+
+func TestABatchPausesWhileBacklogCannotBeReached(t *testing.T) {
+	t.Parallel()
+	w := startWriter(t, demo.Options{Bulk: 6})
+	w.Inject(demo.Fault{Method: http.MethodPatch, Skip: 1, Times: 1, Kind: demo.DropBefore, Before: func() {
+		w.Inject(demo.Fault{Kind: demo.DropBefore, Times: 5})
+	}})
+	answer := w.Pipeline.CallToTheEnd(t.Context(), w.Caller, "update_issue", []byte(`{"issues":"`+strings.Join(bulkKeys(6), ",")+`","comment":"Once"}`))
+	for _, key := range bulkKeys(6) {
+		if count := w.commentsSaying(key, "Once"); count != 1 || answer.IsError {
+			t.Errorf("%s has %d comments: %s", key, count, answer.Text)
+		}
+	}
+}
+
+func TestAMilestonesDatesCanBeMoved(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	w.OK("add_version_milestone", `{"project":"APP","name":"Later","start_date":"2031-01-01","due_date":"2031-01-10"}`)
+	const moving = `{"project":"APP","milestone":"Later","start_date":"+3d","due_date":"+1w"}`
+	catalogtest.Contains(t, w.OK("update_version_milestone", moving), `"to":"2031-01-04"`, `"to":"2031-01-17"`)
+	catalogtest.Contains(t, w.OK("update_version_milestone", moving), `"result":"already_done"`)
 }

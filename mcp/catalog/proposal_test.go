@@ -78,6 +78,22 @@ func TestARepeatThatNeedsNoApprovalTakesTheProposalsPlace(t *testing.T) {
 	w.wantWrites(1)
 }
 
+func TestProposalsThatOverlapLoseAndDoubleNothing(t *testing.T) {
+	w := startAsker(t)
+	commenting := func(keys string) catalogtest.Args { return catalogtest.Args{"issues": keys, "comment": "Once"} }
+	w.propose("update_issue", commenting("APP-5,APP-6"))
+	larger := w.propose("update_issue", commenting("APP-5,APP-6,APP-7"))
+	if len(larger.Pending()) != 3 || len(w.Proposals.Unfinished()) != 1 {
+		t.Fatal("a proposal that adds to another did not take its place")
+	}
+	answer := w.Fails("update_issue", commenting("APP-7,APP-8"), "APP-7 (waiting in proposal "+larger.ID)
+	other := proposalID.FindStringSubmatch(answer)[1]
+	w.allowLater(larger.ID)
+	w.allowLater(other)
+	catalogtest.Contains(t, w.OK("get_changes", catalogtest.Args{"id": other}), `"done":2`)
+	w.wantWrites(4)
+}
+
 func TestTheModelLearnsWhyItWasDenied(t *testing.T) {
 	w := startAsker(t)
 	waiting := w.propose("add_issue", `{"project":"APP","summary":"x"}`)
@@ -86,6 +102,7 @@ func TestTheModelLearnsWhyItWasDenied(t *testing.T) {
 	if err := w.Proposals.Allow(waiting, nil); !errors.Is(err, proposal.ErrDecided) {
 		t.Errorf("allowing it afterwards gave %v", err)
 	}
+	w.Fails("add_issue", `{"project":"APP","summary":"x"}`, "is waiting", "denied the same", "次のスプリントで")
 	w.wantWrites(0)
 }
 

@@ -51,8 +51,9 @@ type Outcome struct {
 
 	// Repeats is when an earlier call made the parts that were left out of this one.
 	Repeats time.Time `json:"repeats,omitzero"`
-	// Proposal is the earlier one that already holds a change that is Waiting or Running.
+	// Proposal is the earlier one that already holds a change that is Waiting or Running, at Index.
 	Proposal string `json:"proposal,omitempty"`
+	Index    int    `json:"index,omitempty"`
 	// SeenMissing marks an Unknown write that a read straight afterwards did not show.
 	SeenMissing bool `json:"seen_missing,omitempty"`
 	// AfterID is the id of the last item of its kind that was created here before an Unknown create.

@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"backlog-mcp/mcp/approval"
+	"backlog-mcp/mcp/change"
 	"backlog-mcp/mcp/proposal"
 	"backlog-mcp/mcp/refusal"
 )
@@ -79,18 +81,34 @@ func (c *Committer) withdraw(p *proposal.Proposal, cause error) error {
 	return errNoAnswer
 }
 
+// waiting returns the answer to a call whose proposal stays, with what else the model should know of its items.
 func waiting(p *proposal.Proposal) error {
-	var duplicates []string
-	for _, planned := range p.Changes {
-		if !planned.Private {
-			duplicates = append(duplicates, planned.Duplicates...)
+	var duplicates, others []string
+	for i, item := range p.Report(time.Local).Items {
+		duplicates = append(duplicates, p.Changes[i].Duplicates...)
+		switch name := cmp.Or(item.Key, item.Summary); {
+		case item.Proposal != "":
+			others = append(others, fmt.Sprintf("%s (%s in proposal %s)", name, item.Result, item.Proposal))
+		case item.Result != change.Waiting:
+			others = append(others, fmt.Sprintf("%s (%s)", name, item.Result))
 		}
 	}
 	err := waitingAs(p.ID)
+	if len(others) > 0 {
+		err = fmt.Errorf("%w Not part of it: %s.", err, listSome(others, ", "))
+	}
 	if len(duplicates) > 0 {
-		return fmt.Errorf("%w It may duplicate: %s.", err, listSome(duplicates, "; "))
+		err = fmt.Errorf("%w It may duplicate: %s.", err, listSome(duplicates, "; "))
 	}
 	return err
+}
+
+// withEarlierDenial tells a model that proposes again what the user said the last time, which it may never have heard.
+func withEarlierDenial(err error, denial *proposal.Proposal) error {
+	if denial == nil || refusal.ReasonOf(err) != refusal.Waiting {
+		return err
+	}
+	return fmt.Errorf("%w They denied the same a moment ago. %s", err, strings.TrimSpace(denial.Reason))
 }
 
 func waitingAs(id string) error {

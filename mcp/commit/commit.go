@@ -104,7 +104,8 @@ func (c *Committer) Commit(ctx context.Context, request Request) (change.Report,
 		return change.Report{}, cannotStore(err)
 	}
 	defer release()
-	p, err := c.propose(ctx, plan, served)
+	request.Plan = plan
+	p, denial, err := c.propose(ctx, request, served)
 	if err != nil {
 		return change.Report{}, err
 	}
@@ -113,7 +114,7 @@ func (c *Committer) Commit(ctx context.Context, request Request) (change.Report,
 			request.BeforeAsking()
 		}
 		if err := c.awaitAnswer(ctx, p); err != nil {
-			return change.Report{ID: p.ID}, err
+			return change.Report{ID: p.ID}, withEarlierDenial(err, denial)
 		}
 	}
 	run, err := c.newRun(p, request.Session, request.Watcher)
@@ -156,17 +157,19 @@ func (c *Committer) accessNow(plan proposal.Plan) (space.Served, error) {
 }
 
 // propose stores the plan, without what earlier calls have already made or proposed.
-func (c *Committer) propose(ctx context.Context, plan proposal.Plan, served space.Served) (*proposal.Proposal, error) {
+// denial is a recent proposal of the same changes that the user denied, or nil.
+func (c *Committer) propose(ctx context.Context, request Request, served space.Served) (p, denial *proposal.Proposal, err error) {
+	plan := request.Plan
 	asks := func(planned change.Change) bool { return asksFirst(served, planned) }
 	mayGoAhead := !slices.ContainsFunc(plan.Changes, asks)
-	repeats, unlock, err := c.findRepeats(ctx, plan, mayGoAhead)
+	repeats, unlock, err := c.findRepeats(ctx, request, mayGoAhead)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer unlock()
 	plan.Changes = repeats.changes
 	if err := preview(plan.Changes, repeats.known); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var pending []change.Change
 	for i, planned := range plan.Changes {
@@ -182,17 +185,17 @@ func (c *Committer) propose(ctx context.Context, plan proposal.Plan, served spac
 		}
 	}
 	if start.State == proposal.Waiting && !plan.Deadline.IsZero() && !approval.AppIsRunning(c.Home) {
-		return nil, errNoApp
+		return nil, nil, errNoApp
 	}
 	plan.Listed = start.State == proposal.Waiting || len(pending) > 1
-	p, err := c.Proposals.Add(plan, start)
+	p, err = c.Proposals.Add(plan, start)
 	if err == nil {
 		err = c.keepReceipts(plan.ID, repeats)
 	}
 	if err != nil {
-		return nil, cannotStore(err)
+		return nil, nil, cannotStore(err)
 	}
-	return p, nil
+	return p, repeats.denial, nil
 }
 
 func asksFirst(served space.Served, planned change.Change) bool {

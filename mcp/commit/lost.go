@@ -39,6 +39,10 @@ func (a *attempt) lookForLostWrite(ctx context.Context, lost error) error {
 	if err == nil && found == landed {
 		return nil
 	}
+	// While Backlog cannot be reached, a batch pauses on this item. It looks again before it goes on.
+	if isPassing(err) && a.proposal.OutlivesCall() {
+		return err
+	}
 	return lost
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,6 +89,10 @@ func (a *attempt) conclude(err error) error {
 		// What is saved so far is in the outcome, so a later attempt goes on from there.
 		if o.Result == change.Unknown && o.At.IsZero() && !o.WasSaved() {
 			o.Result = change.NotTried
+		}
+		// A try that got nowhere leaves no line, so that the journal shows how long the batch has stood still.
+		if reflect.DeepEqual(*o, a.proposal.Outcome(a.index)) {
+			return err
 		}
 		return errors.Join(err, a.record())
 	case err != nil && madeSomething:

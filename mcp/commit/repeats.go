@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
+	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/record"
 	"backlog-mcp/mcp/change"
 	"backlog-mcp/mcp/proposal"
@@ -36,6 +38,10 @@ type repeats struct {
 	busy string
 	// waitingIn counts, for each earlier proposal that waits, how many of its changes the plan repeats.
 	waitingIn map[*proposal.Proposal]int
+	// created has the items that earlier calls made, and that the plan would create again.
+	created []record.Ref
+	// denial is an earlier proposal of the same that the user denied.
+	denial *proposal.Proposal
 }
 
 func (r repeats) isSettled(index int) bool {
@@ -45,28 +51,50 @@ func (r repeats) isSettled(index int) bool {
 
 // findRepeats compares a plan with earlier calls. Until unlock is called, no other call can do the same.
 // mayGoAhead marks a plan that needs no approval.
-func (c *Committer) findRepeats(ctx context.Context, plan proposal.Plan, mayGoAhead bool) (found repeats, unlock func(), err error) {
+func (c *Committer) findRepeats(ctx context.Context, request Request, mayGoAhead bool) (found repeats, unlock func(), err error) {
 	patience, cancel := context.WithTimeout(ctx, longestWaitForTwin)
 	defer cancel()
-	for awaited := ""; ; awaited = found.busy {
+	awaited, checkedCreated := "", false
+	for {
 		unlock, err = c.receipts.Lock(ctx, "all")
 		if err != nil {
 			return found, nil, cannotStore(err)
 		}
-		found = c.compare(plan)
-		if mayGoAhead && c.replaceWaiting(found) {
-			found = c.compare(plan)
+		found = c.compare(request.Plan)
+		if (mayGoAhead || len(found.unclaimed) > 0) && c.replaceWaiting(found) {
+			found = c.compare(request.Plan)
 		}
-		if found.busy == "" || found.busy == awaited || patience.Err() != nil {
+		switch {
+		case found.busy != "" && found.busy != awaited && patience.Err() == nil:
+			unlock()
+			awaited = found.busy
+			c.awaitTwin(patience, awaited)
+		case len(found.created) > 0 && !checkedCreated:
+			unlock()
+			checkedCreated = true
+			c.noteDeleted(patience, request, found.created)
+		default:
 			return found, unlock, nil
 		}
-		unlock()
-		c.awaitTwin(patience, found.busy)
 	}
 }
 
-// replaceWaiting ends each proposal that a plan repeats whole, as when the user
-// has allowed such changes since and asks for them again. It reports whether there was one.
+// noteDeleted marks the items that someone has deleted since they were created, so that they can be made anew.
+func (c *Committer) noteDeleted(ctx context.Context, request Request, created []record.Ref) {
+	// An item that cannot be read counts as still there.
+	issues, _ := request.Session.IssuesInBulk(ctx, issueIDs(created))
+	for _, ref := range created {
+		if _, exists := issues[strconv.FormatInt(ref.ID, 10)]; exists && ref.Kind == record.Issue {
+			continue
+		}
+		if _, err := record.Read(ctx, request.Session, ref); backlog.KindOf(err) == backlog.NotFound {
+			_ = c.items.Put(itemName(request.Plan, ref), itemNote{Deleted: true})
+		}
+	}
+}
+
+// replaceWaiting ends each proposal that a plan repeats whole, so that the plan can take its
+// place: one that adds to it, or that needs no approval any more. It reports whether there was one.
 func (c *Committer) replaceWaiting(found repeats) (replaced bool) {
 	for earlier, repeated := range found.waitingIn {
 		if repeated == len(earlier.Pending()) && c.Proposals.Replace(earlier) == nil {
@@ -98,7 +126,7 @@ func (c *Committer) compare(plan proposal.Plan) repeats {
 	loaded := map[string]*proposal.Proposal{}
 	var leftOut []int
 	repeatsWhatWasMade := false
-	for i, fingerprint := range change.Fingerprints(fmt.Sprint(spaceName(plan), plan.UserID), plan.Changes) {
+	for i, fingerprint := range change.Fingerprints(fmt.Sprint(spaceName(plan), plan.UserID, plan.Arguments), plan.Changes) {
 		found.unclaimed[i] = fingerprint
 		held := c.receipts.Get(fingerprint)
 		earlier := c.recent(held.Proposal, loaded)
@@ -110,7 +138,9 @@ func (c *Committer) compare(plan proposal.Plan) repeats {
 		switch {
 		case plan.Changes[i].Again:
 		case earlier.State.IsOpen() && !outcome.IsSettled() && !earlier.Changes[held.Index].DoesNothing():
-			found.holdFor(i, earlier)
+			found.holdFor(i, earlier, held.Index)
+		case earlier.State == proposal.Denied && outcome.Result == change.NotTried:
+			found.denial = earlier
 		case outcome.Result == change.Denied:
 			leftOut = append(leftOut, i)
 		case outcome.WasSaved() && !c.items.Get(itemName(plan, outcome.Saved)).Deleted:
@@ -155,8 +185,8 @@ func (c *Committer) recent(id string, loaded map[string]*proposal.Proposal) *pro
 }
 
 // holdFor leaves a change to the open proposal that already has it.
-func (r *repeats) holdFor(index int, earlier *proposal.Proposal) {
-	outcome := change.Outcome{Result: change.Waiting, Proposal: earlier.ID}
+func (r *repeats) holdFor(index int, earlier *proposal.Proposal, indexThere int) {
+	outcome := change.Outcome{Result: change.Waiting, Proposal: earlier.ID, Index: indexThere}
 	if earlier.State == proposal.Running {
 		outcome.Result, r.busy = change.Running, earlier.ID
 	} else {
@@ -176,6 +206,14 @@ func (r *repeats) leaveOutMade(index int, made change.Outcome) {
 	if rest.Action == change.Create {
 		outcome.Saved, outcome.Key, outcome.URL = made.Saved, made.Key, made.URL
 		rest.Links = slices.DeleteFunc(slices.Clone(rest.Links), func(change.Link) bool { return made.Error == "" })
+		r.created = append(r.created, made.Saved)
+	}
+	// What Backlog ignored then is still missing, unless the rest sends it again.
+	outcome.NotSaved = slices.DeleteFunc(slices.Clone(made.NotSaved), func(name string) bool {
+		return rest.Action == change.Update && slices.ContainsFunc(rest.Edits, func(edit change.Edit) bool { return edit.Field.Name == name })
+	})
+	if len(outcome.NotSaved) > 0 && rest.DoesNothing() {
+		outcome.Result, outcome.Error = change.Partial, made.Error
 	}
 	r.changes[index], r.known[index] = rest, outcome
 	delete(r.unclaimed, index)

@@ -119,6 +119,9 @@ func (r *run) finish(ctx context.Context) (change.Report, error) {
 	if p.Undoes != "" {
 		return report, r.finishUndo()
 	}
+	if r.firstErr == nil {
+		r.firstErr = firstError(report)
+	}
 	if r.firstErr != nil {
 		return report, r.firstErr
 	}

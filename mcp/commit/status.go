@@ -3,6 +3,7 @@ package commit
 import (
 	"context"
 	"slices"
+	"time"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
@@ -43,11 +44,31 @@ func (c *Committer) Statuses(ctx context.Context, session *backlog.Session, serv
 	statuses := make([]change.Status, len(found))
 	for i, p := range found {
 		statuses[i] = change.Status{ID: p.ID, State: string(p.State), Undone: p.Undone, Tool: p.Tool, At: p.At, Report: p.Report(zone)}
+		c.followHeld(p, statuses[i].Report.Items, zone)
 		if p.State == proposal.Denied {
 			statuses[i].Reason = p.Reason
 		}
 	}
 	return statuses, nil
+}
+
+// followHeld gives the items that a proposal left to earlier ones the results that they have there by now.
+func (c *Committer) followHeld(p *proposal.Proposal, items []change.Item, zone *time.Location) {
+	reports := map[string]change.Report{}
+	for i, item := range items {
+		if item.Proposal == "" {
+			continue
+		}
+		if _, loaded := reports[item.Proposal]; !loaded {
+			holder, err := c.Proposals.Get(item.Proposal)
+			if err != nil {
+				continue
+			}
+			reports[item.Proposal] = holder.Report(zone)
+		}
+		items[i] = reports[item.Proposal].Items[p.Outcome(i).Index]
+		items[i].Proposal = item.Proposal
+	}
 }
 
 func touchesHidden(p *proposal.Proposal, served space.Served) bool {

@@ -147,14 +147,8 @@ func (r *run) read(ctx context.Context, ref record.Ref) (reading, error) {
 
 // readIssues reads the issues among refs into r.readings, if there are enough to gain by one request.
 func (r *run) readIssues(ctx context.Context, refs []record.Ref) error {
-	var ids []string
-	for _, ref := range refs {
-		if ref.Kind == record.Issue {
-			ids = append(ids, strconv.FormatInt(ref.ID, 10))
-		}
-	}
 	started := time.Now()
-	issues, err := r.session.IssuesInBulk(ctx, ids)
+	issues, err := r.session.IssuesInBulk(ctx, issueIDs(refs))
 	if err != nil {
 		return err
 	}
@@ -166,6 +160,15 @@ func (r *run) readIssues(ctx context.Context, refs []record.Ref) error {
 		r.readings[item.Ref.String()] = reading{Record: item, started: started, ended: time.Now(), whole: true}
 	}
 	return nil
+}
+
+func issueIDs(refs []record.Ref) (ids []string) {
+	for _, ref := range refs {
+		if ref.Kind == record.Issue {
+			ids = append(ids, strconv.FormatInt(ref.ID, 10))
+		}
+	}
+	return ids
 }
 
 var errNoTime = backlog.Errorf(backlog.Timeout, "The call's time ran out before the change was sent.")

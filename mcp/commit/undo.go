@@ -255,6 +255,9 @@ func (u *Undone) keys() string {
 	keys := make([]string, len(u.TakenBack))
 	for i, c := range u.TakenBack {
 		keys[i] = c.Key
+		if c.Target.Kind == record.Wiki || c.Target.Kind == record.Document {
+			keys[i] = strconv.Quote(c.Title)
+		}
 		if c.Withdraw != nil && len(c.Edits) == 0 {
 			keys[i] = "the comment on " + c.Key
 		}

@@ -65,7 +65,7 @@ func (a *attempt) withdrawComment(ctx context.Context) error {
 	}
 	a.outcome.Saved = a.change.Target
 	if holdsHistory {
-		a.outcome.Notes = []string{"The history of " + a.change.Key + " keeps the change, with " + Withdrawn + " in place of its comment."}
+		a.outcome.Notes = []string{"An issue's history keeps the change, with " + Withdrawn + " in place of its comment."}
 	}
 	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"backlog-mcp/mcp/activity"
+	"backlog-mcp/mcp/change"
+	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/space"
 	"backlog-mcp/mcp/tool"
 )
@@ -21,6 +23,8 @@ type call struct {
 	started  time.Time
 	// asked is a read's arguments, as the log keeps them.
 	asked json.RawMessage
+	// arguments is a digest of a custom tool's, for telling a repeat.
+	arguments string
 	// page names the wiki page or document that a write is about.
 	page string
 	// logErr is why the call's start is not in the log.
@@ -60,7 +64,12 @@ func (c *call) admit(state space.State, raw json.RawMessage) (tool.Bound, error)
 	if !c.tool.Writes {
 		c.asked = activity.Arguments(given, c.tool.Package != "")
 	}
+	if c.tool.Package != "" {
+		c.arguments = change.Digest(result.MustEncode([]any{c.tool.Name, given}))
+	}
 	if c.caller.Within != nil {
+		// An async function runs once, so it repeats nothing.
+		c.arguments = c.ID
 		c.Space, err = c.spaceIn(state, c.caller.Within.URL)
 	} else {
 		c.Space, err = state.Pick(namedSpace, bound.Refs)

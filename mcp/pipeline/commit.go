@@ -61,7 +61,7 @@ func (c *call) request(send tool.Send) (commit.Request, error) {
 	return commit.Request{
 		Plan: proposal.Plan{
 			ID: proposal.PartID(c.ID, c.stored+1), Call: c.ID, Client: c.caller.Client, Transport: c.caller.Transport, Tool: c.tool.Name,
-			Space: c.Space, Changes: send.Changes, Effects: send.Effects,
+			Arguments: c.arguments, Space: c.Space, Changes: send.Changes, Effects: send.Effects,
 		},
 		Session: c.Backlog, ReadAt: send.ReadAt, NeedsOutcome: send.NeedsOutcome, BeforeAsking: send.BeforeAsking,
 		Watcher: commit.Watcher{Progress: c.Progress, Undoable: func(undoable bool) { c.setUndoable(couldUndo || undoable) }},

@@ -32,6 +32,8 @@ type Plan struct {
 	Client    string    `json:"client"`
 	Transport string    `json:"transport,omitempty"`
 	Tool      string    `json:"tool"`
+	// Arguments is a digest of a custom tool's name and arguments. Its changes repeat only those of the same call.
+	Arguments string `json:"arguments,omitempty"`
 	// Space has the access that was in force then. Later settings can only narrow it.
 	Space space.Served `json:"space"`
 	// Demo names the demo space that the changes are for, since each process has its own.

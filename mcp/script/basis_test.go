@@ -91,3 +91,13 @@ func TestParallelCallsLoseNoChange(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyACallWithTheSameArgumentsIsARepeat(t *testing.T) {
+	r := start(t, settings.Write)
+	r.put(files{"log.js": prelude + `exports.aiTool = { name: 'log', inputSchema: { type: 'object', properties: { what: { type: 'string' } } },
+		execute(ctx) { get('APP-17').addWorkItem({ duration: 60, description: ctx.arguments.what }) } };`})
+	for _, what := range []string{"design", "review", "design"} {
+		r.OK("t_log", `{"what":"`+what+`"}`)
+	}
+	r.gives(`return [get('APP-17').fields.actual_hours]`, `[6]`)
+}

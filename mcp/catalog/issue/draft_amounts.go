@@ -3,10 +3,8 @@ package issue
 import (
 	"context"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"backlog-mcp/backlog/record"
@@ -15,11 +13,6 @@ import (
 	"backlog-mcp/mcp/change"
 	"backlog-mcp/mcp/tool"
 )
-
-// foldSigns returns an amount without case, width or spaces, and with a plain minus sign.
-func foldSigns(typed string) string {
-	return strings.NewReplacer("−", "-", "ー", "-", "‐", "-", "–", "-").Replace(text.Fold(typed))
-}
 
 func parseNumber(digits string) (number float64, ok bool) {
 	number, err := strconv.ParseFloat(digits, 64)
@@ -31,7 +24,7 @@ func (d *issueDraft) setHours(field record.Field, typed string) error {
 	if draft.IsBlank(typed) {
 		return nil
 	}
-	digits := foldSigns(typed)
+	digits := draft.FoldSigns(typed)
 	for _, unit := range []string{"hours", "hour", "h", "時間"} {
 		digits = strings.TrimSuffix(digits, unit)
 	}
@@ -46,23 +39,15 @@ func (d *issueDraft) setHours(field record.Field, typed string) error {
 	return nil
 }
 
-var relativeDate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([+-]\d{1,4})(?:(d|days?|日)|(w|weeks?|週間?))$`)
-})
-
 // setDate takes a date, or how far to move the current one. On a new issue that is today.
 func (d *issueDraft) setDate(ctx context.Context, field record.Field, typed string) error {
-	parts := relativeDate().FindStringSubmatch(foldSigns(typed))
-	if parts == nil {
+	days, isRelative := draft.DaysToMove(typed)
+	if !isRelative {
 		date, err := draft.Date(ctx, d.call, field.Name, typed)
 		if date != "" {
 			d.set(field, record.Text(date))
 		}
 		return err
-	}
-	days, _ := strconv.Atoi(parts[1])
-	if parts[3] != "" {
-		days *= 7
 	}
 	if d.change.Action == change.Create {
 		now, err := d.call.Now(ctx)

@@ -143,7 +143,7 @@ func (d *issueDraft) setCustomDate(ctx context.Context, custom backlog.CustomFie
 // setCustomNumber reads a number as people write it: in any width, with thousands set apart, or with its unit.
 // "+1" adds and "+-1" takes off, since "-1" is a number that such a field can hold.
 func (d *issueDraft) setCustomNumber(custom backlog.CustomField, typed string) error {
-	digits, isRelative := strings.CutPrefix(strings.TrimSuffix(foldSigns(typed), foldSigns(custom.Unit)), "+")
+	digits, isRelative := strings.CutPrefix(strings.TrimSuffix(draft.FoldSigns(typed), draft.FoldSigns(custom.Unit)), "+")
 	whole, _, _ := strings.Cut(digits, ".")
 	// A comma that is not followed by three digits may be a decimal one.
 	if !slices.ContainsFunc(strings.Split(whole, ",")[1:], func(group string) bool { return len(group) != 3 }) {

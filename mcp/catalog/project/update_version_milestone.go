@@ -15,13 +15,14 @@ var updateVersionMilestone = tool.Write(tool.Spec{
 	Name:        "update_version_milestone",
 	Description: "Change a milestone or version.",
 	Purpose:     "Change a milestone",
-	Destructive: true, Idempotent: true,
+	Destructive: true,
 }, func(ctx context.Context, call *tool.Call, in struct {
 	milestoneRef
 	milestoneFields
 	TextVersion string    `json:"text_version"`
 	Archived    tool.Flag `json:"archived"`
 	Clear       []string  `json:"clear"`
+	tool.Repeatable
 }) ([]change.Change, error) {
 	c, current, err := in.find(ctx, call, change.Update)
 	if err != nil {
@@ -48,6 +49,14 @@ var updateVersionMilestone = tool.Write(tool.Spec{
 	}
 	c.Edits = change.Edits(current.Values, wanted)
 	c.Clash = draft.CheckTextVersion(current, c.Edits, in.TextVersion, "get_project")
+	for i, edit := range c.Edits {
+		typed := map[record.Field]string{record.StartDate: in.StartDate, record.ReleaseDate: in.DueDate}[edit.Field]
+		if days, isRelative := draft.DaysToMove(typed); isRelative {
+			edit.Adjust = &change.Adjustment{Plus: float64(days)}
+			c.Edits[i], _ = draft.Preview(edit)
+			wanted.Set(edit.Field, c.Edits[i].After)
+		}
+	}
 	// The first of two values for a field is the one that counts.
 	after := slices.Concat(wanted, current.Values)
 	return []change.Change{c}, draft.CheckPeriod(after.Get(record.StartDate), after.Get(record.ReleaseDate))

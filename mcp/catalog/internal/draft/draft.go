@@ -5,13 +5,17 @@ package draft
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/record"
 	"backlog-mcp/backlog/search"
+	"backlog-mcp/backlog/text"
 	"backlog-mcp/mcp/change"
 	"backlog-mcp/mcp/tool"
 )
@@ -52,7 +56,7 @@ func Deletion(item record.Values) (edits []change.Edit) {
 	return edits
 }
 
-// Date reads a date as people write it. Empty text gives "".
+// Date reads a date as people write it. A relative one counts from today, and empty text gives "".
 func Date(ctx context.Context, call *tool.Call, name, typed string) (string, error) {
 	if IsBlank(typed) {
 		return "", nil
@@ -61,11 +65,36 @@ func Date(ctx context.Context, call *tool.Call, name, typed string) (string, err
 	if err != nil {
 		return "", err
 	}
+	if days, isRelative := DaysToMove(typed); isRelative {
+		return now.AddDate(0, 0, days).Format(time.DateOnly), nil
+	}
 	date, err := backlog.ParseDate(typed, now)
 	if err != nil {
 		return "", PointToClear(tool.BadInput("%s: %v", name, err), typed)
 	}
 	return date.Format(time.DateOnly), nil
+}
+
+// FoldSigns returns an amount without case, width or spaces, and with a plain minus sign.
+func FoldSigns(typed string) string {
+	return strings.NewReplacer("−", "-", "ー", "-", "‐", "-", "–", "-").Replace(text.Fold(typed))
+}
+
+var relativeDate = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([+-]\d{1,4})(?:(d|days?|日)|(w|weeks?|週間?))$`)
+})
+
+// DaysToMove reads a relative date, such as "+3d" or "-1w".
+func DaysToMove(typed string) (days int, isRelative bool) {
+	parts := relativeDate().FindStringSubmatch(FoldSigns(typed))
+	if parts == nil {
+		return 0, false
+	}
+	days, _ = strconv.Atoi(parts[1])
+	if parts[3] != "" {
+		days *= 7
+	}
+	return days, true
 }
 
 // CheckPeriod fails for a start after the end.

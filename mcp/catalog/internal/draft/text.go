@@ -56,7 +56,7 @@ func CheckWriting(call *tool.Call, textFormat string, edit change.Edit) error {
 		}
 	}
 	for _, piece := range pieces {
-		if strings.Count(piece, `\n`) > 1 && !strings.Contains(piece, "\n") {
+		if !strings.Contains(piece, "\n") && strings.Count(windowsPath().ReplaceAllString(piece, ""), `\n`) > 1 {
 			return tool.BadInput(`Nothing was written: the %s has no line ends, only a backslash and an n where they would be, `+
 				`so it was escaped twice. Send real line ends. If the backslashes are meant, end the text with a real one.`, edit.Field.Name)
 		}
@@ -66,6 +66,8 @@ func CheckWriting(call *tool.Call, textFormat string, edit change.Edit) error {
 	}
 	return checkNotation(edit.After.Text, edit.Before.Text)
 }
+
+var windowsPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\b[A-Za-z]:|\\)\\\S+`) })
 
 // markdown matches a heading, a code fence, a table's rule, bold text and a link.
 var markdown = sync.OnceValue(func() *regexp.Regexp {
