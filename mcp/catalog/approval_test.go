@@ -155,7 +155,7 @@ func TestFilesThatCannotBeUploadedChangeNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]string{
-		huge: "50 MB", folder: "not an ordinary file", filepath.Join(folder, "none"): "cannot be uploaded", "a.txt": "full path", w.URL + "/a.png": "never fetched",
+		huge: "50 MB", folder: "not an ordinary file", filepath.Join(folder, "none"): "cannot be read", "a.txt": "full path", w.URL + "/a.png": "never fetched",
 	} {
 		w.Fails("update_issue", catalogtest.Args{"issues": "APP-4", "status": "Open", "files": path}, want)
 	}

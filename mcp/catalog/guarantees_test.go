@@ -236,6 +236,14 @@ func TestABatchPausesWhileBacklogCannotBeReached(t *testing.T) {
 	}
 }
 
+func TestANewIssueIsNamedThoughItsLinkGotNoReply(t *testing.T) {
+	w := startWriter(t, demo.Options{})
+	w.Inject(demo.Fault{Method: http.MethodPost, Path: "/issues/*/relatedIssues", Times: 1, Kind: demo.DropBefore})
+	const call = `{"project":"APP","summary":"Linked","related":"APP-9"}`
+	w.Fails("add_issue", call, "APP-19 is saved", "may have happened")
+	catalogtest.Contains(t, w.OK("add_issue", call), `"key":"APP-19"`, `"to":"APP-9"`)
+}
+
 func TestAMilestonesDatesCanBeMoved(t *testing.T) {
 	w := startWriter(t, demo.Options{})
 	w.OK("add_version_milestone", `{"project":"APP","name":"Later","start_date":"2031-01-01","due_date":"2031-01-10"}`)

@@ -85,6 +85,9 @@ func (a *attempt) conclude(err error) error {
 	switch {
 	case mayHaveHappened(err):
 		o.Result = change.Unknown
+		if o.WasSaved() {
+			err = fmt.Errorf("%s is saved. %w", a.name(), err)
+		}
 	case err != nil && !change.IsAboutItem(err):
 		// What is saved so far is in the outcome, so a later attempt goes on from there.
 		if o.Result == change.Unknown && o.At.IsZero() && !o.WasSaved() {

@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -192,7 +193,7 @@ func editedSince(what string) error {
 func (r *run) finishUndo() error {
 	for i := range r.proposal.Changes {
 		if outcome := r.proposal.Outcome(i); outcome.Error != "" && len(outcome.NotSaved) == 0 {
-			return errors.Join(r.firstErr, firstError(r.proposal.Report(time.Local)))
+			return cmp.Or(r.firstErr, errors.New(outcome.Error))
 		}
 	}
 	parts, _ := r.Proposals.OfCall(r.proposal.Undoes)
