@@ -68,7 +68,7 @@ func Examples() []Example {
 		"Burndown of a milestone over two weeks",
 		"WITH RECURSIVE d(day) AS (SELECT date(today(),'-13 days') UNION ALL SELECT date(day,'+1 day') FROM d WHERE day < today()), " +
 			"p AS MATERIALIZED (SELECT since, until FROM status_periods JOIN issue_values USING (issue) " +
-			"WHERE field = 'milestone' AND value = 'Sprint 1' AND NOT is_closed) " +
+			"WHERE field = 'milestone' AND value = 'Sprint 1' AND NOT is_closed AND (until IS NULL OR until >= date(today(),'-13 days'))) " +
 			"SELECT day, count(since) open FROM d LEFT JOIN p ON since <= day||' 24' AND (until IS NULL OR until > day||' 24') GROUP BY 1",
 	}, {
 		"Who waits for my answer",

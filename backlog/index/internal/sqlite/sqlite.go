@@ -51,7 +51,8 @@ func Use(ctx context.Context, uri string, work func(*DB) error) (err error) {
 	db.Fail(db.Conn.BusyTimeout(20 * time.Second))
 	db.Fail(fts5.Register(db.Conn))
 	// A temporary file would be one more place for Backlog's text.
-	db.Script("PRAGMA temp_store = memory; PRAGMA synchronous = normal; PRAGMA cache_size = -16000")
+	// A connection is short-lived, so a larger cache costs more in fresh memory than it saves.
+	db.Script("PRAGMA temp_store = memory; PRAGMA synchronous = normal; PRAGMA cache_size = -4000")
 	if db.err == nil {
 		err = work(db)
 	}
