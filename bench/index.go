@@ -118,12 +118,19 @@ func (b bench) indexOff(t *testing.T) {
 	folder := t.TempDir()
 	stand := demotest.Start(t, demo.Options{})
 	var homes []*harness.Home
+	var fileMB [2]float64
 	for i, flags := range [][]string{nil, {"-overlay", overlayWithoutIndex(t, folder)}} {
 		binary := filepath.Join(folder, fmt.Sprint("server", i))
 		build := exec.Command("go", slices.Concat([]string{"build", "-tags", "headless", "-ldflags", "-s -w", "-o", binary}, flags)...)
 		build.Dir, build.Stderr = harness.Root(), os.Stderr
 		must(t, build.Run())
 		homes = append(homes, ours(binary).home(t, stand))
+		info, err := os.Stat(binary)
+		must(t, err)
+		fileMB[i] = float64(info.Size()) / 1e6
+	}
+	if added := fileMB[0] - fileMB[1]; added < 3 {
+		t.Fatalf("the copy is only %.1f MB smaller, so it still has SQLite", added)
 	}
 	var start, cpu, residentMB, unsharedMB [2][]float64
 	for range 20 * b.runs {
@@ -142,6 +149,7 @@ func (b bench) indexOff(t *testing.T) {
 		printRow(name, fmt.Sprintf("%.1f", with), fmt.Sprintf("%.1f", without), fmt.Sprintf("%.1f", with-without),
 			fmt.Sprint(goal), verdict(with-without <= goal))
 	}
+	printRow("The program's file, MB", megabytes(fileMB[0]), megabytes(fileMB[1]), megabytes(fileMB[0]-fileMB[1]), "", "")
 	row("Spawn to tool list, ms", start, 1)
 	row("Its CPU time, ms", cpu, 1)
 	row("Resident, MB", residentMB, 3)
