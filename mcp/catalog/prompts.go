@@ -5,7 +5,7 @@ const Instructions = `Tools for Nulab Backlog. One job is one call: ` +
 	`pass keys, URLs and names as the user says them, with no id look-ups first. ` +
 	`"me" is the user. Dates are yyyy-mm-dd and times are in the space's zone. ` +
 	`When a result has "next", pass it as "cursor" with the same arguments for more. ` +
-	`Before writing text to a project, get_project tells its text format, types and required fields. ` +
+	`A write with a wrong name, a missing field or the wrong markup changes nothing, and its error lists what fits. ` +
 	`Replacing a text needs the text_version that reading it gave. ` +
 	`Repeating a call is safe: what it already made is already_done, unless again is "yes". ` +
 	`A change that is waiting for the user or running needs nothing from you; get_changes tells its outcome. ` +

@@ -34,7 +34,7 @@ var queryTool = tool.Read(tool.Spec{
 		"created,created_by,updated,closed,reopened,postponed) " +
 		"issue_values(issue,field,value) comments(issue,author,at,content) changes(issue,at,author,field,old_value,new_value) " +
 		"status_periods(issue,status,since,until,is_closed) hours(issue,at,author,hours) mentions(issue,at,author,person,answered). " +
-		"issue=key. Values are names; times 'YYYY-MM-DD HH:MM'; closed is a time, NULL if open; " +
+		"issue=key. Values are names; times 'YYYY-MM-DD HH:MM'; closed and until are times, NULL if open; reopened and postponed are counts; hours are increments; " +
 		"issue_values has field='milestone' etc. me(), today().",
 }, func(ctx context.Context, call *tool.Call, in queryInput) (any, error) {
 	if call.Index == nil {

@@ -16,7 +16,7 @@ import (
 )
 
 type activitiesInput struct {
-	Period  string   `json:"period" doc:"A date, a month, 'last week', 'since Monday' or A..B. Default: today"`
+	Period  string   `json:"period" doc:"A date, a month, 'yesterday', 'last week', 'since Monday' or A..B. Default: today"`
 	User    []string `json:"user" doc:"Names or 'me'. Default: everyone"`
 	Project []string `json:"project" arg:"ref" doc:"Default: all"`
 	Kind    []string `json:"kind" enum:"issue,wiki,document,file,git,pull_request,project"`

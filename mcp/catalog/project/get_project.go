@@ -81,7 +81,7 @@ var getProject = tool.Read(tool.Spec{
 	Name:    "get_project",
 	Purpose: "Look up a project's statuses, members, milestones and fields",
 	Description: "A project's text format, statuses, issue types, priorities, members, milestones (versions), categories, " +
-		"and custom fields with options and which are required. Call it before writing there.",
+		"and custom fields with options and which are required. A write needs no call of it first.",
 }, func(ctx context.Context, call *tool.Call, in struct {
 	Project string `json:"project" arg:"required,ref" doc:"Key, name or URL"`
 	Cursor  string `json:"cursor"`
