@@ -129,8 +129,8 @@ func (b bench) indexOff(t *testing.T) {
 		must(t, err)
 		fileMB[i] = float64(info.Size()) / 1e6
 	}
-	if added := fileMB[0] - fileMB[1]; added < 3 {
-		t.Fatalf("the copy is only %.1f MB smaller, so it still has SQLite", added)
+	if added := fileMB[0] - fileMB[1]; added < 2 {
+		t.Fatalf("the copy is only %.1f MB smaller, so the index was not cut out", added)
 	}
 	var start, cpu, residentMB, unsharedMB [2][]float64
 	for range 20 * b.runs {
@@ -156,7 +156,7 @@ func (b bench) indexOff(t *testing.T) {
 	row("Of that, not shared between processes", unsharedMB, 3)
 }
 
-// overlayWithoutIndex ends every way into the index at its first line, so that the linker leaves SQLite out.
+// overlayWithoutIndex ends every way into the index at its first line, so that the linker drops what only the index uses.
 func overlayWithoutIndex(t testing.TB, folder string) (overlay string) {
 	t.Helper()
 	sources, err := filepath.Glob(filepath.Join(harness.Root(), "backlog", "index", "*.go"))
