@@ -2,7 +2,6 @@
 // child process with limits of time and memory. The child is this program again,
 // with an empty environment. It knows only what its parent sends it.
 //
-// A Job is one request and one answer. A Program is a conversation.
 package worker
 
 import (
