@@ -225,7 +225,7 @@ func TestNoRefusalNamesTheCommandThatLiftsIt(t *testing.T) {
 		w.Configure(narrow)
 		refusals = append(refusals, w.Fails("add_issue_comment", comment))
 	}
-	hint := regexp.MustCompile("backlog-mcp (access|on|uploads|review|tools)\\b|BACKLOG_MCP_|settings\\.json")
+	hint := regexp.MustCompile(`backlog-mcp (access|on|uploads|review|tools)\b|BACKLOG_MCP_|settings\.json`)
 	for _, text := range append(refusals, catalog.Instructions) {
 		if hint.MatchString(text) {
 			t.Error(text)

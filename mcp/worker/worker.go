@@ -1,7 +1,6 @@
 // Package worker runs work that cannot be trusted to end, or to stay small, in a
 // child process with limits of time and memory. The child is this program again,
 // with an empty environment. It knows only what its parent sends it.
-//
 package worker
 
 import (
