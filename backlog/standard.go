@@ -2,6 +2,8 @@ package backlog
 
 import (
 	"slices"
+
+	"backlog-mcp/backlog/text"
 )
 
 // Ids that are the same in every space.
@@ -35,6 +37,17 @@ func standardNames(names [][]string, id int64) []string {
 		return nil
 	}
 	return names[id]
+}
+
+// StandardSpellings returns a name and, if it is a standard status, priority, resolution or type, its other spellings.
+func StandardSpellings(name string) []string {
+	isName := func(spelling string) bool { return text.Fold(spelling) == text.Fold(name) }
+	for _, spellings := range slices.Concat(statusNames, priorityNames, resolutionNames, issueTypeNames) {
+		if slices.ContainsFunc(spellings, isName) {
+			return append([]string{name}, spellings...)
+		}
+	}
+	return []string{name}
 }
 
 func standardItems[T any](names [][]string, wrap func(Item) T) (items []T) {

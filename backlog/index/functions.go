@@ -23,6 +23,7 @@ func defineFunctions(db *sqlite.DB, me string, now time.Time) {
 		"me":    me,
 		"today": now.Format(time.DateOnly), "current_date": now.Format(time.DateOnly),
 		"now": now.Format(time.DateTime), "current_timestamp": now.Format(time.DateTime),
+		"current_time": now.Format(time.TimeOnly),
 	}
 	const flags = sqlite3.DETERMINISTIC | sqlite3.INNOCUOUS
 	for name, value := range constants {
@@ -59,7 +60,16 @@ func percentile(ctx *sqlite3.Context, rows iter.Seq[[]sqlite3.Value]) {
 // inSpaceTime makes 'now' in a date function mean the space's time, as every stored time does.
 // To SQLite it is UTC, which in Japan is yesterday until nine. A shift that was meant to allow for that is dropped.
 func inSpaceTime(sql string) string {
-	now := regexp.MustCompile(`(?i)\b((?:date|time|datetime|julianday|unixepoch)\s*\(|strftime\s*\(\s*'[^']*'\s*,)` +
-		`\s*'now'(\s*,\s*'localtime'|\s*,\s*'\+9 hours?')?`)
-	return now.ReplaceAllString(sql, "${1}now()")
+	const dateCall = `\b(?:date|time|datetime|julianday|unixepoch)\s*\(`
+	for _, rule := range []struct{ pattern, replacement string }{
+		// Without a time, these functions take the present.
+		{`(` + dateCall + `)\s*\)`, "${1}now())"},
+		{`(\bstrftime\s*\(\s*'[^']*')\s*\)`, "${1},now())"},
+		{`(` + dateCall + `|\bstrftime\s*\(\s*'[^']*'\s*,|\b(?:coalesce|ifnull|timediff)\s*\((?:[\w.\s]+,)*)` +
+			`\s*'now'(\s*,\s*'\+9 hours?')?`, "${1}now()"},
+		{`,\s*'localtime'(\s*[,)])`, "${1}"},
+	} {
+		sql = regexp.MustCompile("(?i)"+rule.pattern).ReplaceAllString(sql, rule.replacement)
+	}
+	return sql
 }

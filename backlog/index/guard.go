@@ -34,6 +34,10 @@ func checkReach(ctx context.Context, sql string, used words) error {
 		if err != nil {
 			return explain(err, used)
 		}
+		if statement.BindCount() > 0 {
+			// SQLite would take each as NULL, and find nothing.
+			return errors.Join(badSQL("Nothing fills ? or :name. Write the values into the statement."), statement.Close())
+		}
 		return statement.Close()
 	})
 }

@@ -40,6 +40,8 @@ type Table struct {
 	// Rows hold nil, int64, float64 and string.
 	Rows    [][]any
 	HasMore bool
+	// LastSkipped is the row before Rows, if any was skipped.
+	LastSkipped []any
 	// Hints name likely slips in the statement.
 	Hints []string
 }
@@ -103,7 +105,7 @@ func (x *Index) runQuery(ctx context.Context, query Query) (table Table, err err
 	err = x.use(ctx, func(s *store) error {
 		s.Script("BEGIN")
 		s.defineViews(used, query.Projects)
-		hints := s.hints(sql, query.Projects)
+		hints := s.hints(sql, used)
 		me := s.Text("SELECT name FROM people WHERE id = (SELECT me FROM state)")
 		defineFunctions(s.DB, me, time.Now().In(s.zone))
 		statement, err := prepareGuarded(s.DB, sql)
@@ -145,6 +147,9 @@ func readTable(statement *sqlite3.Stmt, query Query) (Table, error) {
 		table.Columns = append(table.Columns, statement.ColumnName(i))
 	}
 	for position, bytes := 0, 0; statement.Step(); position++ {
+		if position == query.Skip-1 {
+			table.LastSkipped = readRow(statement)
+		}
 		if position < query.Skip {
 			continue
 		}
@@ -152,15 +157,22 @@ func readTable(statement *sqlite3.Stmt, query Query) (Table, error) {
 		if table.HasMore = bytes >= query.MaxBytes || hasAllCells; table.HasMore {
 			break
 		}
-		row := make([]any, len(table.Columns))
-		for i := range row {
-			row[i] = cell(statement, i)
-			text, _ := row[i].(string)
+		row := readRow(statement)
+		for _, value := range row {
+			text, _ := value.(string)
 			bytes += len(text) + 2
 		}
 		table.Rows = append(table.Rows, row)
 	}
 	return table, statement.Err()
+}
+
+func readRow(statement *sqlite3.Stmt) []any {
+	row := make([]any, statement.ColumnCount())
+	for i := range row {
+		row[i] = cell(statement, i)
+	}
+	return row
 }
 
 func cell(statement *sqlite3.Stmt, i int) any {

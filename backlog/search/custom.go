@@ -175,7 +175,7 @@ type condition struct {
 
 func parseCondition(field Field, typed string, now time.Time) (condition, error) {
 	zone := now.Location()
-	rest, negated := cutNot(typed)
+	rest, negated := CutNot(typed)
 	// In a text, "not" is one of the words to look for.
 	negated = negated && (IsNone(rest) || field.Type > backlog.TextAreaField) && len(backlog.Matches(field.Options, typed)) == 0
 	switch {

@@ -100,7 +100,7 @@ func (k kind[T]) add(ctx context.Context, q *Query, names []string, find finder[
 func (k kind[T]) resolve(ctx context.Context, names []string, find finder[T]) (wanted, unwanted selection, err error) {
 	for _, name := range names {
 		err := k.include(ctx, &wanted, name, find)
-		if rest, negated := cutNot(name); negated && errors.Is(err, backlog.ErrUnknownName) {
+		if rest, negated := CutNot(name); negated && errors.Is(err, backlog.ErrUnknownName) {
 			err = k.include(ctx, &unwanted, rest, find)
 		}
 		if err != nil {

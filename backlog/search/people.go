@@ -120,7 +120,7 @@ func (q *Query) addPeople(ctx context.Context, filter Filter) error {
 
 func (q *Query) personFinder(role kind[backlog.User]) finder[backlog.User] {
 	return func(ctx context.Context, name string) ([]backlog.User, error) {
-		if _, negated := cutNot(name); negated || role.optional && IsNone(name) {
+		if _, negated := CutNot(name); negated || role.optional && IsNone(name) {
 			return nil, backlog.ErrUnknownName
 		}
 		projects, err := q.projectsWith(ctx, role, name)

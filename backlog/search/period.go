@@ -136,3 +136,16 @@ func namesWeekday(typed string) bool {
 }
 
 func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
+
+// describeDays words a range of days, either end of which may be empty.
+func describeDays(first, last string) string {
+	switch {
+	case first == last:
+		return first
+	case last == "":
+		return "from " + first + " on"
+	case first == "":
+		return "up to " + last
+	}
+	return first + " to " + last
+}

@@ -285,7 +285,7 @@ func (q *Query) addDates(ctx context.Context, filter Filter) error {
 		}
 		first, last := period.Days()
 		if namesWeekday(date.text) {
-			q.note("%q is %s..%s.", date.text, first, last)
+			q.note("%q is %s.", date.text, describeDays(first, last))
 		}
 		q.setText(date.parameter+"Since", first)
 		q.setText(date.parameter+"Until", last)

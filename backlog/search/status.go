@@ -23,7 +23,7 @@ type otherStatuses struct {
 
 func (q *Query) addStatuses(ctx context.Context, filter Filter) error {
 	statuses := statusKind()
-	wanted, unwanted, err := statuses.resolve(ctx, slice.Map(filter.Statuses, spellNotClosed), q.findStatuses)
+	wanted, unwanted, err := statuses.resolve(ctx, slice.Map(filter.Statuses, SpellNotClosed), q.findStatuses)
 	if errors.Is(err, backlog.ErrUnknownName) {
 		return backlog.Errorf(backlog.BadInput, `%v "not closed" stands for all but Closed.`, err)
 	}
@@ -58,7 +58,8 @@ func (q *Query) addStatuses(ctx context.Context, filter Filter) error {
 	return err
 }
 
-func spellNotClosed(name string) string {
+// SpellNotClosed gives 未完了 and the like the spelling that CutNot reads.
+func SpellNotClosed(name string) string {
 	if IsNotClosed(name) {
 		return "not closed"
 	}
@@ -67,7 +68,7 @@ func spellNotClosed(name string) string {
 
 func (q *Query) findStatuses(ctx context.Context, name string) ([]backlog.Status, error) {
 	standard := backlog.Matches(backlog.StandardStatuses(), name)
-	rest, negated := cutNot(name)
+	rest, negated := CutNot(name)
 	switch {
 	// One project is asked, since its own status can have a standard one's name in the other language.
 	case len(q.projects) == 1 && !IsNotClosed(name):

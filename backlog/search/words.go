@@ -31,8 +31,8 @@ func IsNone(text string) bool {
 	return isOneOf(text, "none", "unassigned", "nobody", "empty", "未設定", "なし", "未割り当て")
 }
 
-// cutNot returns what follows "not", or precedes 以外.
-func cutNot(name string) (rest string, negated bool) {
+// CutNot returns what follows "not", or precedes 以外.
+func CutNot(name string) (rest string, negated bool) {
 	name = text.Tidy(name)
 	for _, word := range []string{"not ", "not_", "except ", "!=", "!"} {
 		if len(name) > len(word) && strings.EqualFold(name[:len(word)], word) {
@@ -51,7 +51,7 @@ func isFilterWord(name string) bool {
 }
 
 func needsNoMembers(name string) bool {
-	name, _ = cutNot(name)
+	name, _ = CutNot(name)
 	return backlog.IsMe(name) || IsNone(name)
 }
 
@@ -83,12 +83,12 @@ func HasWords(typed, keyword string) bool {
 }
 
 func namesMe(name string) bool {
-	name, _ = cutNot(name)
+	name, _ = CutNot(name)
 	return backlog.IsMe(name)
 }
 
 // IsNegated reports whether a name stands for all values but one, as "not closed" does.
 func IsNegated(name string) bool {
-	_, negated := cutNot(name)
+	_, negated := CutNot(name)
 	return negated || IsNotClosed(name)
 }

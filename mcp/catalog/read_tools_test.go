@@ -122,6 +122,8 @@ var everydayReads = []struct {
 func TestWarmReadsSendNoLookUps(t *testing.T) {
 	t.Parallel()
 	rig := catalogtest.Start(t, demo.Options{})
+	// This waits for the user and the zone. Other calls may ask for them and end first, so that the request comes late.
+	rig.OK("get_issues", `{"assignee":"me","updated":"today"}`)
 	for _, call := range everydayReads {
 		rig.OK(call.tool, call.arguments)
 		rig.ResetRequests()

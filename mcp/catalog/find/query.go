@@ -2,6 +2,8 @@ package find
 
 import (
 	"context"
+	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 
@@ -70,8 +72,8 @@ func bareSQL(typed string) string {
 }
 
 func queryPage(ctx context.Context, call *tool.Call, opened *index.Index, query index.Query, cursor string) (queryResult, error) {
-	var skip int64
-	if err := result.ReadCursor(cursor, query.SQL, &skip); err != nil {
+	var skip, lastRow int64
+	if err := result.ReadCursor(cursor, query.SQL, &skip, &lastRow); err != nil {
 		return queryResult{}, err
 	}
 	// No character takes more than four bytes, so these are more rows than any result holds.
@@ -79,6 +81,9 @@ func queryPage(ctx context.Context, call *tool.Call, opened *index.Index, query 
 	table, err := opened.Query(ctx, query)
 	if err != nil {
 		return queryResult{}, err
+	}
+	if skip > 0 && fingerprint(table.LastSkipped) != lastRow {
+		table.Hints = append(table.Hints, "The data changed since the last page, so rows may repeat or be missed. Start again to be sure.")
 	}
 	answer := queryResult{Columns: table.Columns, Rows: [][]any{}, Note: strings.Join(table.Hints, " ")}
 	budget := call.FullBudget()
@@ -98,9 +103,18 @@ func queryPage(ctx context.Context, call *tool.Call, opened *index.Index, query 
 		answer.addLongRow(call.FullBudget(), table.Rows[0])
 	}
 	if len(answer.Rows) < len(table.Rows) || table.HasMore {
-		answer.Next = result.Cursor(query.SQL, skip+int64(len(answer.Rows)))
+		answer.Next = result.Cursor(query.SQL, skip+int64(len(answer.Rows)), fingerprint(table.Rows[len(answer.Rows)-1]))
 	}
 	return answer, nil
+}
+
+// fingerprint tells one row from another. Fractions do not count, since an age in days grows from call to call.
+func fingerprint(row []any) int64 {
+	steady := slices.DeleteFunc(slices.Clone(row), func(cell any) bool {
+		_, isFraction := cell.(float64)
+		return isFraction
+	})
+	return int64(crc32.ChecksumIEEE(fmt.Appendf(nil, "%#v", steady)))
 }
 
 // roomForNotes is kept free for what is said under index.

@@ -90,15 +90,36 @@ func TestQuery(t *testing.T) {
 		r.wantRows("SELECT median(value), percentile(value, 75) FROM json_each('[4,1,null,3,2]')", `[[2.5,3.25]]`)
 		r.wantRows("SELECT date('now') = today(), datetime('now','localtime') = now(), strftime('%H', 'now', '+9 hours') = substr(now(),12,2),"+
 			" current_date = today(), 'date(''now'')'", `[[1,1,1,1,"date('now')"]]`)
+		r.wantRows("SELECT datetime() = now(), strftime('%H') = substr(now(),12,2), current_time = time(now()), "+
+			"datetime(coalesce(until, 'now')) = now(), datetime(since, 'localtime') = datetime(since) "+
+			"FROM status_periods WHERE until IS NULL LIMIT 1", `[[1,1,1,1,1]]`)
 		r.wantRows("SELECT key FROM issues WHERE parent = 'APP-3' ORDER BY 1", `[["APP-4"],["APP-5"],["APP-6"]]`)
 		r.wantRows("SELECT ref, issue, status FROM pull_requests WHERE project = 'APP' AND number = 2", `[["APP/mobile-app#2","APP-3","Open"]]`)
 	})
 	t.Run("slips that would count too little are pointed out", func(t *testing.T) {
 		catalogtest.Contains(t, r.query("SELECT count(*) FROM issues WHERE status = 'Closed' OR assignee = '山田花子'").Note, "'完了'", "'山田 花子'")
 		catalogtest.Contains(t, r.query("SELECT sum(hours) FROM hours h WHERE h.at BETWEEN '2026-10-01' AND '2026-10-31'").Note, "date(at)")
-		if note := r.query("SELECT count(*) FROM issues WHERE status IN ('Closed','完了') AND date(closed) <= '2026-10-31'").Note; note != "" {
+		for condition, want := range map[string]string{
+			"i.type IN ('Task', 'bug')":              "'バグ'",
+			"CASE status WHEN 'Closed' THEN 1 END":   "'完了'",
+			"project = 'app'":                        "No project is 'app'. Some that are: 'APP'.",
+			"assignee <> '山田'":                       "'山田 花子'",
+			"assignee = 'O''Neil'":                   "No assignee is 'O'Neil'",
+			"field = 'dueDate'":                      "'due_date'",
+			"field = 'status' AND new_value = '完了'":  "'Closed'",
+			"closed = today()":                       "date(closed)",
+			"at BETWEEN date('now') AND date('now')": "date(at)",
+			"created >= '2026/11/01'":                "YYYY-MM-DD",
+			"created < '2026-9-1'":                   "YYYY-MM-DD",
+		} {
+			catalogtest.Contains(t, r.query("SELECT count(*) FROM issues i JOIN changes ON issue = key WHERE "+condition).Note, want)
+		}
+		const right = "SELECT count(*) FROM issues WHERE status IN ('Closed','完了') AND date(closed) <= '2026-10-31' " +
+			"AND project = 'APP' AND assignee != 'Mika Tanaka' AND created >= '2026-01-01 09:00'"
+		if note := r.query(right).Note; note != "" {
 			t.Errorf("a right statement got the note %q", note)
 		}
+		r.Fails("query", args{"sql": "SELECT * FROM issues WHERE key = ?"}, "Write the values")
 	})
 	t.Run("an error lists the columns", func(*testing.T) {
 		r.Fails("query", args{"sql": "SELECT person FROM hours"}, "no such column: person", "hours(issue,at,author,hours)")
@@ -109,12 +130,21 @@ func TestQuery(t *testing.T) {
 		var keys []any
 		parts := catalogtest.FollowNext[table](t, r.Rig, "query", args{"sql": "SELECT key, summary, description FROM issues WHERE project = 'BULK'"})
 		for _, part := range parts {
+			if part.Note != "" {
+				t.Errorf("nothing changed, yet a page has the note %q", part.Note)
+			}
 			for _, row := range part.Rows {
 				keys = append(keys, row[0])
 			}
 		}
 		catalogtest.WantEachOnce(t, keys, 120)
 		r.Fails("query", args{"sql": "SELECT 1", "cursor": parts[0].Next}, "cursor")
+	})
+	t.Run("a page says when rows have shifted", func(t *testing.T) {
+		const sql = "SELECT key, summary, description FROM issues WHERE project = 'BULK'"
+		first := r.query(sql)
+		r.must(r.admin().DeleteIssue(fmt.Sprint(first.Rows[0][0])))
+		catalogtest.Contains(t, r.OK("query", args{"sql": sql, "cursor": first.Next}), "rows may repeat or be missed")
 	})
 	t.Run("a row that is too long says so", func(t *testing.T) {
 		answer := r.query(fmt.Sprintf("SELECT title, content, 7 FROM pages WHERE ref = '%d'", demo.LongWikiID))

@@ -9,7 +9,6 @@ import (
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/index"
 	"backlog-mcp/backlog/search"
-	"backlog-mcp/backlog/text"
 )
 
 // scope is what the filters of a search let through.
@@ -92,7 +91,7 @@ func (s *searcher) readStatuses(ctx context.Context) error {
 	for _, typed := range s.in.Status {
 		name, isExcluded := typed, false
 		if len(backlog.Matches(known, typed)) == 0 {
-			name, isExcluded = withoutNot(typed)
+			name, isExcluded = search.CutNot(search.SpellNotClosed(typed))
 		}
 		for _, project := range s.scope.live {
 			if len(backlog.Matches(known, name)) > 0 {
@@ -115,20 +114,6 @@ func (s *searcher) readStatuses(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// withoutNot reads "not closed", 完了以外 and 未完了.
-func withoutNot(typed string) (name string, found bool) {
-	tidy := strings.ToLower(text.Tidy(typed))
-	if tidy == "未完了" {
-		return "Closed", true
-	}
-	for _, not := range []string{"not ", "not_", "not-"} {
-		if name, found := strings.CutPrefix(tidy, not); found {
-			return name, true
-		}
-	}
-	return strings.CutSuffix(tidy, "以外")
 }
 
 func (s scope) hasKind(kind index.Kind) bool {

@@ -211,10 +211,13 @@ func (s *searcher) page(hits []index.Hit) (searchResult, error) {
 		}
 		answer.Results = append(answer.Results, view)
 	}
-	switch len(best) {
-	case 0:
+	isFiltered := len(s.in.Project)+len(s.in.Kind)+len(s.in.Status) > 0 || s.in.Updated != ""
+	switch {
+	case len(best) == 0 && isFiltered:
+		answer.Note = "Nothing within these filters has these words. Widen them, or try synonyms or the other language in also."
+	case len(best) == 0:
 		answer.Note = "Nothing has these words. Try synonyms or the other language in also."
-	case maxResults:
+	case len(best) == maxResults:
 		answer.Note = "Only the best 100 are ranked. Narrow the search for others."
 	}
 	return answer, nil

@@ -58,8 +58,11 @@ func TestNotCountsWithoutReadingEveryIssue(t *testing.T) {
 	rig := catalogtest.Start(t, demo.Options{Bulk: 1000})
 	mine := *catalogtest.SearchIssues(rig, `{"project":"BULK","assignee":"me","limit":0}`).Total
 	rig.ResetRequests()
-	if others := catalogtest.SearchIssues(rig, `{"project":"BULK","assignee":"not me"}`); *others.Total != 1000-mine || rig.Stats().Requests > 3 {
-		t.Errorf("%d of 1000 are mine, and %d are not, in %d requests", mine, *others.Total, rig.Stats().Requests)
+	others := *catalogtest.SearchIssues(rig, `{"project":"BULK","assignee":"not me"}`).Total
+	// Only searches count. A call that only counts does not wait for its look-up of the zone, which may arrive this late.
+	searches := strings.Count(catalogtest.AskedPaths(rig), "/issues")
+	if others != 1000-mine || searches > 3 {
+		t.Errorf("%d of 1000 are mine, and %d are not, in %d searches", mine, others, searches)
 	}
 }
 
@@ -108,7 +111,7 @@ func TestMilestonesByTheirDates(t *testing.T) {
 		wantIssues(t, rig, catalogtest.Args{"project": "APP", "milestone": word}, want)
 	}
 	catalogtest.Contains(t, rig.OK("get_issues", `{"project":"APP","milestone":"previous"}`), "Sprint 11")
-	catalogtest.Contains(t, rig.OK("get_issues", `{"updated":"since Monday"}`), `\"since Monday\" is 2`)
+	catalogtest.Contains(t, rig.OK("get_issues", `{"updated":"since Monday"}`), `\"since Monday\" is from 2`)
 }
 
 func TestKeywordWidthDoesNotCountAndNoHitsPointToSearch(t *testing.T) {
