@@ -42,6 +42,7 @@ func TestANarrowedConnectionSeesOnlyItsProjects(t *testing.T) {
 	r.wantRows("SELECT count(*) > 0 FROM comments JOIN hours USING (issue) NATURAL JOIN (SELECT content FROM comments)", `[[1]]`)
 	r.wantRows("SELECT issue FROM pull_requests WHERE number = 3", `[[null]]`)
 	r.wantNoSecret("query", args{})
+	r.wantNoSecret("query", args{"sql": "SELECT 1 FROM issues, issue_values WHERE project = 'sec' AND status = 'kuro' AND value = 'kuro'"})
 	r.wantNoSecret("search", args{"similar_to": demo.IssueRelatedToSecret, "limit": 100})
 	r.wantNoSecret("search", args{"query": "x", "status": "nothing"})
 	r.none(args{"query": "kurofune"})
