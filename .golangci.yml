@@ -147,10 +147,10 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path: ^mcp/commit/|_test\.go$
+        path: mcp/commit/|_test\.go$
         text: only package commit
       - linters: [forbidigo]
-        path: ^app/|approvaltest/|_test\.go$
+        path: (^|/)app/|approvaltest/|_test\.go$
         text: only the user
       - linters: [errcheck]
         source: ^\s*defer .*\.Close\(\)$

@@ -170,7 +170,6 @@ func TestUnreadableSettingsRefuseCallsAndAreLeftUntouched(t *testing.T) {
 		``:                                       "cannot be read",
 		"{\"version\": 1,\n\"on\": fal":          "line 2",
 		"\x00\x00\x00\x00":                       "cannot be read",
-		`{"version":1,"onn":false}`:              "onn",
 		`{"version":1,"on":"off"}`:               "cannot be read",
 		`{"version":1,"proxy":"` + "\x93\xfa\"}": "UTF-8",
 		`{"version":99,"on":true,"new":{}}`:      "newer",

@@ -78,7 +78,7 @@ func TestFaultAChangeWhoseUndoCannotBeKeptIsNotMade(t *testing.T) {
 	t.Parallel()
 	stand, home := userWithSpace(t, settings.AccessVariable+"=write")
 	stopOn(t, os.MkdirAll(home.Dir, 0o700))
-	stopOn(t, os.WriteFile(filepath.Join(home.Dir, "undo"), nil, 0o600))
+	stopOn(t, os.WriteFile(filepath.Join(home.Dir, "changes"), nil, 0o600))
 	home.Run("call", "update_issue", `{"issues":"APP-3","summary":"Renamed"}`).Want(t, 1, "not made")
 	if last := newestEntry(t, home); last.Outcome != activity.Refused || writesReceived(stand) > 0 {
 		t.Errorf("%d writes; the log shows %+v", writesReceived(stand), last)

@@ -46,7 +46,7 @@ func excessiveCalls() map[string]excessiveCall {
 		"over the argument limit": {`{"keyword":"` + strings.Repeat("x", tool.MaxArgumentBytes) + `"}`, "limit"},
 		"over the message limit":  {`{"keyword":"` + strings.Repeat("x", 12<<20) + `"}`, "limit"},
 		"a million items":         {`{"project":[` + strings.Repeat(`"a",`, 1_000_000) + `"a"]}`, "limit"},
-		"nested 5,000 deep":       {`{"project":` + nested(5000) + `}`, "project"},
+		"nested 5,000 deep":       {`{"project":` + strings.Replace(nested(5000), "[]", "[1]", 1) + `}`, "project"},
 		"nested a million deep":   {`{"project":` + nested(1_000_000) + `}`, "-32700"},
 		"nested inside a string":  {`{"custom_fields":"` + nested(1_000_000) + `"}`, "custom_fields"},
 	}

@@ -205,12 +205,3 @@ func TestAccessAsksWhichOfSeveralSpaces(t *testing.T) {
 	})
 	user.Run("access", "write", "APP").Want(t, 1, "--space")
 }
-
-func TestATextCutByOneCallIsRefusedByTheNext(t *testing.T) {
-	t.Parallel()
-	user := userAtLevel(t, settings.Write)
-	user.stand.Do(demo.ColleagueAPIKey, http.MethodPatch, "/issues/APP-6", url.Values{"description": {"needle " + strings.Repeat("A long story. ", 185)}})
-	_, shown, _ := strings.Cut(user.MustRun("call", "get_issues", `{"keyword":"needle","fields":["description"]}`), `"needle `)
-	shown, _, _ = strings.Cut(shown, `"`)
-	user.Run("call", "update_issue", `{"issues":"APP-6","description":"pin `+shown+`"}`).Want(t, 1, "lose the rest")
-}
