@@ -3,6 +3,7 @@ package script
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
@@ -165,4 +166,19 @@ func TestAJobThatIsLongOverdueExpires(t *testing.T) {
 	r := start(t, settings.Write)
 	must(t, r.library.jobs.Add(jobs.Job{Tool: "t_job", Client: "test"}, time.Now().Add(-maxOverdue-time.Minute), ""))
 	r.ranJobs(activity.Cancelled)
+}
+
+// formatOneJob is a waiting job as the first release wrote it. It must run for ever, so never edit it.
+const formatOneJob = `{"version":1,"data":{"package":"t","module":"job.js","tool":"t_job","function":"later",
+"stored":[["issue",{"type":"Issue","id":1010007}],["words","後で"]],"hops":1,"client":"test","user_id":410001,
+"space":{"url":%q,"access":{"level":"write"}},"writes":true}}`
+
+func TestAJobOfFormatOneRuns(t *testing.T) {
+	r := start(t, settings.Write)
+	r.schedule("", `ctx.load('issue').addComment(ctx.load('words'))`)
+	due := time.Now().Add(-time.Minute).UnixMilli()
+	name := fmt.Sprintf("%015d-c1c61823e533e4a33e4f620044ecf619-FXMWWQX7K73S5ML6A62BW34G64.json", due)
+	writeFiles(t, filepath.Join(r.Home, "tools-jobs"), files{name: fmt.Sprintf(formatOneJob, r.URL)})
+	r.ranJobs(activity.OK)
+	r.gives(`return [get('APP-7').comments.last().text]`, `["後で"]`)
 }
