@@ -61,7 +61,8 @@ type soak struct {
 
 	mu       sync.Mutex
 	outcomes map[string]int    // by "tool ok" and "tool error"
-	writes   map[string]string // by mark: "done", "unknown" or "not made"
+	writes   map[string]string // by mark: "done", "unknown", "later" or "not made"
+	later    map[string]bool   // the ids of calls whose change went on in the background
 	partial  int
 	slowest  time.Duration
 }
@@ -80,7 +81,7 @@ func TestSoak(t *testing.T) {
 		}
 		return approvaltest.Allow
 	})
-	run := &soak{t: t, outcomes: map[string]int{}, writes: map[string]string{}}
+	run := &soak{t: t, outcomes: map[string]int{}, writes: map[string]string{}, later: map[string]bool{}}
 	run.file = filepath.Join(t.TempDir(), "note.txt")
 	stopOn(t, os.WriteFile(run.file, []byte("attached"), 0o600))
 	freshStdio, freshHTTP := run.learnRightAnswers(home)
@@ -204,6 +205,8 @@ func (s *soak) callUntil(total int) {
 	}
 }
 
+var goesOnLater = regexp.MustCompile(`(?:"state":"running","id":"|The user allowed proposal )(\w+)`)
+
 // call fails the test on a protocol error, which is also how a hang or a crash shows.
 func (s *soak) call(client *harness.Client, tool string, args harness.Args) harness.Result {
 	started := time.Now()
@@ -220,6 +223,9 @@ func (s *soak) call(client *harness.Client, tool string, args harness.Args) harn
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if found := goesOnLater.FindStringSubmatch(result.Text); found != nil {
+		s.later[found[1]], outcome = true, activity.Waiting
+	}
 	s.outcomes[tool+" "+string(outcome)]++
 	s.slowest = max(s.slowest, time.Since(started))
 	return result
@@ -253,7 +259,9 @@ func (s *soak) write(client *harness.Client, number int) {
 	}
 	told := "done"
 	switch result := s.call(client, tool, args); {
-	case strings.Contains(result.Text, "may have happened") || strings.Contains(result.Text, `"state":"running"`):
+	case goesOnLater.MatchString(result.Text):
+		told = "later"
+	case strings.Contains(result.Text, "may have happened"):
 		told = "unknown"
 	case result.IsError:
 		told = "not made"
@@ -301,6 +309,10 @@ func (s *soak) checkWrites(stand *demotest.Stand) {
 func (s *soak) checkLog(home *harness.Home) {
 	logged, reasons, failures := map[string]int{}, map[string]int{}, 0
 	for _, entry := range home.Entries() {
+		if s.later[entry.ID] { // Its line has moved on since its client was answered.
+			logged[entry.Tool+" "+string(activity.Waiting)]++
+			continue
+		}
 		logged[entry.Tool+" "+string(entry.Outcome)]++
 		if entry.Outcome != activity.OK {
 			reasons[entry.Reason]++
