@@ -42,11 +42,6 @@ func Row(gap float32, children ...Object) *fyne.Container { return newRow(row{ga
 // Panes is a Row whose children all take its full height.
 func Panes(children ...Object) *fyne.Container { return newRow(row{fill: true}, children) }
 
-// TopRow is a Row whose children start at its top.
-func TopRow(gap float32, children ...Object) *fyne.Container {
-	return newRow(row{gap: gap, top: true}, children)
-}
-
 func newRow(layout row, children []Object) *fyne.Container {
 	for _, child := range children {
 		if text, ok := child.(*Text); ok {
@@ -179,8 +174,8 @@ func share(children []Object, lengths []float32, total float32) {
 }
 
 type row struct {
-	gap       float32
-	top, fill bool
+	gap  float32
+	fill bool
 }
 
 func (r row) MinSize(children []Object) fyne.Size {
@@ -219,13 +214,11 @@ func (r row) Layout(children []Object, size fyne.Size) {
 	children = visible(children)
 	var x float32
 	for i, width := range r.widths(children, size.Width) {
-		y, height := float32(0), size.Height
+		height := size.Height
 		if !r.fill {
 			height = heightAt(children[i], width)
 		}
-		if !r.top {
-			y = (size.Height - height) / 2
-		}
+		y := (size.Height - height) / 2
 		place(children[i], x, y, width, height)
 		x += width + r.gap
 	}
