@@ -38,7 +38,7 @@ func (c *Card) Build(s *state.Scope, served space.Served) ui.Object {
 		if isOn {
 			return c.running(inner, title, served)
 		}
-		offer := i18n.T("Keeps an encrypted copy of the visible projects on this computer, so that AI clients can search by meaning and ask about the past.")
+		offer := i18n.T("Keeps an encrypted copy of the visible projects on this computer, so that AI clients can search everything and ask about the past.")
 		contract := i18n.T("Check first that your company and its contract with Nulab allow a copy.")
 		turnOn := ui.NewButton(i18n.T("Turn on"), func() { c.Indexes.TurnOn(served.URL, settings.Index{}) })
 		return ui.Setting(title, offer+"\n"+contract, turnOn)
