@@ -92,6 +92,11 @@ func (p *Page) askToAllow(installed script.Package, origin web.Origin) {
 		ui.When(origin.IsLocal(), ui.Notice(ui.Warn, "", i18n.T("That server is on this computer or its private network."))),
 		ui.When(len(secrets) > 0, ui.Note(i18n.T("These secrets go there: %s", words.List(secrets)))))
 	p.shell.Ask(shell.Narrow, i18n.T("Allow this server?"), body, i18n.T("Allow"), (*ui.Button).Primary, func() {
-		p.save(func(context.Context) error { return p.library.Allow(installed.Name, origin) })
+		p.save(func(context.Context) error {
+			if _, err := p.checkOrigin(string(origin)); err != nil { // one taken from a secret has not been checked
+				return err
+			}
+			return p.library.Allow(installed.Name, origin)
+		})
 	})
 }
