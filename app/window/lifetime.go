@@ -8,6 +8,7 @@ import (
 
 	"backlog-mcp/app/i18n"
 	"backlog-mcp/app/link"
+	"backlog-mcp/app/place"
 )
 
 // lifetime decides when the process ends: once nothing is in sight and no work is left.
@@ -44,6 +45,9 @@ func (w *window) takeStatus(status link.Status) {
 		return
 	}
 	wasVisible := w.visible
+	if status.Place.Page == place.Approval && !status.HasIcon {
+		w.Show() // with no tray, the app would quit as soon as a lone dialog is answered
+	}
 	w.Open(status.Place)
 	if wasVisible && w.holds == 0 {
 		w.shell.Native.RequestFocus()
