@@ -176,9 +176,7 @@ func (b bench) unusedFileReaders(t *testing.T) {
 		if output, err := build.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, output)
 		}
-		// Pages that the linker left in the system's cache are mapped in large blocks, which moves resident memory by megabytes.
-		must(t, exec.Command("sync", binary).Run())
-		must(t, exec.Command("dd", "if="+binary, "iflag=nocache", "count=0").Run())
+		must(t, dropFromCache(binary))
 		homes = append(homes, ours(binary).home(t, stand))
 	}
 	var times, cpuTimes [2][]time.Duration

@@ -27,8 +27,11 @@ func printGoals(outcomes []outcome, other overheads) {
 	}
 	fewerTokens("Result tokens: those five", theirTokens, ourTokens, 8)
 	printRow("Result tokens: 50 default rows, in Japanese", "", count(other.fiftyRows), "", "2,000", verdict(other.fiftyRows <= 2000))
-	fewerTokens("Tool list tokens, default", other.theirList, other.readList, 3)
-	fewerTokens("Tool list tokens, everything on", other.theirList, other.fullList, 1.7)
+	toolList := func(name string, tokens, most int) {
+		printRow(name, count(other.theirList), count(tokens), factor(ratio(other.theirList, tokens)), count(most), verdict(tokens <= most))
+	}
+	toolList("Tool list tokens, default", other.readList, 3200)
+	toolList("Tool list tokens, everything on", other.fullList, 6000)
 
 	theirSpawn := medianOf(outcomes, func(o outcome) time.Duration { return o.nulab.spawn })
 	desktopSpawn := medianOf(outcomes, func(o outcome) time.Duration { return o.desktop.spawn })

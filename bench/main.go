@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -44,6 +45,10 @@ func main() {
 	}
 	if runtime.GOOS != "linux" {
 		fmt.Fprintln(os.Stderr, "The benchmark reads memory and CPU time from /proc, so it needs Linux.")
+		os.Exit(1)
+	}
+	if err := errors.Join(dropFromCache(b.desktop), dropFromCache(b.headless)); err != nil {
+		fmt.Fprintln(os.Stderr, "The builds cannot be found or read:", err)
 		os.Exit(1)
 	}
 	fmt.Printf("%s. Medians of %d runs.\n", machine(), b.runs)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -137,4 +138,13 @@ func machine() string {
 	load, _ := os.ReadFile("/proc/loadavg")
 	lastMinute, _, _ := strings.Cut(string(load), " ")
 	return fmt.Sprintf("%s, %d cores, %s, load %s", cmp.Or(procValue("/proc/cpuinfo", "model name"), runtime.GOARCH), runtime.NumCPU(), runtime.Version(), lastMinute)
+}
+
+// dropFromCache makes a program be read from the disk, as an installed one is. Pages that the
+// linker left in the system's cache are mapped in large blocks, which adds megabytes to resident memory.
+func dropFromCache(binary string) error {
+	if err := exec.Command("sync", binary).Run(); err != nil {
+		return err
+	}
+	return exec.Command("dd", "if="+binary, "iflag=nocache", "count=0").Run()
 }
