@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog/demo"
+	"backlog-mcp/mcp/activity"
 	"backlog-mcp/mcp/catalog/catalogtest"
 	"backlog-mcp/mcp/change"
 	"backlog-mcp/mcp/result"
@@ -120,6 +121,12 @@ func TestABatchStopsCleanly(t *testing.T) {
 			w.Configure(func(s *settings.Settings) { s.On = true })
 			catalogtest.Contains(t, w.undo(result.ID), "BULK-1, BULK-2.")
 			w.wantIssue("BULK-2", before, `{}`)
+			entries, err := w.Pipeline.Log().Entries(0)
+			w.must(err)
+			undo := entries[slices.IndexFunc(entries, func(entry activity.Entry) bool { return entry.Undoes == result.ID })]
+			if !slices.Equal(undo.Targets, bulkKeys(2)) {
+				t.Errorf("the log says that the undo changed %v", undo.Targets)
+			}
 		})
 	}
 }

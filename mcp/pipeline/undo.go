@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
+	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/text"
 	"backlog-mcp/internal/safe"
 	"backlog-mcp/mcp/activity"
@@ -54,7 +56,7 @@ func (c *call) undo(ctx context.Context, id string) (none commit.Undone, err err
 	}
 	c.SetTarget(cmp.Or(original.Target, id))
 	if original.Targets != nil {
-		c.SetTarget(original.Targets...)
+		c.SetTarget(undoneAmong(original.Targets, plan)...)
 	}
 	c.logErr = c.pipeline.config.Log.Append(c.entry())
 	request, err := c.request(tool.Send{})
@@ -67,4 +69,20 @@ func (c *call) undo(ctx context.Context, id string) (none commit.Undone, err err
 		c.undoes = id
 	}
 	return undone, err
+}
+
+// undoneAmong leaves out the issues that a batch named and never changed.
+func undoneAmong(targets []string, plan commit.UndoPlan) []string {
+	undone := map[string]bool{}
+	for _, step := range plan.Changes {
+		undone[step.Key] = true
+	}
+	kept := slices.DeleteFunc(slices.Clone(targets), func(target string) bool {
+		_, isIssue := backlog.IssueKey(target)
+		return isIssue && !undone[target]
+	})
+	if len(kept) == 0 {
+		return targets
+	}
+	return kept
 }

@@ -52,7 +52,7 @@ type hitView struct {
 
 var searchTool = tool.Read(tool.Spec{
 	Name:        "search",
-	Purpose:     "Search everything by meaning",
+	Purpose:     "Search everything by a sentence",
 	Description: "Find issues, comments, pages, pull requests and files by meaning, best first. Use for duplicates too.",
 }, func(ctx context.Context, call *tool.Call, in searchInput) (searchResult, error) {
 	if err := in.check(); err != nil {

@@ -97,15 +97,7 @@ func (g *activityGroups) list() []*activityGroup {
 
 // addEach adds the activities to keep, and returns how many it got through.
 func (g *activityGroups) addEach(ctx context.Context, page []backlog.Activity, keep func(backlog.Activity) bool) (used int, err error) {
-	// The feed gives statuses by id, so the names of all projects are asked for together.
-	asked := map[int64]bool{}
-	isStatus := func(change backlog.ActivityChange) bool { return change.Field == "status" }
-	for _, a := range page {
-		if !asked[a.Project.ID] && keep(a) && slices.ContainsFunc(a.Content.Changes, isStatus) {
-			asked[a.Project.ID] = true
-			g.session.Statuses(a.Project.Key).Prefetch(ctx)
-		}
-	}
+	g.prefetchNames(ctx, page, keep)
 	for i, a := range page {
 		if !keep(a) {
 			continue
@@ -115,6 +107,32 @@ func (g *activityGroups) addEach(ctx context.Context, page []backlog.Activity, k
 		}
 	}
 	return len(page), nil
+}
+
+// prefetchNames asks together for the lists that the page needs, since the feed gives these fields by id.
+func (g *activityGroups) prefetchNames(ctx context.Context, page []backlog.Activity, keep func(backlog.Activity) bool) {
+	asked := map[string]bool{}
+	prefetch := func(list string, fetch func(context.Context)) {
+		if !asked[list] {
+			asked[list] = true
+			fetch(ctx)
+		}
+	}
+	for _, a := range page {
+		if !keep(a) {
+			continue
+		}
+		for _, change := range a.Content.Changes {
+			switch change.Field {
+			case "status":
+				prefetch("statuses of "+a.Project.Key, g.session.Statuses(a.Project.Key).Prefetch)
+			case "priority":
+				prefetch("priorities", g.session.Priorities().Prefetch)
+			case "resolution":
+				prefetch("resolutions", g.session.Resolutions().Prefetch)
+			}
+		}
+	}
 }
 
 func describeType(number int) (subject, did string) {
