@@ -135,8 +135,13 @@ func (t *tray) windowLeaves(farewell link.Farewell) {
 }
 
 // windowClosed ends an app that nothing leads to any more, as when its only window was told to quit.
+// A window that closed to the tray just as the panel went away comes back instead.
 func (t *tray) windowClosed() {
-	if !t.hasIcon {
+	switch {
+	case t.hasIcon:
+	case t.window.followed > 0:
+		t.Loop.After(panelGrace, t.stayReachable)
+	default:
 		t.quit(nil)
 	}
 }
