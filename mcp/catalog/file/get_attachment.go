@@ -188,7 +188,7 @@ func describe(file *keptFile, content *decoded, in attachmentInput) attachmentRe
 		return about
 	}
 	if in.Cursor != "" {
-		// The first part has said the rest.
+		// The notes came with the first part.
 		return about
 	}
 	about.Note = strings.Join(content.Notes, " ")

@@ -20,7 +20,7 @@ const pieceBytes = 3000
 // search finds a keyword in any case, width or spacing.
 type search struct {
 	keyword string
-	// keepsMarks is set if the keyword is itself after the marks of struck-out text.
+	// keepsMarks is set if the keyword has a ~, so that the ~~ around struck-out text is searched too.
 	keepsMarks bool
 }
 

@@ -66,7 +66,7 @@ var searchTool = tool.Read(tool.Spec{
 	})
 })
 
-// typed returns the wordings that were given in words.
+// typed returns query and also, without blank ones.
 func (in searchInput) typed() []string {
 	wordings := slices.Concat([]string{in.Query}, in.Also)
 	return slices.DeleteFunc(wordings, func(wording string) bool { return text.Tidy(wording) == "" })
@@ -120,7 +120,8 @@ func (s *searcher) answer(ctx context.Context) (searchResult, error) {
 		return searchResult{}, err
 	}
 	answer, err := s.page(hits)
-	answer.Index = strings.Join(append(gapNotes(s.status, s.scope.projects, s.scope.leftOut, s.scope.hasKind(index.File)), notes...), " ")
+	gaps := gapNotes(s.status, s.scope.projects, s.scope.leftOut, s.scope.hasKind(index.File))
+	answer.Index = strings.Join(append(gaps, notes...), " ")
 	return answer, err
 }
 

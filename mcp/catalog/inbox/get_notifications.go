@@ -101,7 +101,8 @@ var getNotifications = tool.Read(tool.Spec{
 	return list, nil
 })
 
-// countNotifications leaves out what the reading of unread ones counts itself, and all while a project is hidden.
+// countNotifications counts nothing while a project is hidden. It leaves out the
+// total where reading the unread notifications gives it anyway.
 func countNotifications(ctx context.Context, session *backlog.Session, all, continues bool) (counts notificationCounts, err error) {
 	if session.HidesProjects() {
 		return counts, nil

@@ -82,8 +82,9 @@ func unreadNotifications(ctx context.Context, session *backlog.Session) (unread 
 // notificationsByID finds each in the inbox, newest first, since only the list
 // tells whether one belongs to a hidden project.
 func notificationsByID(ctx context.Context, session *backlog.Session, ids []int64) (found []backlog.Notification, err error) {
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	seen := map[int64]backlog.Notification{}
-	for _, id := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(ids)))) {
+	for _, id := range slices.Backward(ids) {
 		if _, known := seen[id]; !known {
 			page, err := session.Notifications(ctx, backlog.Before(id+1, backlog.MaxPageSize))
 			if err != nil {

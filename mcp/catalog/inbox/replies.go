@@ -22,7 +22,7 @@ type replies struct {
 	// readTo is the time of the oldest event read. ended is set once there are no older ones to be had.
 	readTo time.Time
 	ended  bool
-	// awaitFirst waits for the first page, which travels with the notifications.
+	// awaitFirst waits for the first page, which is fetched alongside the notifications.
 	awaitFirst func() (struct{}, error)
 	// incomplete is set once a reply may have been overlooked.
 	incomplete bool

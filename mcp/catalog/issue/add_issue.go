@@ -106,7 +106,7 @@ func (in addIssueInput) items() ([]issueFields, error) {
 	items := make([]issueFields, len(in.Issues))
 	for i, own := range in.Issues {
 		items[i] = own.over(in.issueFields)
-		// The one that is everyone's parent is not its own.
+		// The item that is the default parent must not become its own parent.
 		if own.Parent == "" && text.Tidy(in.Parent) == fmt.Sprint("#", i+1) {
 			items[i].Parent = ""
 		}

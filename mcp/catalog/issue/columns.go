@@ -143,7 +143,7 @@ func (c *issueColumns) names() []string {
 	return slice.Map(c.chosen, func(column issueColumn) string { return column.name })
 }
 
-// loadZone is called as late as can be, so that the zone travels with the search.
+// loadZone is called as late as can be, so that the zone is fetched alongside the search.
 func (c *issueColumns) loadZone(ctx context.Context) (err error) {
 	if c.zone == nil {
 		c.zone, err = c.session.Zone(ctx)
@@ -204,7 +204,7 @@ func (c *issueColumns) findParents(ctx context.Context, issues []backlog.Issue) 
 	return findKeys(ctx, c.session, slice.Map(issues, func(issue backlog.Issue) int64 { return issue.ParentID }), c.parents)
 }
 
-// findKeys adds to keys those of the issues with these ids that it lacks. The id 0 has none.
+// findKeys looks up the key of each issue id that keys lacks, and adds it. It skips the id 0.
 func findKeys(ctx context.Context, session *backlog.Session, ids []int64, keys map[int64]string) error {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	ids = slices.DeleteFunc(ids, func(id int64) bool { return id == 0 || keys[id] != "" })

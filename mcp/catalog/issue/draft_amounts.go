@@ -30,7 +30,8 @@ func (d *issueDraft) setHours(field record.Field, typed string) error {
 	}
 	hours, ok := parseNumber(digits)
 	if !ok {
-		return draft.PointToClear(tool.BadInput(`%s must be a number, or "+2" or "-1.5" to add or take off, not %q.`, field.Name, text.Shorten(typed, 40)), typed)
+		err := tool.BadInput(`%s must be a number, or "+2" or "-1.5" to add or take off, not %q.`, field.Name, text.Shorten(typed, 40))
+		return draft.PointToClear(err, typed)
 	}
 	if digits[0] == '+' || digits[0] == '-' {
 		return d.adjust(field, change.Adjustment{Plus: hours})
@@ -39,7 +40,7 @@ func (d *issueDraft) setHours(field record.Field, typed string) error {
 	return nil
 }
 
-// setDate takes a date, or how far to move the current one. On a new issue that is today.
+// setDate takes a date, or how far to move the current one. On a new issue it moves from today.
 func (d *issueDraft) setDate(ctx context.Context, field record.Field, typed string) error {
 	days, isRelative := draft.DaysToMove(typed)
 	if !isRelative {

@@ -118,7 +118,7 @@ func (d *issueDraft) setCustomText(custom backlog.CustomField, written string) e
 			return err
 		}
 	}
-	// A required field cannot be emptied, so there the word is meant.
+	// A required field cannot be emptied, so a word such as "none" is meant as its text.
 	if custom.Required {
 		return nil
 	}
@@ -133,7 +133,8 @@ func (d *issueDraft) setCustomDate(ctx context.Context, custom backlog.CustomFie
 	if err != nil {
 		return err
 	}
-	date, low, high := d.latest(fieldOf(custom)).Text, custom.Type.Text(custom.Min, zone), custom.Type.Text(custom.Max, zone)
+	date := d.latest(fieldOf(custom)).Text
+	low, high := custom.Type.Text(custom.Min, zone), custom.Type.Text(custom.Max, zone)
 	if date != "" && (date < low || high != "" && date > high) {
 		return outOfRange(custom, low, high)
 	}

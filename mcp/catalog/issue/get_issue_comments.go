@@ -97,7 +97,7 @@ func firstComments(ctx context.Context, thread *view.Thread, last int, isStart b
 	return thread.NextPage(ctx)
 }
 
-// commentsScope, with the issue, is what a cursor into its comments fits.
+// commentsScope, followed by the issue's key or id, ties a cursor to that issue's comments.
 const commentsScope = "comments"
 
 func commentsCursor(ref string, thread *view.Thread) string {

@@ -73,7 +73,7 @@ var getIssues = tool.Read(tool.Spec{
 		return nil, err
 	}
 	if in.SaveAs != "" {
-		return saveIssues(ctx, call, query, columns, in, in.scope())
+		return saveIssues(ctx, call, query, columns, in)
 	}
 	list, err := listIssues(ctx, call, query, columns, in)
 	if call.ForScript {
@@ -88,7 +88,7 @@ var getIssues = tool.Read(tool.Spec{
 	return list, err
 })
 
-// scope is what a cursor fits.
+// scope ties a cursor to the filter and grouping that it was made for.
 func (in issuesInput) scope() string { return result.TypedScope(in.filter(), in.GroupBy) }
 
 func (in issuesInput) columnNames(ctx context.Context, query *search.Query) ([]string, error) {

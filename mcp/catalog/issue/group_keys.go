@@ -80,7 +80,8 @@ func byUnit(column issueColumn, unit search.Unit) issueColumn {
 		if err != nil {
 			return nil
 		}
-		switch start := unit.Around(day, 0).From; unit {
+		start := unit.Around(day, 0).From
+		switch unit {
 		case search.Year:
 			return start.Format("2006")
 		case search.Quarter:

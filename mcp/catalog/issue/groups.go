@@ -28,7 +28,7 @@ type issueGroups struct {
 	Columns        []string           `json:"columns"`
 	Groups         [][]any            `json:"groups"`
 	Next           string             `json:"next,omitempty"`
-	// projects has the id of each that an issue may have been counted in.
+	// projects has the ids of the projects that the counts may cover.
 	projects map[int64]bool
 }
 
@@ -55,7 +55,7 @@ func pageOfGroups(ctx context.Context, session *backlog.Session, query *search.Q
 	}
 	all := answer.Groups
 	answer.Groups = nil
-	// Each further page would count every issue again.
+	// The page is as large as can be, since each further one counts every issue again.
 	budget := result.FullBudget()
 	budget.Spend(answer)
 	answer.Groups, answer.Next, err = result.PageList(budget, all, in.scope(), in.Cursor)

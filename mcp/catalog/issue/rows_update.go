@@ -102,7 +102,7 @@ func (r *rowsToUpdate) rowsToCompare() (rows []sheet.Row) {
 	for _, row := range r.table.Rows {
 		key := r.keyCell(row)
 		asks := slices.ContainsFunc(r.table.Columns, func(column *sheet.Column) bool {
-			// A running number does not make a row of an empty one.
+			// A row with only a running number counts as empty.
 			isOnlyNumber := key.IsEmpty() && column.Field == sheet.Informative
 			return column != key.Column && !isOnlyNumber && r.isGiven(row, row.Cell(column))
 		})

@@ -30,7 +30,7 @@ type issueFile struct {
 	session *backlog.Session
 	columns *issueColumns
 	table   *saved.Table
-	// projects has the id of each that a row is from.
+	// projects has the ids of the projects that the rows are from.
 	projects map[int64]bool
 	// customColumns has, for each custom field met, the index of its column or -1.
 	customColumns map[int64]int
@@ -47,7 +47,8 @@ type waitingRow struct {
 }
 
 // saveIssues writes every match to a file, or the first limit of them if that is above 0.
-func saveIssues(ctx context.Context, call *tool.Call, query *search.Query, columns *issueColumns, in issuesInput, scope string) (savedIssues, error) {
+func saveIssues(ctx context.Context, call *tool.Call, query *search.Query, columns *issueColumns, in issuesInput) (savedIssues, error) {
+	scope := in.scope()
 	var from search.Position
 	var known int64
 	if err := result.ReadCursor(in.Cursor, scope, &from.Offset, &from.LastID, &from.LastCreated, &known); err != nil {

@@ -99,13 +99,13 @@ var updateIssue = tool.Write(tool.Spec{
 	return changes, problems.Err(len(updates))
 })
 
-// updates returns each issue with all its values. Those of each come first, and so win over the same issue in issues.
+// updates returns every issue with all its values. Entries of in.Each come first, so they win over the same issue in in.Issues.
 func (in updateIssueInput) updates() (updates []issueUpdate, err error) {
-	for _, own := range in.Each {
-		updates = append(updates, issueUpdate{own.Issue, own.over(in.updateFields)})
-	}
 	if len(in.Issues)+len(in.Each) == 0 {
 		return nil, backlog.Faultf(backlog.ArgumentMissing, "The argument issues is required, or each, or rows_from.")
+	}
+	for _, own := range in.Each {
+		updates = append(updates, issueUpdate{own.Issue, own.over(in.updateFields)})
 	}
 	if len(in.Issues) > 0 {
 		names, err := draft.SplitIssues(in.Issues)
@@ -142,7 +142,7 @@ func namedIssues(updates []issueUpdate) (names []string) {
 	return names
 }
 
-// prefetch starts the look-ups in the issue's project, so that they travel with the issue.
+// prefetch starts the look-ups in the issue's project, so that they run while the issue is read.
 func (u issueUpdate) prefetch(ctx context.Context, session *backlog.Session) {
 	session.PrefetchZone(ctx)
 	ref, _ := session.IssueRef(u.Issue)
@@ -156,7 +156,9 @@ func (u issueUpdate) prefetch(ctx context.Context, session *backlog.Session) {
 	}
 }
 
-func (u issueUpdate) plan(ctx context.Context, call *tool.Call, issues *draft.Issues, target draft.Issue, notify []string, uploads draft.Uploads) (change.Change, error) {
+func (u issueUpdate) plan(
+	ctx context.Context, call *tool.Call, issues *draft.Issues, target draft.Issue, notify []string, uploads draft.Uploads,
+) (change.Change, error) {
 	d, err := newDraft(ctx, call, issues, target, target.Change(call, change.Update))
 	if err == nil {
 		err = d.update(ctx, u.updateFields)

@@ -146,7 +146,7 @@ func wikiHistory(
 		if hasEarlier && revisions[i+1].Content != revision.Content {
 			shown.Diff = text.Diff(revisions[i+1].Content, revision.Content, view.LongestChange)
 		}
-		// The last of a full reply waits for the next, which has the revision before it.
+		// The last revision of a full page is left for the next page, which has the one to compare it with.
 		if (!hasEarlier && page.Fetched >= revisionsAtOnce || !budget.Take(shown)) && i > 0 {
 			return views, result.Cursor(scope, revisions[i-1].Version), nil
 		}

@@ -86,7 +86,7 @@ var getProject = tool.Read(tool.Spec{
 	Project string `json:"project" arg:"required,ref" doc:"Key, name or URL"`
 	Cursor  string `json:"cursor"`
 }) (shown projectView, err error) {
-	// These need no key, so they travel with the list of projects.
+	// These need no key, so they are fetched alongside the list of projects.
 	call.Backlog.PrefetchZone(ctx)
 	call.Backlog.Priorities().Prefetch(ctx)
 	call.Backlog.Resolutions().Prefetch(ctx)

@@ -79,8 +79,9 @@ func findTarget(ctx context.Context, call *tool.Call, typed string) (target, err
 		return target{}, err
 	}
 	project, err := resolve.ChangeableProject(ctx, call, pull.ProjectID)
-	return target{pull, project, change.Change{
+	c := change.Change{
 		Action: change.Update, Target: record.PullRequestRef(pull), Project: change.In(project),
 		Key: ref.String(), Title: pull.Summary, URL: call.Backlog.PullRequestURL(ref),
-	}}, err
+	}
+	return target{PullRequest: pull, project: project, change: c}, err
 }

@@ -50,7 +50,7 @@ var getPullRequest = tool.Read(tool.Spec{
 	r := reading{session: session, thread: view.PullRequestThread(ctx, session, typed)}
 	searches := text.Tidy(in.Keyword) != ""
 	if in.Cursor == "" || searches {
-		// The comments travel with the pull request, in case its repository is spelled right.
+		// The comments are fetched alongside the pull request, and again if the repository was misspelled.
 		thread := r.thread
 		r.awaitComments = safe.Start(func() (backlog.Page[backlog.Comment], error) { return thread.NextPage(ctx) })
 	}

@@ -57,7 +57,9 @@ func CommentID(call *tool.Call, ref string, given int64, reader string) (int64, 
 // OwnComment reads one of the user's comments, and returns a change of it that does nothing yet.
 // item is any change of what it is on.
 func OwnComment(ctx context.Context, call *tool.Call, item change.Change, id int64) (change.Change, record.Record, error) {
-	item.Action, item.Target, item.URL = change.Update, item.Target.Comment(id), backlog.CommentURL(item.URL, id)
+	item.Action = change.Update
+	item.Target = item.Target.Comment(id)
+	item.URL = backlog.CommentURL(item.URL, id)
 	comment, err := record.Read(ctx, call.Backlog, item.Target)
 	if err != nil {
 		return item, comment, err

@@ -146,7 +146,7 @@ func (f *Issues) Targets(ctx context.Context, typed []string) (targets []Issue, 
 	return backlog.Distinct(targets), problems.Err(len(names))
 }
 
-// SplitIssues opens texts that hold several keys, such as "APP-1, APP-2".
+// SplitIssues splits texts that hold several keys, such as "APP-1, APP-2".
 func SplitIssues(typed []string) (names []string, err error) {
 	for _, name := range typed {
 		if backlog.IsURL(name) {

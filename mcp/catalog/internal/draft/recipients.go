@@ -97,7 +97,8 @@ func addMentioned(c *change.Change, members []backlog.User, mentions, old []stri
 			meant = calledBy(members, mention)
 		}
 		first, _ := utf8.DecodeRuneInString(mention)
-		switch choices := strings.Join(view.DistinctNames(meant), ", "); {
+		choices := strings.Join(view.DistinctNames(meant), ", ")
+		switch {
 		case slices.ContainsFunc(meant, func(person backlog.User) bool { return known[person.ID] }):
 		case len(meant) == 1:
 			known[meant[0].ID] = true

@@ -51,7 +51,8 @@ func DescriptionEdit(item record.Record, whole string, replacements []change.Rep
 	if !IsBlank(whole) {
 		return edit, false, tool.BadInput("Pass description or edits, not both.")
 	}
-	edit.Adjust, edit.Guarded = &change.Adjustment{Replacements: replacements}, text.Fold(version) == item.TextVersion
+	edit.Adjust = &change.Adjustment{Replacements: replacements}
+	edit.Guarded = text.Fold(version) == item.TextVersion
 	shown, fits := Preview(edit)
 	if fits && IsBlank(shown.After.Text) {
 		return edit, false, tool.BadInput("The edits leave no description. To empty it, name it in clear.")

@@ -81,8 +81,9 @@ func DocumentOutline(ctx context.Context, session *backlog.Session, projects []b
 			}
 		}
 		tree, err := session.DocumentTree(ctx, project.Key)
-		add(tree.Active.Children, DocumentRow{Project: KeyUnlessNamed(project, named)})
-		add(tree.Trash.Children, DocumentRow{Project: KeyUnlessNamed(project, named), InTrash: true})
+		key := KeyUnlessNamed(project, named)
+		add(tree.Active.Children, DocumentRow{Project: key})
+		add(tree.Trash.Children, DocumentRow{Project: key, InTrash: true})
 		return rows, err
 	})
 }

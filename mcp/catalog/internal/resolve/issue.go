@@ -12,7 +12,7 @@ import (
 )
 
 // IssueToRead is Session.IssueRef that also finds the one issue key in a branch name, such as feature/APP-3-refresh.
-// A write never guesses so.
+// Writes do not use it, since they must not guess.
 func IssueToRead(ctx context.Context, session *backlog.Session, typed string) (string, error) {
 	ref, notARef := session.IssueRef(typed)
 	if notARef == nil || backlog.IsURL(typed) || !strings.Contains(text.Tidy(typed), "-") {
@@ -29,7 +29,8 @@ func IssueToRead(ctx context.Context, session *backlog.Session, typed string) (s
 			keys = append(keys, project+"-"+candidate[2])
 		}
 	}
-	switch keys = slices.Compact(slices.Sorted(slices.Values(keys))); len(keys) {
+	keys = slices.Compact(slices.Sorted(slices.Values(keys)))
+	switch len(keys) {
 	case 0:
 		return "", notARef
 	case 1:

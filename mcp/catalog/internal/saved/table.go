@@ -88,7 +88,7 @@ func (t *Table) MarkIncomplete() {
 	t.name = strings.TrimSuffix(t.name, extension) + "-incomplete" + extension
 }
 
-// Finish completes the file. projects are the ids of all that its rows may tell of.
+// Finish completes the file. projects are the ids of the projects that its rows may come from.
 func (t *Table) Finish(projects []int64) (Result, error) {
 	notes, err := t.writer.Finish(originIn(t.call, projects))
 	if err := errors.Join(err, t.draft.Close()); err != nil {

@@ -46,7 +46,7 @@ type Issue struct {
 	Description string `json:"description"`
 }
 
-// NewIssue leaves the long texts to addTexts, which knows the budget.
+// NewIssue leaves the long texts to AddTexts, which knows the budget.
 func NewIssue(issue backlog.Issue, zone *time.Location) Issue {
 	view := Issue{
 		IssueRow: NewIssueRow(issue, zone), Audit: NewAudit(issue.Audit, zone), Resolution: ResolutionName(issue),

@@ -39,13 +39,14 @@ func SharedFilePaths(files []backlog.SharedFile) []string {
 	return slice.Map(files, func(file backlog.SharedFile) string { return file.Folder + file.Name })
 }
 
-// NameByID also words what has been deleted since, or is in a project that the user has not joined.
+// NameByID returns an item's name, or "(id N)" if it was deleted or is in a project that the user has not joined.
 func NameByID[T backlog.Named](ctx context.Context, lookup backlog.Lookup[T], id int64) (string, error) {
 	for _, lookup := range []backlog.Lookup[T]{lookup, lookup.Fresh()} {
 		items, err := lookup.All(ctx)
 		if backlog.IsMissing(err) || backlog.KindOf(err) == backlog.Forbidden {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return "", err
 		}
 		for _, item := range items {

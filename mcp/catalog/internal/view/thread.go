@@ -18,7 +18,7 @@ import (
 type Thread struct {
 	// After is the last comment that is wholly read, and Offset how many bytes of the next one's text are.
 	After, Offset int64
-	// CutDigest stands for the text that Offset is in.
+	// CutDigest is the checksum of the text that Offset is in.
 	CutDigest int64
 
 	session *backlog.Session
