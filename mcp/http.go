@@ -134,8 +134,9 @@ func (s *Server) guard(transport http.Handler) http.Handler {
 // isLocal refuses web pages: one can reach loopback, but under its own Host or
 // Origin. AI clients send no Origin.
 func isLocal(r *http.Request) bool {
+	loopback := []string{"127.0.0.1", "localhost", "::1"}
 	host := (&url.URL{Host: strings.ToLower(r.Host)}).Hostname()
-	if !slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, host) {
+	if !slices.Contains(loopback, host) {
 		return false
 	}
 	origins := r.Header.Values("Origin")
@@ -143,7 +144,7 @@ func isLocal(r *http.Request) bool {
 		return true
 	}
 	origin, err := url.Parse(strings.ToLower(origins[0]))
-	return err == nil && len(origins) == 1 && slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, origin.Hostname())
+	return err == nil && len(origins) == 1 && slices.Contains(loopback, origin.Hostname())
 }
 
 // cancelsWithoutSession spots a cancel that the library would apply to any

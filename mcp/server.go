@@ -18,7 +18,6 @@ import (
 	"backlog-mcp/mcp/catalog"
 	"backlog-mcp/mcp/host"
 	"backlog-mcp/mcp/pipeline"
-	"backlog-mcp/mcp/space"
 	"backlog-mcp/mcp/tool"
 )
 
@@ -52,7 +51,6 @@ func New(host *host.Host, version string) *Server {
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, request *protocol.InitializeRequest, result *protocol.InitializeResult) {
 		result.Capabilities.Resources = nil
 		result.Instructions = s.instructions()
-		result.Instructions = instructions(host.Spaces)
 		s.noteClient(ctx, request.Params.ClientInfo.Name)
 	})
 	// There are no resources. Clients that list them regardless get an empty
@@ -60,7 +58,6 @@ func New(host *host.Host, version string) *Server {
 	hooks.AddAfterDiscover(func(_ context.Context, _ any, _ *protocol.DiscoverRequest, result *protocol.DiscoverResult) {
 		result.Capabilities.Resources = nil
 		result.Instructions = s.instructions()
-		result.Instructions = instructions(host.Spaces)
 	})
 	// The list depends on the settings and the connection, so the pipeline
 	// makes it for each request, and the library only routes names.
@@ -87,7 +84,7 @@ func (s *Server) instructions() string {
 	switch {
 	case len(state.Spaces) == 1 && state.Spaces[0].Demo:
 		return "This is a demo space with sample data, not the user's Backlog. " + catalog.Instructions
-	case len(state.Offered()) > 1:
+	case len(state.Spaces) > 1:
 		return catalog.Instructions + ` Several spaces are connected: pass "space" unless an argument is a URL.`
 	}
 	return catalog.Instructions
@@ -147,7 +144,7 @@ func (s *Server) call(ctx context.Context, request protocol.CallToolRequest) (*p
 	caller := callerOf(ctx)
 	if meta := request.Params.Meta; meta != nil && meta.ProgressToken != nil {
 		caller.Progress = func(done, total int) {
-			// The last step is told by the result, which a notice could trail.
+			// The last step gets no notice, since that could arrive after the result.
 			if done < total {
 				_ = s.library.SendNotificationToClient(ctx, "notifications/progress",
 					map[string]any{"progressToken": meta.ProgressToken, "progress": done, "total": total})
@@ -206,16 +203,4 @@ func (s *Server) noteClient(ctx context.Context, name string) {
 	if err := s.host.Log.NoteClient(displayName(name), connectionOf(ctx).transport); err != nil {
 		slog.Warn("the client's connection was not noted", "cause", err)
 	}
-}
-
-// instructions are made for each connection, since the spaces change while an HTTP server runs.
-func instructions(spaces *space.Registry) string {
-	state, _ := spaces.State() // with none, every call says why
-	switch {
-	case len(state.Spaces) == 1 && state.Spaces[0].Demo:
-		return "This is a demo space with sample data, not the user's Backlog. " + catalog.Instructions
-	case len(state.Spaces) > 1:
-		return catalog.Instructions + ` Several spaces are connected: pass "space" unless an argument is a URL.`
-	}
-	return catalog.Instructions
 }

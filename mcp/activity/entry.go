@@ -25,7 +25,7 @@ const (
 	OK        Outcome = "ok"
 	Error     Outcome = "error"
 	Refused   Outcome = "refused" // by the switch or the access level
-	Denied    Outcome = "denied"  // in the approval dialog
+	Denied    Outcome = "denied"  // the user's approval was needed and not given
 	Cancelled Outcome = "cancelled"
 	// Waiting is a call whose proposal outlasts it. A later line with the same id says what became of it.
 	Waiting Outcome = "waiting"

@@ -12,9 +12,7 @@ import (
 	"backlog-mcp/settings/statefile"
 )
 
-const (
-	lockTimeout = 10 * time.Second
-)
+const lockTimeout = 10 * time.Second
 
 // Log is the activity log of one home folder. It is safe for concurrent use,
 // also by several processes.

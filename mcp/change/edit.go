@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"backlog-mcp/backlog"
@@ -132,14 +133,14 @@ func (a *Adjustment) Words(field record.Field) string {
 	case record.Number, record.Hours:
 		return fmt.Sprintf("%+g", math.Round(a.Plus*1e4)/1e4)
 	case record.Choice:
-		var words string
+		var words []string
 		if !a.Add.IsEmpty() {
-			words = " +" + field.Words(a.Add)
+			words = append(words, "+"+field.Words(a.Add))
 		}
 		if !a.Remove.IsEmpty() {
-			words += " −" + field.Words(a.Remove)
+			words = append(words, "−"+field.Words(a.Remove))
 		}
-		return words[min(1, len(words)):]
+		return strings.Join(words, " ")
 	}
 	return ""
 }

@@ -181,7 +181,7 @@ func (r Report) ExplainsError() bool {
 // Status is where a stored proposal stands, for a model that asks later.
 type Status struct {
 	ID, State string
-	// Reason is the user's for a denial.
+	// Reason is why the user denied it.
 	Reason string
 	Undone bool
 	Tool   string

@@ -75,7 +75,7 @@ func (c *Committer) Serve(ctx context.Context) {
 	}
 }
 
-// attend sees to a running proposal until it no longer runs, whichever process makes it.
+// attend keeps trying to make a proposal until it no longer runs. Another process may make it instead.
 func (c *Committer) attend(ctx context.Context, id string) {
 	for ctx.Err() == nil && c.Proposals.StateOf(id) == proposal.Running {
 		wait := claimPoll
@@ -179,8 +179,8 @@ func (c *Committer) ownDemo() string {
 	return name
 }
 
-// servesDemoOf reports whether a plan is not for another process's demo space. Once
-// that process has ended, any demo space will do, since all start with the same data.
+// servesDemoOf is false only for a plan in the demo space of another process that still runs.
+// Once that process has ended, any demo space will do, since all start with the same data.
 func (c *Committer) servesDemoOf(plan proposal.Plan) bool {
 	if plan.Demo == "" || plan.Demo == c.Spaces.DemoID() {
 		return true

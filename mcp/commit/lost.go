@@ -52,7 +52,8 @@ func (a *attempt) lookForEarlierWrite(ctx context.Context) error {
 		return nil
 	}
 	found, err := a.look(ctx)
-	if wait := a.outcome.At.Add(timeToLand).Sub(a.client.Now()); err == nil && found == missing && !a.outcome.SeenMissing && wait > 0 {
+	wait := a.outcome.At.Add(timeToLand).Sub(a.client.Now())
+	if err == nil && found == missing && !a.outcome.SeenMissing && wait > 0 {
 		if err := pause(ctx, min(wait, timeToLand)); err != nil {
 			return err
 		}
@@ -117,7 +118,8 @@ func (a *attempt) findingIn(ctx context.Context, now record.Record) (finding, er
 		return findingOf(comment.ID != 0), err
 	}
 	if i := slices.IndexFunc(a.outcome.Edits, change.Edit.AddsUp); i >= 0 {
-		return a.findingOfAddition(a.outcome.Edits[i], now.Values.Get(a.outcome.Edits[i].Field)), nil
+		edit := a.outcome.Edits[i]
+		return a.findingOfAddition(edit, now.Values.Get(edit.Field)), nil
 	}
 	if len(a.change.Files) > 0 {
 		sent := a.change.Files[0]
@@ -126,7 +128,8 @@ func (a *attempt) findingIn(ctx context.Context, now record.Record) (finding, er
 		})), nil
 	}
 	// Setting a value again does no harm.
-	return findingOf(slices.ContainsFunc(a.outcome.Edits, func(edit change.Edit) bool { return now.Values.Get(edit.Field).Same(edit.After) })), nil
+	isSaved := func(edit change.Edit) bool { return now.Values.Get(edit.Field).Same(edit.After) }
+	return findingOf(slices.ContainsFunc(a.outcome.Edits, isSaved)), nil
 }
 
 func (a *attempt) findingOfAddition(edit change.Edit, held record.Value) finding {

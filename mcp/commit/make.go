@@ -21,10 +21,10 @@ type attempt struct {
 	index int
 	// change has real ids in place of those of issues that the proposal creates.
 	change change.Change
-	// targetIsNew marks an item that the proposal itself created, so that nobody chose a value in view of its old one.
+	// targetIsNew marks an item that the proposal itself created. Its values are not checked for conflicts.
 	targetIsNew bool
 	outcome     change.Outcome
-	// leaveBy is when a write that is held up, as by the rate limit, needs a new read. Zero means that it rests on none.
+	// leaveBy is the latest that a write may be sent without reading the item again. It is zero if the write needs no read.
 	leaveBy time.Time
 	writer  record.Writer
 }

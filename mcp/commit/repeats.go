@@ -21,7 +21,7 @@ const (
 	longestWaitForTwin = 15 * time.Second
 )
 
-// receipt says which stored change was last made of a request. It is kept under the request's fingerprint.
+// receipt points to the latest stored change for a request. It is kept under the request's fingerprint.
 type receipt struct {
 	Proposal string `json:"proposal"`
 	Index    int    `json:"index"`
@@ -93,8 +93,8 @@ func (c *Committer) noteDeleted(ctx context.Context, request Request, created []
 	}
 }
 
-// replaceWaiting ends each proposal that a plan repeats whole, so that the plan can take its
-// place: one that adds to it, or that needs no approval any more. It reports whether there was one.
+// replaceWaiting ends each waiting proposal that the plan repeats whole, and reports whether there was one.
+// It is for a plan that adds to such a proposal, or that no longer needs approval.
 func (c *Committer) replaceWaiting(found repeats) (replaced bool) {
 	for earlier, repeated := range found.waitingIn {
 		if repeated == len(earlier.Pending()) && c.Proposals.Replace(earlier) == nil {

@@ -36,7 +36,7 @@ type run struct {
 	plannedAt time.Time
 	// lastWrite is when this run's latest write ended.
 	lastWrite time.Time
-	// firstErr is that of the first change that failed.
+	// firstErr is the error of the first change that failed.
 	firstErr error
 }
 
@@ -159,10 +159,9 @@ func whyStopped(err error) string {
 
 func (r *run) report(ctx context.Context) change.Report {
 	zone := time.Local
-	isRepeat := func(index int) bool { return !r.proposal.Outcome(index).Repeats.IsZero() }
 	for index := range r.proposal.Changes {
 		// Only a repeat's time needs the zone, which may cost a request.
-		if !isRepeat(index) {
+		if r.proposal.Outcome(index).Repeats.IsZero() {
 			continue
 		}
 		if own, err := r.session.Zone(ctx); err == nil {

@@ -13,7 +13,7 @@ import (
 	"backlog-mcp/settings"
 )
 
-// recentlyFinished is how many proposals that are over a model is told of.
+// recentlyFinished is how many finished proposals Statuses lists.
 const recentlyFinished = 10
 
 // Statuses returns the user's open and recent proposals in a space, newest first, or the one with an id.
@@ -52,7 +52,7 @@ func (c *Committer) Statuses(ctx context.Context, session *backlog.Session, serv
 	return statuses, nil
 }
 
-// followHeld gives the items that a proposal left to earlier ones the results that they have there by now.
+// followHeld replaces each item that an earlier proposal holds with its current result there.
 func (c *Committer) followHeld(p *proposal.Proposal, items []change.Item, zone *time.Location) {
 	reports := map[string]change.Report{}
 	for i, item := range items {

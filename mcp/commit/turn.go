@@ -74,7 +74,7 @@ func (r *run) keepNote(ref record.Ref, note itemNote) error {
 	return r.items.Put(itemName(r.proposal.Plan, ref), note)
 }
 
-// trustPlan lets the values that this call has just read stand in for a read in turn, for as long as any would.
+// trustPlan keeps the plan's Before values as readings, so that an item need not be read again while they are fresh.
 func (r *run) trustPlan(readAt time.Time) {
 	r.plannedAt = readAt
 	for _, planned := range r.proposal.Changes {

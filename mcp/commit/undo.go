@@ -33,14 +33,17 @@ type Undone struct {
 // StopForUndo ends whatever of a call, or of an earlier undo of it, is still being made.
 func (c *Committer) StopForUndo(ctx context.Context, call string) error {
 	for _, open := range c.Proposals.Unfinished() {
-		if open.State == proposal.Running && (open.Call == call || open.Undoes == call) || open.Call == call && open.CanUndo() {
-			_ = c.Proposals.Stop(open) // It fails only if the proposal has just ended by itself.
-			release, err := c.Proposals.Claim(ctx, open.ID)
-			if err != nil {
-				return err
-			}
-			release()
+		isRunning := open.State == proposal.Running && (open.Call == call || open.Undoes == call)
+		isPartlyMade := open.Call == call && open.CanUndo()
+		if !isRunning && !isPartlyMade {
+			continue
 		}
+		_ = c.Proposals.Stop(open) // It fails only if the proposal has just ended by itself.
+		release, err := c.Proposals.Claim(ctx, open.ID)
+		if err != nil {
+			return err
+		}
+		release()
 	}
 	return nil
 }

@@ -121,7 +121,7 @@ func readFormatOne(home, call string) (plan UndoPlan, err error) {
 	return plan, nil
 }
 
-// dropFormatOne removes the file that makes the others count. Those go with age.
+// dropFormatOne removes a call's main file. Its other files are then ignored, and pruned once they are old.
 func dropFormatOne(home, call string) error {
 	base, ok := oldFiles(home, call)
 	if !ok {

@@ -23,7 +23,7 @@ type call struct {
 	started  time.Time
 	// asked is a read's arguments, as the log keeps them.
 	asked json.RawMessage
-	// arguments is a digest of a custom tool's, for telling a repeat.
+	// arguments is a digest of a custom tool's name and arguments, by which a repeat is recognised.
 	arguments string
 	// page names the wiki page or document that a write is about.
 	page string

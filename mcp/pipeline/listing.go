@@ -41,11 +41,14 @@ func (p *Pipeline) CheckFilter(filter Filter) error {
 	return nil
 }
 
-// NoSuchTool finds a name that cannot be a tool's. Any can where the filter has packages, which change.
+// NoSuchTool returns the first name that no tool has. It finds none if the filter has packages, since their tools change.
 func (p *Pipeline) NoSuchTool(filter Filter, names []string) (name string, found bool) {
+	if len(filter.Packages) > 0 {
+		return "", false
+	}
 	for _, name := range names {
 		isNamed := func(builtin tool.Tool) bool { return strings.EqualFold(builtin.Name, name) }
-		if len(filter.Packages) == 0 && !slices.ContainsFunc(p.config.Tools, isNamed) {
+		if !slices.ContainsFunc(p.config.Tools, isNamed) {
 			return name, true
 		}
 	}

@@ -30,7 +30,6 @@ type Start struct {
 
 // Add stores a plan. The caller holds its claim, so that nobody else starts on it.
 func (s *Store) Add(plan Plan, start Start) (*Proposal, error) {
-	state := start.State
 	plan.Format = format
 	encoded, err := json.Marshal(plan)
 	if err != nil {
@@ -40,7 +39,7 @@ func (s *Store) Add(plan Plan, start Start) (*Proposal, error) {
 		return nil, backlog.Errorf(backlog.BadInput,
 			"The changes and the texts that they replace are over the limit of %d MB. Split the work into several calls.", maxPlanBytes>>20)
 	}
-	if state == Waiting && len(s.OpenIDs()) >= MaxWaiting && len(s.Unfinished()) >= MaxWaiting {
+	if start.State == Waiting && len(s.OpenIDs()) >= MaxWaiting && len(s.Unfinished()) >= MaxWaiting {
 		return nil, backlog.Errorf(backlog.BadInput,
 			"%d proposals are waiting for the user, which is the limit. Ask them to answer some first.", MaxWaiting)
 	}
@@ -53,12 +52,12 @@ func (s *Store) Add(plan Plan, start Start) (*Proposal, error) {
 	if err := statefile.Replace(s.planFile(plan.ID), encoded); err != nil {
 		return nil, err
 	}
-	events := []event{{To: state, Approved: start.Approved, Until: plan.Deadline}}
+	events := []event{{To: start.State, Approved: start.Approved, Until: plan.Deadline}}
 	for index, outcome := range start.Known {
 		events = append(events, event{Index: index, Outcome: &outcome})
 	}
 	p := &Proposal{Plan: plan}
-	return p, s.record(p, state == Waiting, events...)
+	return p, s.record(p, start.State == Waiting, events...)
 }
 
 // keepUploads copies the files, each once, since the originals may change while the proposal waits.

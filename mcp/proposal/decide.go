@@ -31,7 +31,7 @@ func (s *Store) Stop(p *Proposal) error {
 	return s.decide(p, event{To: Stopped, Reason: "The user stopped it."})
 }
 
-// Replace ends a proposal whose changes a later call makes without needing approval.
+// Replace ends a proposal whose changes a later call has taken over.
 func (s *Store) Replace(p *Proposal) error {
 	return s.decide(p, event{To: Stopped, Reason: "A later call took its place."})
 }

@@ -35,7 +35,7 @@ type event struct {
 // Progress is what a proposal's journal adds up to.
 type Progress struct {
 	State State
-	// Reason is the user's for a denial, or says why it was stopped.
+	// Reason says why it was denied or stopped.
 	Reason string
 	// Asked is whether it has waited for the user, and Approved whether they allowed it.
 	Asked, Approved bool

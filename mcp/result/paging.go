@@ -28,8 +28,9 @@ func NewPager(budget *Budget, scope, cursor string) (*Pager, error) {
 
 // enter returns where this result starts in the next section, which has that length.
 func (p *Pager) enter(length int) int {
+	current := p.offered
 	p.offered++
-	switch current := p.offered - 1; {
+	switch {
 	case p.Next != "" || current < p.section:
 		return length
 	case current == p.section:

@@ -16,7 +16,7 @@ type Result struct {
 	// Structured is whether Text, a JSON object, goes as structuredContent too.
 	Structured bool
 	Image      *Image
-	// Note goes to the model after Text, which a custom tool's output schema may leave no room in.
+	// Note is sent after Text. It is separate because Text may have to match a custom tool's output schema.
 	Note string
 	// Unfinished is the id of a batch that goes on in the background.
 	Unfinished string

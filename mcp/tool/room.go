@@ -10,7 +10,7 @@ func (c *Call) FullBudget() *result.Budget {
 	return result.FullBudget()
 }
 
-// PageBudget is to result.PageBudget what FullBudget is to result.FullBudget.
+// PageBudget is result.PageBudget, unless a script is reading.
 func (c *Call) PageBudget() *result.Budget {
 	if c.ForScript {
 		return result.ScriptBudget()
