@@ -264,7 +264,7 @@ func (b *numberFormats) show(section *formatSection, number float64) string {
 	if text, ok := section.shown[number]; ok {
 		return text
 	}
-	// Excelize fails on none of these but a format that it refuses, and the cell then shows its plain value.
+	// These calls fail only for a format that Excelize refuses. The cell then shows its plain value.
 	if b.scratch == nil {
 		b.scratch = excelize.NewFile(excelize.Options{CultureInfo: excelize.CultureNameJaJP})
 		_ = b.scratch.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &b.date1904})

@@ -20,7 +20,7 @@ type officeFile struct {
 	byPart map[string]*pastedFile
 	// room is how much more XML may be read. A part that many others point to counts each time.
 	room int64
-	// limitErr is the first limit met in a part that could otherwise be done without.
+	// limitErr is set when an optional part is over a limit, which fails the whole file.
 	limitErr error
 }
 
@@ -219,7 +219,7 @@ func (p *part) pastedName(id string) string {
 	return pasted.entry
 }
 
-// parse reads a part that the document cannot do without.
+// parse reads a required part.
 func (p *part) parse(visit visitor) (*node, error) {
 	if p == nil {
 		return nil, damaged(errors.New("a part is missing"))
@@ -244,7 +244,7 @@ func (p *part) parse(visit visitor) (*node, error) {
 	return root, err
 }
 
-// tree reads a part that the rest of the document makes sense without. A damaged one is named and left out.
+// tree reads an optional part. A damaged one is named in a note and left out.
 func (p *part) tree() *node {
 	if p == nil {
 		return nil

@@ -102,10 +102,10 @@ func (r *reading) readPDF(data []byte) error {
 
 func (f pdfFile) readPages() error {
 	var length int
-	for number := max(f.job.FromPage, 1); number <= f.Pages; number++ {
+	first := max(f.job.FromPage, 1)
+	for number := first; number <= f.Pages; number++ {
 		hasEnough := f.job.Enough > 0 && length >= f.job.Enough
-		isFirst := number == max(f.job.FromPage, 1)
-		if hasEnough || length > maxUnpacked || f.isOutOfTime() && !isFirst {
+		if hasEnough || length > maxUnpacked || f.isOutOfTime() && number > first {
 			f.NextPage = number
 			break
 		}

@@ -16,7 +16,7 @@ import (
 // which can be far more: many cells may name one long text that is stored once.
 const maxUnpacked = 200 << 20
 
-// unreadError is for a file that is sound to keep, though its content cannot be given.
+// unreadError says why a file's content cannot be given. The file itself can still be saved.
 type unreadError string
 
 func (e unreadError) Error() string { return string(e) }

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -142,10 +143,7 @@ func (w *sheetWriter) end() {
 	}, w.rows.Bytes())
 
 	slices.SortStableFunc(w.objects, func(a, b sheetObject) int {
-		if a.row != b.row {
-			return a.row - b.row
-		}
-		return a.column - b.column
+		return cmp.Or(a.row-b.row, a.column-b.column)
 	})
 	var lines []string
 	for _, object := range w.objects {

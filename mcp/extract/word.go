@@ -305,10 +305,8 @@ func formValue(form *node) string {
 		return checkBox(cmp.Or(box.child("checked"), box.child("default")).isOn())
 	}
 	choices := form.child("ddList").all("listEntry")
-	if chosen := form.child("ddList", "result").number("val"); chosen >= 0 && chosen < len(choices) {
-		return choices[chosen].attribute("val")
-	}
-	return ""
+	chosen := form.child("ddList", "result").number("val")
+	return itemAt(choices, chosen).attribute("val")
 }
 
 func checkBox(isChecked bool) string {

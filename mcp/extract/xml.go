@@ -96,9 +96,9 @@ func parseXML(source io.Reader, isLoose bool, visit visitor) (*node, error) {
 func (n *node) adopt(child *node, visit visitor) (taken bool, err error) {
 	if child.name == "AlternateContent" {
 		// Office writes some things twice, for new programs and for old ones. Once is enough.
-		chosen := *child.child("Choice").orEmpty()
+		chosen := child.child("Choice").orEmpty()
 		if len(chosen.children) == 0 {
-			chosen = *child.child("Fallback").orEmpty()
+			chosen = child.child("Fallback").orEmpty()
 		}
 		child.children = chosen.children
 	}

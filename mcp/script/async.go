@@ -20,8 +20,9 @@ import (
 const (
 	// headStart is the least delay: the client has its answer, or its handshake, before a job starts.
 	headStart = 250 * time.Millisecond
-	// busyPoll finds the jobs of a process that has ended. With no job stored, the wait is untilWoken.
-	busyPoll   = 5 * time.Second
+	// busyPoll is how often stored jobs are looked at, to find those of a process that has ended.
+	busyPoll = 5 * time.Second
+	// untilWoken is the wait while no job is stored.
 	untilWoken = time.Duration(math.MaxInt64)
 	// keyRetryInterval spares the keychain and Backlog while a job's key is not at hand.
 	keyRetryInterval = time.Minute
@@ -35,7 +36,7 @@ const (
 // ServeJobs runs async functions as they fall due, one at a time, until ctx ends.
 func (l *Library) ServeJobs(ctx context.Context, pipeline *pipeline.Pipeline) {
 	defer l.jobs.Release()
-	// Only a process that stays up gets here, and only such a one gains from a spare.
+	// Only a process that stays up gets here, so a spare child is worth keeping.
 	dropSpare := sandbox.KeepSpare()
 	defer dropSpare()
 	runner := l.newJobRunner(pipeline)
@@ -92,10 +93,10 @@ func (l *Library) newJobRunner(pipeline *pipeline.Pipeline) jobRunner {
 func (r jobRunner) runDue(ctx context.Context) time.Duration {
 	maps.DeleteFunc(r.retryAt, func(_ keyHolder, at time.Time) bool { return time.Now().After(at) })
 	queue := r.library.jobs
-	next := busyPoll
 	if queue.IsEmpty() {
 		return untilWoken
 	}
+	next := busyPoll
 	for _, ticket := range queue.Waiting() {
 		if wait := time.Until(ticket.Due); wait > 0 || ctx.Err() != nil {
 			return min(wait, next)

@@ -10,7 +10,7 @@ import (
 // errorKind is the word that a script reads as error.kind.
 func errorKind(err error) string {
 	kind := backlog.KindOf(err)
-	refusal, isRefusal := errors.AsType[*refusal.Error](err)
+	refused, isRefusal := errors.AsType[*refusal.Error](err)
 	switch {
 	case kind == backlog.Hidden:
 		// A script must not learn that a hidden project exists.
@@ -18,7 +18,7 @@ func errorKind(err error) string {
 	case errors.Is(err, backlog.ErrUnknownName):
 		return "unknown_name"
 	case isRefusal:
-		return string(refusal.Reason)
+		return string(refused.Reason)
 	}
 	return string(kind)
 }

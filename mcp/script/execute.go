@@ -18,7 +18,7 @@ type execution struct {
 	library *Library
 	found   installed
 	run     sandbox.Run
-	// toolName is the published name, and writes what the tool declared.
+	// toolName is the published name. writes is false for a run that may only read.
 	toolName string
 	writes   bool
 	// asyncRequest, if set, is sent first, and the async function gets its response.
@@ -85,8 +85,8 @@ func (e *execution) sendAsyncRequest(ctx context.Context) error {
 	return err
 }
 
-// finish has the last changes of a script that succeeded made, and then its effects applied.
-// The script has answered as if all were made, so the note tells the model where that is not so.
+// finish commits a successful script's last changes, and then applies its effects.
+// The script's result assumes that every change was made. The note tells the model if some were not.
 func (e *execution) finish(ctx context.Context) (note string, err error) {
 	effects, err := e.effects(ctx)
 	if err != nil {

@@ -162,7 +162,7 @@ func (l *Library) chosen(names []string) []installed {
 type installed struct {
 	pack.Manifest
 	folder pack.Folder
-	// broken is why the manifest cannot be used. The folder then lends its name.
+	// broken is why the manifest cannot be used. Name is then the folder's.
 	broken error
 }
 

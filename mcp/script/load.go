@@ -38,7 +38,7 @@ func (l *Library) load(ctx context.Context, chosen []installed) []Package {
 	return packages
 }
 
-// assemble publishes a package's tools, and notes in owners whose each name is.
+// assemble publishes a package's tools, and records in owners which file has each name.
 func (l *Library) assemble(found installed, modules []sandbox.Module, owners map[string]string) Package {
 	loaded := Package{
 		Name: found.Name, Title: cmp.Or(found.Title, found.Name), Description: found.Description,

@@ -121,7 +121,7 @@ func (l *Library) Deny(name string, origin web.Origin) error {
 	})
 }
 
-// noteRefusal lets the window offer an origin.
+// noteRefusal records a refused origin, so that the window can offer to allow it.
 func (l *Library) noteRefusal(name string, origin web.Origin) error {
 	return stored.Update(l.networkFile(name), func(network *Network) error {
 		if slices.Contains(network.Allowed, origin) || slices.Contains(network.Unconfirmed, origin) {

@@ -25,9 +25,10 @@ type requests struct {
 
 	// client is made at the first request, since reading secrets may bring up the keychain's prompt.
 	client *web.Client
-	// lastOrigin is where the latest request went. acted words those that may have changed something.
+	// lastOrigin is where the latest request went.
 	lastOrigin web.Origin
-	acted      []string
+	// acted describes each request that may have changed something.
+	acted []string
 }
 
 func (r *requests) open(ctx context.Context) error {

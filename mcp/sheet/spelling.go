@@ -23,7 +23,8 @@ const (
 	errNegative  CellError = "Hours cannot be negative."
 )
 
-// spelling is what the cells of a column that can be read only one way say of those that can be read two ways.
+// spelling is how a column writes dates and numbers. It is learned from the unambiguous cells,
+// and decides the ambiguous ones.
 type spelling struct {
 	dayFirst, monthFirst       bool
 	decimalComma, decimalPoint bool

@@ -129,7 +129,7 @@ func (c *Child) ReceiveBytes() ([]byte, error) {
 	return content, err
 }
 
-// causeOfDeath explains a child that ended without a last word. Go's runtime
+// causeOfDeath explains a child that ended without sending a message. Go's runtime
 // ends a process that overflows its stack or is refused memory, and says so.
 func (c *Child) causeOfDeath() error {
 	exitCode := c.wait()

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/internal/slice"
 )
 
 type articleView struct {
@@ -36,7 +37,12 @@ func (b *Bridge) article(ctx context.Context, in query) (*articleView, error) {
 		return nil, unlessMissing(err)
 	}
 	view := viewArticle(wiki)
-	view.Body = &articleBody{wiki.Content, wiki.Version(), mapped(wiki.Tags, viewNamed), mapped(wiki.Attachments, viewAttachment)}
+	view.Body = &articleBody{
+		Content:     wiki.Content,
+		Version:     wiki.Version(),
+		Tags:        slice.Map(wiki.Tags, viewNamed),
+		Attachments: slice.Map(wiki.Attachments, viewAttachment),
+	}
 	return &view, nil
 }
 
@@ -46,5 +52,5 @@ func (b *Bridge) articles(ctx context.Context, in query) ([]articleView, error) 
 		return nil, err
 	}
 	wikis, err := b.session.Wikis(ctx, project.Key, "")
-	return mapped(wikis, viewArticle), err
+	return slice.Map(wikis, viewArticle), err
 }

@@ -106,14 +106,6 @@ type page[T any] struct {
 	Next  int64 `json:"next"`
 }
 
-func mapped[T, View any](items []T, view func(T) View) []View {
-	views := make([]View, len(items))
-	for i, item := range items {
-		views[i] = view(item)
-	}
-	return views
-}
-
 // unlessMissing lets a look-up answer null, as YouTrack's do. What is hidden is missing too.
 func unlessMissing(err error) error {
 	if backlog.IsMissing(err) {

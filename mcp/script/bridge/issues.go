@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/internal/slice"
 )
 
 func (b *Bridge) viewer(ctx context.Context) (viewer, error) {
@@ -21,7 +22,7 @@ func (b *Bridge) viewIssues(ctx context.Context, issues []backlog.Issue, err err
 	if err != nil {
 		return nil, err
 	}
-	views := mapped(issues, view.issue)
+	views := slice.Map(issues, view.issue)
 	for i := range views {
 		views[i].Copy = len(b.copies) + i
 	}

@@ -9,6 +9,7 @@ import (
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/search"
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/slice"
 )
 
 type projectView struct {
@@ -27,8 +28,11 @@ func (b *Bridge) project(ctx context.Context, in query) (_ *projectView, err err
 	var project backlog.Project
 	if in.ID != 0 {
 		project, err = b.session.ProjectByID(ctx, in.ID)
-	} else if project, err = b.session.Project(ctx, in.Name); errors.Is(err, backlog.ErrUnknownName) {
-		return nil, nil
+	} else {
+		project, err = b.session.Project(ctx, in.Name)
+		if errors.Is(err, backlog.ErrUnknownName) {
+			return nil, nil
+		}
 	}
 	if err != nil {
 		return nil, unlessMissing(err)
@@ -38,7 +42,7 @@ func (b *Bridge) project(ctx context.Context, in query) (_ *projectView, err err
 
 func (b *Bridge) projects(ctx context.Context, _ query) ([]projectView, error) {
 	projects, err := b.session.Projects().All(ctx)
-	return mapped(projects, viewProject), err
+	return slice.Map(projects, viewProject), err
 }
 
 func (b *Bridge) customFields(ctx context.Context, in query) ([]customView, error) {
@@ -47,7 +51,7 @@ func (b *Bridge) customFields(ctx context.Context, in query) ([]customView, erro
 		return nil, err
 	}
 	fields, err := b.session.CustomFields(project.Key).All(ctx)
-	return mapped(fields, func(field backlog.CustomField) customView {
+	return slice.Map(fields, func(field backlog.CustomField) customView {
 		view := viewField(field.Item, field.Type)
 		view.Required = field.Required
 		return view
@@ -108,13 +112,13 @@ func choose[T backlog.Named](ctx context.Context, lookup backlog.Lookup[T], name
 		return []valueView{view(item)}, err
 	}
 	items, err := lookup.All(ctx)
-	return mapped(items, view), err
+	return slice.Map(items, view), err
 }
 
 func options(ctx context.Context, fields backlog.Lookup[backlog.CustomField], in query) ([]valueView, error) {
 	field, err := fields.Find(ctx, fmt.Sprintf("(id %d)", in.ID))
 	if err != nil || in.Name == "" {
-		return mapped(field.Options, viewNamed), err
+		return slice.Map(field.Options, viewNamed), err
 	}
 	option, err := backlog.Match(field.Options, in.Name, "option of "+field.Name)
 	return []valueView{viewNamed(option)}, err
@@ -157,7 +161,7 @@ func (b *Bridge) users(ctx context.Context, in query) (_ []*userView, err error)
 	if exact := slices.IndexFunc(users, isExact); exact >= 0 {
 		return []*userView{viewUser(users[exact])}, nil
 	}
-	return mapped(backlog.Matches(users, in.Name), viewUser), nil
+	return slice.Map(backlog.Matches(users, in.Name), viewUser), nil
 }
 
 func (b *Bridge) members(ctx context.Context, in query) ([]*userView, error) {
@@ -166,7 +170,7 @@ func (b *Bridge) members(ctx context.Context, in query) ([]*userView, error) {
 		return nil, err
 	}
 	members, err := b.session.Members(project.Key).All(ctx)
-	return mapped(members, viewUser), err
+	return slice.Map(members, viewUser), err
 }
 
 func (b *Bridge) member(ctx context.Context, in query) (*userView, error) {

@@ -8,6 +8,7 @@ import (
 
 	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/record"
+	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/change"
 	"backlog-mcp/mcp/tool"
 )
@@ -28,7 +29,7 @@ type buffered struct {
 
 // issueRead says which of the bridge's copies of an issue the script based an update on.
 type issueRead struct {
-	// Copy is the latest that the script has, and Fields has the one in which it read each field.
+	// Copy is the latest copy that the script has. Fields says from which copy it read each field.
 	Copy   int         `json:"copy"`
 	Fields []fieldRead `json:"fields"`
 }
@@ -52,10 +53,10 @@ func (b *Bridge) send(ctx context.Context, writes []buffered) ([]made, error) {
 		return nil, err
 	}
 	report, err := b.commitNow(ctx, planned)
-	return mapped(report.Items, func(item change.Item) made { return made{item.ID, item.Key} }), err
+	return slice.Map(report.Items, func(item change.Item) made { return made{item.ID, item.Key} }), err
 }
 
-// sendAtEnd plans the writes that are left when a script ends. Finish has them made.
+// sendAtEnd plans the writes that are left when a script ends. Finish commits them.
 func (b *Bridge) sendAtEnd(ctx context.Context, writes []buffered) (_ struct{}, err error) {
 	b.last, err = b.plan(ctx, writes)
 	return struct{}{}, err

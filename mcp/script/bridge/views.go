@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog"
+	"backlog-mcp/internal/slice"
 )
 
 // The views are what the JavaScript entities are made from. Times are epoch milliseconds.
@@ -122,15 +123,15 @@ func (v viewer) issue(issue backlog.Issue) issueView {
 		Status:         viewNamed(issue.Status),
 		Type:           viewNamed(issue.Type),
 		Assignee:       viewUser(issue.Assignee),
-		Categories:     mapped(issue.Categories, viewNamed),
-		Milestones:     mapped(issue.Milestones, v.version),
-		Versions:       mapped(issue.Versions, v.version),
+		Categories:     slice.Map(issue.Categories, viewNamed),
+		Milestones:     slice.Map(issue.Milestones, v.version),
+		Versions:       slice.Map(issue.Versions, v.version),
 		StartDate:      v.noon(issue.StartDate.In(v.zone)),
 		DueDate:        v.noon(issue.DueDate.In(v.zone)),
 		EstimatedHours: issue.EstimatedHours,
 		ActualHours:    issue.ActualHours,
-		Custom:         mapped(issue.CustomFields, v.custom),
-		Attachments:    mapped(issue.Attachments, viewAttachment),
+		Custom:         slice.Map(issue.CustomFields, v.custom),
+		Attachments:    slice.Map(issue.Attachments, viewAttachment),
 		auditView:      viewAudit(issue.Audit),
 	}
 	if issue.Priority.ID != 0 {
@@ -169,7 +170,7 @@ func viewField(item backlog.Item, fieldType backlog.FieldType) customView {
 func (v viewer) custom(value backlog.CustomValue) customView {
 	view := viewField(value.Item, value.Type)
 	if value.Type.HasOptions() {
-		options := mapped(value.Options(), viewNamed)
+		options := slice.Map(value.Options(), viewNamed)
 		// The free text beside a checkbox's options is one more value, with no id.
 		if value.Other != "" {
 			options = append(options, valueView{Name: value.Other})

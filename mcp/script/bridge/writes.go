@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"backlog-mcp/backlog/text"
+	"backlog-mcp/internal/slice"
 	"backlog-mcp/mcp/change"
 	"backlog-mcp/mcp/refusal"
 	"backlog-mcp/mcp/tool"
@@ -47,13 +48,14 @@ func (b *Bridge) commitNow(ctx context.Context, send tool.Send) (change.Report, 
 	return report, err
 }
 
-// Finish has the script's last changes made, and its effects applied after them. Like a built-in tool's,
-// they may be left waiting or running. hasChanges is false if there are none, and then nothing is done.
+// Finish commits the script's last changes, with the effects to apply after them. Like a built-in tool's,
+// the changes may be left waiting or running. hasChanges is false if there are none, and then nothing is done.
 func (b *Bridge) Finish(ctx context.Context, effects json.RawMessage, beforeAsking func()) (report change.Report, hasChanges bool, err error) {
 	if len(b.last.Changes) == 0 {
 		return report, false, nil
 	}
-	b.last.Effects, b.last.BeforeAsking = effects, beforeAsking
+	b.last.Effects = effects
+	b.last.BeforeAsking = beforeAsking
 	report, err = b.commit(ctx, b.last)
 	return report, true, err
 }
@@ -100,7 +102,7 @@ func withWhatWasNotDone(err error, send tool.Send, report change.Report) error {
 	if len(reasons) == 0 {
 		return err
 	}
-	groups := mapped(reasons, func(reason string) string {
+	groups := slice.Map(reasons, func(reason string) string {
 		if reason == err.Error() {
 			return strings.Join(left[reason], ", ")
 		}

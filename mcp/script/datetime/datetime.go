@@ -117,7 +117,8 @@ func Format(moment time.Time, pattern string) (string, error) {
 // Parse reads text by the first pattern that fits. With no pattern it takes
 // ISO 8601, and a date as people write it. now gives the zone.
 func Parse(typed string, patterns []string, now time.Time) (time.Time, error) {
-	tidy, given := text.Tidy(typed), patterns
+	tidy := text.Tidy(typed)
+	given := patterns
 	if len(patterns) == 0 {
 		for _, day := range []string{"yyyy-MM-dd'T'", "yyyy-MM-dd ", "yyyy/MM/dd "} {
 			for _, clock := range []string{"HH:mm", "HH:mm:ss", "HH:mm:ss.S"} {

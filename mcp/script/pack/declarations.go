@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 
 	"github.com/tailscale/hujson"
@@ -91,9 +92,7 @@ func (f Folder) Extensions() (map[string]map[string]Property, error) {
 		if byType[extended.EntityType] == nil {
 			byType[extended.EntityType] = map[string]Property{}
 		}
-		for name, property := range extended.Properties {
-			byType[extended.EntityType][name] = property
-		}
+		maps.Copy(byType[extended.EntityType], extended.Properties)
 	}
 	return byType, nil
 }

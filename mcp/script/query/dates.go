@@ -78,7 +78,8 @@ func parseDate(typed string, now time.Time) (span, error) {
 			return momentOf(moment, length), nil
 		}
 	}
-	switch direction, offset, _ := strings.Cut(tidy, " "); strings.ToLower(direction) {
+	direction, offset, _ := strings.Cut(tidy, " ")
+	switch strings.ToLower(direction) {
 	case "minus":
 		return shifted(now, -1, offset)
 	case "plus":

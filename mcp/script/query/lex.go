@@ -44,7 +44,8 @@ func plainSign(r rune) rune {
 	return r
 }
 
-// lexer decides by signs, and takes words from typed, since a keyword's width may matter.
+// lexer finds tokens in signs, which is typed after plainSign. It takes their text from typed,
+// since a keyword's width may matter.
 type lexer struct {
 	typed, signs []rune
 	at           int
@@ -86,7 +87,7 @@ func checkWords(tokens []token) error {
 
 func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B' }
 
-// sign returns the character so far from the current one, and a space outside the text.
+// sign returns the character at an offset from the current one, or a space outside the text.
 func (l *lexer) sign(offset int) rune {
 	if index := l.at + offset; index >= 0 && index < len(l.signs) {
 		return l.signs[index]

@@ -104,7 +104,7 @@ func (p *parser) skipWord(words ...string) bool {
 	return p.peek(0).kind == wordToken && slices.Contains(words, text.Fold(p.peek(0).text)) && p.skip(wordToken)
 }
 
-// words joins the next so many tokens, if they are all plain words.
+// words joins the next count tokens, if they are all plain words.
 func (p *parser) words(count int) (string, bool) {
 	words := make([]string, count)
 	for i := range words {

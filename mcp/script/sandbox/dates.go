@@ -11,9 +11,10 @@ import (
 // zones are the time zones that a script has used, by name.
 type zones map[string]*time.Location
 
-func (z zones) named(name string) (zone *time.Location, err error) {
+func (z zones) named(name string) (*time.Location, error) {
 	if z[name] == nil {
-		if zone, err = time.LoadLocation(name); err != nil {
+		zone, err := time.LoadLocation(name)
+		if err != nil {
 			return nil, fmt.Errorf("%q is not a time zone. Use a name such as Asia/Tokyo or UTC", text.Shorten(name, 60))
 		}
 		z[name] = zone

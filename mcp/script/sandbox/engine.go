@@ -22,10 +22,10 @@ var api embed.FS
 
 const (
 	// apiPrefix marks our own files, which an error's place skips.
-	apiPrefix       = "<api>/"
-	maxCallDepth    = 5000
-	maxErrorLength  = 10_000
-	moduleParameter = "(function (exports, require, module) {"
+	apiPrefix      = "<api>/"
+	maxCallDepth   = 5000
+	maxErrorLength = 10_000
+	moduleHeader   = "(function (exports, require, module) {"
 )
 
 // engine is one JavaScript runtime with the API loaded on demand.
@@ -130,9 +130,13 @@ func (e *engine) requireAPI(name string) (goja.Value, error) {
 	if name == "native" {
 		known := zones{}
 		return e.vm.ToValue(map[string]any{
-			"task": e.taskJSON, "ask": e.ask, "print": e.child.print, "compile": e.compileScript,
+			"task":       e.taskJSON,
+			"ask":        e.ask,
+			"print":      e.child.print,
+			"compile":    e.compileScript,
 			"fold":       text.Fold,
-			"formatTime": known.formatTime, "parseTime": known.parseTime,
+			"formatTime": known.formatTime,
+			"parseTime":  known.parseTime,
 		}), nil
 	}
 	file := strings.TrimPrefix(name, "./") + ".js"
@@ -175,7 +179,7 @@ func (e *engine) ask(method, params string) (string, error) {
 
 // compile keeps the wrapper on the first line, so that line numbers hold.
 func (e *engine) compile(file, source string) (goja.Value, error) {
-	tree, err := parser.ParseFile(nil, file, moduleParameter+source+"\n})", 0, parser.WithDisableSourceMaps)
+	tree, err := parser.ParseFile(nil, file, moduleHeader+source+"\n})", 0, parser.WithDisableSourceMaps)
 	if err != nil {
 		return nil, err
 	}

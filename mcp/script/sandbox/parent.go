@@ -15,7 +15,7 @@ const maxChildren = 8
 
 var program = worker.NewProgram("script-2", maxChildren, serveParent)
 
-// Host answers what a script asks of the parent. Its time is not the script's.
+// Host answers what a script asks of the parent. Its time does not count towards the script's limit.
 type Host func(ctx context.Context, method string, params json.RawMessage) (any, error)
 
 // Runner runs each task in a new child.
@@ -95,7 +95,7 @@ func (c *conversation) answer(ctx context.Context, request fromChild) reply {
 	return reply{Error: &replyError{Message: err.Error(), Kind: c.runner.KindOf(err), Number: len(c.hostErrors)}}
 }
 
-// explainEnd words the end of a child that had no last word.
+// explainEnd says why a child ended without sending its result.
 func (c *conversation) explainEnd(err error) error {
 	if message := limitMessage(err, c.runner.TimeLimit); message != "" {
 		return &ScriptError{Message: message}

@@ -152,7 +152,7 @@ func (c *Client) exchange(request *http.Request, hasSecret bool, hide masker) (R
 			case len(earlier) > maxRedirects:
 				return fmt.Errorf("the server redirected more than %d times", maxRedirects)
 			}
-			keepHeadersHome(next, earlier[0])
+			dropHeadersAcrossOrigins(next, earlier[0])
 			return nil
 		},
 	}
@@ -164,8 +164,8 @@ func (c *Client) exchange(request *http.Request, hasSecret bool, hide masker) (R
 	return readResponse(reply, hide)
 }
 
-// keepHeadersHome takes a script's own headers, which may hold a token, off a redirect to another origin.
-func keepHeadersHome(next, first *http.Request) {
+// dropHeadersAcrossOrigins takes a script's own headers, which may hold a token, off a redirect to another origin.
+func dropHeadersAcrossOrigins(next, first *http.Request) {
 	next.Header.Del("Referer")
 	from, _ := originOf(first.URL)
 	to, _ := originOf(next.URL)

@@ -155,7 +155,7 @@ func cutEscaped(text, sought string) (rest string, found bool) {
 	return "", false
 }
 
-// escape is so many bytes of a text that stand for plain.
+// escape is a sequence of size bytes that stands for plain, as %20 does for a space.
 type escape struct {
 	plain string
 	size  int

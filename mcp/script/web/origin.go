@@ -80,7 +80,8 @@ func originOf(address *url.URL) (Origin, error) {
 
 func plainHost(host string) (string, error) {
 	if ip, err := netip.ParseAddr(host); err == nil {
-		switch ip = ip.Unmap(); {
+		ip = ip.Unmap()
+		switch {
 		case strings.Contains(host, "%"):
 			return "", errBadHost
 		case ip.Is6():
