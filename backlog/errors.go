@@ -90,7 +90,7 @@ func Errorf(kind Kind, format string, args ...any) *Error {
 }
 
 func missing(kind Kind, path string) *Error {
-	// What is missing is the item, whichever of its lists answered first.
+	// Name the item itself, even if the request was for one of its lists.
 	for _, list := range []string{"/count", "/comments", "/relatedIssues", "/attachments", "/history"} {
 		path = strings.TrimSuffix(path, list)
 	}

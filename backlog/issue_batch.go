@@ -92,7 +92,7 @@ func (s *Session) issuesByNumber(ctx context.Context, projectKey string, numbers
 			numbers, tries = numbers[onPage:], 0
 			continue
 		}
-		// Room that is left on the page goes in front, where deletions move the issues to.
+		// End the page at the last wanted issue, since deletions can only move issues to earlier places.
 		offset := max(numbers[onPage-1]-deleted-MaxPageSize, 0)
 		page, err := s.Issues(ctx, url.Values{
 			"projectId[]": {strconv.FormatInt(project.ID, 10)}, "sort": {"created"}, "order": {"asc"},

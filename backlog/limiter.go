@@ -11,7 +11,7 @@ import (
 const (
 	parallelReads = 4
 	longestPace   = time.Second
-	// workAfterWait is the time that must be left for a wait to be worth it.
+	// workAfterWait is the least time that a call must have left after waiting for the limit.
 	workAfterWait = 2 * time.Second
 )
 

@@ -83,9 +83,10 @@ func Each[In, Out any](ctx context.Context, items []In, read func(context.Contex
 	group.SetLimit(2 * parallelReads)
 	for i, item := range items {
 		group.Go(func() (err error) {
-			if err = contextError(ctx.Err()); err == nil {
-				results[i], err = read(ctx, item)
+			if ctx.Err() != nil {
+				return contextError(ctx.Err())
 			}
+			results[i], err = read(ctx, item)
 			return err
 		})
 	}

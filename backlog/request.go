@@ -169,6 +169,7 @@ func (c *Client) readBody(response *http.Response, limit int64) ([]byte, error) 
 	var err error
 	switch size := response.ContentLength; {
 	case size > limit:
+		return nil, replyTooLarge(limit)
 	case size > 0:
 		body = make([]byte, size)
 		_, err = io.ReadFull(response.Body, body)
@@ -178,7 +179,7 @@ func (c *Client) readBody(response *http.Response, limit int64) ([]byte, error) 
 	if err != nil {
 		return nil, c.transportError(err)
 	}
-	if max(response.ContentLength, int64(len(body))) > limit {
+	if int64(len(body)) > limit {
 		return nil, replyTooLarge(limit)
 	}
 	return body, nil

@@ -87,8 +87,8 @@ func (s *store) noteNews(found news, began time.Time) error {
 				s.queueChanges(activity)
 			}
 		}
-		for id := range kept {
-			if found.hasGap {
+		if found.hasGap {
+			for id := range kept {
 				s.queue(task{project: id, job: sweepProject, need: changed})
 			}
 		}
@@ -104,7 +104,7 @@ func (s *store) queueChanges(activity backlog.Activity) {
 	queue := func(job job, kind Kind, ref string) {
 		s.queue(task{project: activity.Project.ID, job: job, kind: kind, ref: ref, need: changed})
 	}
-	// Where an activity does not say which items it means, their list does.
+	// If an activity does not name its items, the whole list is read again.
 	read := func(kind Kind, named ...backlog.ActivityContent) {
 		if len(named) == 0 {
 			queue(listItems, kind, "")

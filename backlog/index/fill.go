@@ -12,7 +12,7 @@ import (
 const (
 	// roundTime is how long a fill keeps the file open and goes without looking at the feed.
 	roundTime = time.Minute
-	// recently is how young a look at the feed and the projects must be for a round to go without its own.
+	// A round skips reading the feed and the projects if both were read this recently.
 	// It is under a round, so that a call finds the list of projects fresh and needs only the feed.
 	recently = 45 * time.Second
 	// glanceTime is how often a fill reports its progress, and asks whether it may go on while it waits.
@@ -126,10 +126,10 @@ func (f *fill) round(ctx context.Context, s *store) error {
 			continue
 		}
 		f.finished = len(s.nextTasks(choice, 1)) == 0
-		if f.finished && f.tasksDone >= tasksBeforeMerge {
-			return s.mergeTerms(f.source)
-		}
 		if f.finished {
+			if f.tasksDone >= tasksBeforeMerge {
+				return s.mergeTerms(f.source)
+			}
 			return nil
 		}
 		if err := f.wait(ctx, f.untilBudget()); err != nil {
@@ -168,7 +168,7 @@ func (f *fill) plan(ctx context.Context, s *store) error {
 	return s.planSweeps(IDs(kept), sweepAge, rereadAge)
 }
 
-// mergeTerms joins the pieces of the full-text index, in each of which a search has to look up every term.
+// mergeTerms merges the segments of the full-text index, since a search looks up every term in each segment.
 // It goes in short transactions, so that a call in another process can write in between.
 func (s *store) mergeTerms(source Source) error {
 	// A negative number of pages begins a merge of everything, and a positive one goes on with it.
@@ -185,7 +185,7 @@ func (s *store) mergeTerms(source Source) error {
 	}
 }
 
-// noteProblem keeps why Backlog ended a round, for the user's eyes, or that it did not.
+// noteProblem stores the Backlog error that ended a round, to show the user. Any other outcome clears it.
 func (s *store) noteProblem(err error) {
 	problem := ""
 	if backlog.KindOf(err) != "" {

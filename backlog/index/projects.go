@@ -110,8 +110,8 @@ func (s *store) compareProjects(source Source) (changes projectChanges, differs 
 			delete(keys, project.ID)
 		}
 	}
-	for id := range keys {
-		if !source.Narrowed {
+	if !source.Narrowed {
+		for id := range keys {
 			changes.removed = append(changes.removed, id)
 		}
 	}

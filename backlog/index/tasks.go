@@ -91,7 +91,7 @@ func (s *store) queue(t task) {
 		t.project, int(t.job), string(t.kind), t.ref, int(t.need), t.updated, int(sweepProject), int(listItems), int(unread))
 }
 
-// noteChange makes replies that are on their way count for nothing, since they may be from before the change.
+// noteChange makes workers discard the replies in flight, which may be from before the change.
 func (s *store) noteChange() { s.Exec("UPDATE state SET generation = generation + 1") }
 
 func (s *store) generation() int64 { return s.Int("SELECT generation FROM state") }
@@ -105,7 +105,7 @@ type taskChoice struct {
 	failedBy time.Time
 }
 
-// anyTask is the choice of the background while no budget holds it back.
+// anyTask allows both reads and searches, and passes over tasks that failed within retryAfter.
 func anyTask(projects []int64, upTo need) taskChoice {
 	return taskChoice{projects: projects, upTo: upTo, reads: true, searches: true, failedBy: time.Now().Add(-retryAfter)}
 }

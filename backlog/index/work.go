@@ -12,7 +12,7 @@ import (
 // maxFailuresInARow tells a Backlog that is down from an item that it cannot serve.
 const maxFailuresInARow = 5
 
-// What is left to the user of each of Backlog's budgets, by work in the background and by work that a call waits for.
+// The share of each rate limit that is left unspent: by background work, and by work that a call waits for.
 const (
 	backgroundReserve = 0.5
 	callReserve       = 0.1
@@ -57,7 +57,7 @@ func (w *worker) checkFeed(ctx context.Context, s *store, projectsAge time.Durat
 	return s.followSettings(w.source)
 }
 
-// step does the next few tasks at once. It returns how many there were that the budgets allow now.
+// step runs up to atOnce tasks that the budgets allow now, side by side, and returns how many it ran.
 func (w *worker) step(ctx context.Context, s *store, choice taskChoice, atOnce int) (int, error) {
 	now := time.Now()
 	generation := s.generation()

@@ -73,7 +73,8 @@ func (q *Query) TallyOrCount(ctx context.Context, fields []string, onlyCounts bo
 			return Outcome{}, nil, err
 		}
 		if plan != nil && requests < w.pagesLeft() && requests <= q.session.SearchesLeft() {
-			groups, err := q.countGroups(ctx, plan, subset{q.params, make([]any, len(fields)), w.matches, 0})
+			whole := subset{params: q.params, values: make([]any, len(fields)), count: w.matches}
+			groups, err := q.countGroups(ctx, plan, whole)
 			return Outcome{Total: w.matches}, groups, err
 		}
 	}
@@ -177,13 +178,14 @@ func dimensionFrom[T backlog.Named](
 				d.choices = append(d.choices, choice{value: value, inProject: map[int64]any{}})
 			}
 			held := &d.choices[indexes[same]]
-			held.ids, held.inProject[projects[i].ID] = append(held.ids, id), value
+			held.ids = append(held.ids, id)
+			held.inProject[projects[i].ID] = value
 		}
 	}
 	return d, err
 }
 
-// groupValue returns how an item is shown, and what it has in common with its like in other projects.
+// groupValue returns how an item is shown, and the key that groups it with the same item of other projects.
 func groupValue(item backlog.Named) (value, same any) {
 	id, name := item.Identity()
 	switch item := item.(type) {
@@ -213,7 +215,11 @@ func (q *Query) countGroups(ctx context.Context, plan []dimension, whole subset)
 	}
 	by := plan[0]
 	parts, err := backlog.Each(ctx, by.choices, func(ctx context.Context, each choice) (part subset, err error) {
-		part = subset{withIDs(whole.params, by.parameter, each.ids), slices.Clone(whole.values), 0, whole.projectID}
+		part = subset{
+			params:    withIDs(whole.params, by.parameter, each.ids),
+			values:    slices.Clone(whole.values),
+			projectID: whole.projectID,
+		}
 		part.values[by.index] = cmp.Or(each.inProject[whole.projectID], each.value)
 		if by.parameter == projectParameter {
 			part.projectID = each.ids[0]

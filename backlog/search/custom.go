@@ -168,7 +168,7 @@ func (q *Query) send(alternatives []condition) bool {
 type condition struct {
 	field Field
 	holds func(backlog.CustomValue) bool
-	// option or params, by the suffix of their names, say it to Backlog, where it has a way.
+	// option or params is the filter to send, if Backlog has one. params are keyed by the suffix of the parameter's name.
 	option int64
 	params map[string]string
 }
@@ -207,7 +207,7 @@ func parseCondition(field Field, typed string, now time.Time) (condition, error)
 	}
 	holds := func(value backlog.CustomValue) bool { return HasWords(value.Text(zone), typed) }
 	if Keyword(typed) != joinWords(typed) {
-		// Backlog may tell widths apart, so only this side can find both.
+		// Backlog may tell full-width from half-width characters, so the words are matched here.
 		return condition{field: field, holds: holds}, nil
 	}
 	return condition{field: field, params: map[string]string{"": Keyword(typed)}, holds: holds}, nil

@@ -74,7 +74,8 @@ func (q *Query) List(ctx context.Context, from Position, limit, known int, take 
 	if !l.More && !w.ended() && !l.foundAll() {
 		l.More, l.Next = true, w.at
 	}
-	l.Read, l.Candidates, l.Shifted, l.Overtaken = len(w.seen), w.matches, w.lost, w.overtaken
+	l.Read, l.Candidates = len(w.seen), w.matches
+	l.Shifted, l.Overtaken = w.lost, w.overtaken
 	switch {
 	case !l.Counted:
 		l.Total = max(w.matches, l.matched)
@@ -170,7 +171,7 @@ func (w *walk) tally(ctx context.Context, add func(backlog.Issue)) (Outcome, err
 	return out, nil
 }
 
-// IsPassing reports whether what was read before err is still worth an answer.
+// IsPassing reports whether err is a rate limit or a timeout, after which a partial answer is still useful.
 func IsPassing(err error) bool {
 	kind := backlog.KindOf(err)
 	return kind == backlog.RateLimited || kind == backlog.Timeout || errors.Is(err, context.DeadlineExceeded)

@@ -95,7 +95,7 @@ func (q *Query) sortBy(key string, descending bool) {
 	}
 }
 
-// arrange prepares page. While the matches fit one page, it costs no request that a list would not.
+// arrange learns Backlog's order, so that page can mend it. It costs no extra request while the matches fit one page.
 func (q *Query) arrange(ctx context.Context) error {
 	if q.order.isEmpty == nil {
 		return nil

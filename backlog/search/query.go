@@ -125,7 +125,7 @@ func (q *Query) prefetch(ctx context.Context, filter Filter) {
 	if slices.ContainsFunc(slices.Concat(filter.Assignees, filter.Creators), namesMe) {
 		q.session.PrefetchMyself(ctx)
 	}
-	// Results need the zone too, and the count and three pages fill the next round trip.
+	// Results need the zone. It is fetched now, since the count and three pages take every slot of the next round trip.
 	q.session.PrefetchZone(ctx)
 	if len(filter.Projects) > 0 || slices.ContainsFunc(filter.Statuses, IsNotClosed) {
 		q.session.Projects().Prefetch(ctx)
@@ -299,10 +299,10 @@ func (q *Query) checkHere(fits check) { q.localChecks = append(q.localChecks, fi
 // Matches reports whether an issue fits the query's statuses, types, priorities, resolutions,
 // people, milestones, versions, categories and custom fields. Only Backlog judges the other parts.
 func (q *Query) Matches(issue backlog.Issue) bool {
-	fails := func(fits check) bool { return !fits(issue) }
 	if q.impossible || q.excludes(issue) {
 		return false
 	}
+	fails := func(fits check) bool { return !fits(issue) }
 	return !slices.ContainsFunc(q.sentChecks, fails) && !slices.ContainsFunc(q.localChecks, fails)
 }
 

@@ -39,8 +39,10 @@ type walk struct {
 	skipTo    Position
 	exhausted bool
 	seen      map[int64]bool
-	// lost is set when issues may have been missed. overtaken is set when some moved ahead of where an earlier walk stopped.
-	lost, overtaken bool
+	// lost is set when issues may have been missed.
+	lost bool
+	// overtaken is set when issues moved ahead of where an earlier walk stopped.
+	overtaken bool
 }
 
 // start fetches the totals and the first size issues from a position, together.
@@ -97,8 +99,8 @@ func (w *walk) open(ctx context.Context, size int) error {
 	return cmp.Or(pageErr, countErr)
 }
 
-// seek fetches size issues that follow the last one visited. If that one is
-// not where it was, it goes back a page at a time, which repeats issues where staying could skip some.
+// seek fetches size issues that follow the last one visited. If that one has moved, it goes back
+// a page at a time. Going back may repeat issues, but staying could skip some.
 func (w *walk) seek(ctx context.Context, size int) error {
 	from := w.at
 	expected := max(int(from.Offset)-1, 0)
@@ -189,7 +191,7 @@ func (w *walk) pagesLeft() int {
 
 func (w *walk) ended() bool { return len(w.pending) == 0 && w.pagesLeft() == 0 }
 
-// visit hands each pending issue that is new to take, after fetching up to that many pages if none is pending.
+// visit calls take for each pending issue not yet seen. If none is pending, it first fetches up to that many pages.
 func (w *walk) visit(ctx context.Context, pages int, take func(backlog.Issue)) (err error) {
 	if len(w.pending) == 0 {
 		err = w.fetch(ctx, min(pages, w.pagesLeft()))
