@@ -14,7 +14,7 @@ import (
 	"backlog-mcp/mcp/proposal"
 )
 
-// Banner is the part of the header that tells of what waits or runs, so that a buried dialog is not missed, and of grants.
+// Banner shows grants and waiting or running proposals in the header, so that a buried dialog is not missed.
 func (d *Dialog) Banner(s *state.Scope, onReviewPage func() bool) ui.Object {
 	type news struct {
 		waiting       int

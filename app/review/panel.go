@@ -57,7 +57,7 @@ func (p *Panel) Build(s *state.Scope) ui.Object {
 	})
 }
 
-// ending stays in sight only if something went wrong, which nobody else may be there to tell the user.
+// ending stays in sight only if a change failed, since the client may no longer be there to report it.
 func (p *Panel) ending() ui.Object {
 	slot := ui.NewSlot()
 	state.Background(p.Shell.Loop, func(context.Context) (*proposal.Proposal, error) {

@@ -23,7 +23,8 @@ const (
 // Calls is the newest part of the activity log.
 type Calls struct {
 	*feed.Feed
-	// Loaded turns true once the last calls have been read, or Err says why they cannot be. Complete does for all.
+	// Loaded turns true once the newest calls have been read, and Complete once the older ones have too.
+	// Both also turn true when reading fails, and Err says why.
 	Loaded, Complete bool
 	Err              error
 	// LastSeen is when each client last connected, by the name that it gave.
@@ -62,13 +63,15 @@ func (c *Calls) start() {
 	}
 	ctx, stop := context.WithCancel(c.loop.Context())
 	filter := c.Filter()
-	filter.Client = "" // its name may be another in this language
-	c.Feed, c.stop, c.Loaded, c.Complete = feed.New(c.limit), stop, false, false
+	filter.Client = "" // a client's name may differ in the new language
+	c.Feed = feed.New(c.limit)
+	c.stop = stop
+	c.Loaded, c.Complete = false, false
 	c.SetFilter(filter)
 	c.loop.Go(func(context.Context) { c.follow(ctx) })
 }
 
-// post drops what a reading hands over after it was stopped.
+// post runs work on the loop, unless ctx has ended by then.
 func (c *Calls) post(ctx context.Context, work func()) {
 	c.loop.Post(func() {
 		if ctx.Err() == nil {

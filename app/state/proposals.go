@@ -30,11 +30,11 @@ type Proposals struct {
 	log     *activity.Log
 	home    string
 	changed chan struct{}
-	// known belongs to follow. It spares a batch's plan being read again at each step.
+	// known caches the open proposals, so that a batch's plan is read only once. Only follow uses it.
 	known map[string]*proposal.Proposal
 
 	mu sync.Mutex
-	// afterReading waits for the next reading to start.
+	// afterReading holds the callbacks for the next reading that starts.
 	afterReading []func()
 }
 
@@ -83,7 +83,7 @@ func GrantText(grant approval.Grant) string {
 
 func (p *Proposals) follow(ctx context.Context) {
 	const pause = 100 * time.Millisecond // lets a batch's many changes gather into one reading
-	// Each watch wakes it once it is ready. One that fails means that the folder cannot hold proposals either.
+	// Each watch calls wake once it is ready. If a watch fails, the folder cannot hold proposals either.
 	safe.Go(func() { _ = p.Store.Watch(ctx, p.wake) })
 	safe.Go(func() { _ = approval.WatchGrants(ctx, p.home, p.wake) })
 	for {
@@ -98,7 +98,7 @@ func (p *Proposals) follow(ctx context.Context) {
 	}
 }
 
-// read runs off the loop. It returns when to read again even if no file changes, which with nothing open is never.
+// read runs off the loop. due fires when to read again even if no file changes. It is nil if nothing is open.
 func (p *Proposals) read() (due <-chan time.Time) {
 	p.mu.Lock()
 	waitingForIt := p.afterReading

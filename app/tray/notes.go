@@ -79,7 +79,7 @@ func (n *notes) failure(title string, err error) {
 	n.show(otherTopic, notify.Note{Title: title, Body: words.Explain(err).Advice}, place.Diagnosis)
 }
 
-// widened tells that AI clients may do more than before, since a coding agent can run a command or edit a file too.
+// widened warns that access was widened outside the app. A coding agent could have done it with a command or a file edit.
 func (n *notes) widened(entry activity.Entry) {
 	note := notify.Note{Title: i18n.T("Access was widened outside the app"), Body: sentence.Call(entry, sentence.Record{}), Stays: true}
 	n.show(accessTopic, note, place.Spaces)

@@ -83,7 +83,7 @@ func serve(options state.Options) error {
 	return nil
 }
 
-// claim makes this process the app. It gives no unlock if another one is, and has been met.
+// claim makes this process the app. If another process is the app and answers, unlock is nil.
 // A holder of the lock that does not answer is just starting or quitting, and is waited for.
 func claim(home string, options state.Options) (unlock func(), err error) {
 	const patience = 5 * time.Second

@@ -134,8 +134,8 @@ func (t *tray) windowLeaves(farewell link.Farewell) {
 	}
 }
 
-// windowClosed ends an app that nothing leads to any more, as when its only window was told to quit.
-// A window that closed to the tray just as the panel went away comes back instead.
+// windowClosed quits the app if it has no tray icon to reach it by.
+// If the window closed to the tray just as the panel went away, it is reopened instead.
 func (t *tray) windowClosed() {
 	switch {
 	case t.hasIcon:
@@ -146,7 +146,7 @@ func (t *tray) windowClosed() {
 	}
 }
 
-// windowFailed ends the app only if nothing else leads to it and the window cannot be had.
+// windowFailed quits the app only if it has no tray icon and the window cannot be opened.
 func (t *tray) windowFailed(err error, hopeless bool) {
 	switch {
 	case t.hasIcon:

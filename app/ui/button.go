@@ -246,7 +246,10 @@ func TonedChoice(labels []string, tones []Tone, current int, changed func(index 
 		}
 	}
 	for i, label := range labels {
-		buttons[i] = NewButton(label, func() { mark(i); changed(i) })
+		buttons[i] = NewButton(label, func() {
+			mark(i)
+			changed(i)
+		})
 	}
 	mark(current)
 	return Layers(newFill(Neutral.tint(), colorNone, controlRadius), Row(0, buttons...))
@@ -270,7 +273,9 @@ func Select(labels []string, current int, changed func(index int)) *Button {
 	b := Menu(labels[current], items...)
 	for i, label := range labels {
 		items[i] = &fyne.MenuItem{Label: Reveal(label), Checked: i == current, Action: func() {
-			items[current].Checked, items[i].Checked, current = false, true, i
+			items[current].Checked = false
+			items[i].Checked = true
+			current = i
 			b.SetLabel(label)
 			changed(i)
 		}}

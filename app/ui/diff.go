@@ -25,7 +25,9 @@ func Diff(before, after string) (lines []Line) {
 		for i := range min(len(removed), len(added)) {
 			markDifference(&removed[i], &added[i])
 		}
-		lines = append(append(append(lines, split(PlainLine, before[done:edit.Start])...), removed...), added...)
+		lines = append(lines, split(PlainLine, before[done:edit.Start])...)
+		lines = append(lines, removed...)
+		lines = append(lines, added...)
 		done = edit.End
 	}
 	return append(lines, split(PlainLine, before[done:])...)
@@ -56,12 +58,15 @@ func markDifference(removed, added *Line) {
 }
 
 // Condense leaves out unchanged text that is far from any change of a Diff,
-// and reports whether there was any. gap words a run of lines that is left out.
+// and reports whether there was any. gap gives the label for a run of omitted lines.
 func Condense(lines []Line, gap func(count int) string) (kept []Line, condensed bool) {
 	const context = 2
 	near := make([]bool, len(lines))
 	for i, line := range lines {
-		for j := max(i-context, 0); line.Kind != PlainLine && j <= min(i+context, len(lines)-1); j++ {
+		if line.Kind == PlainLine {
+			continue
+		}
+		for j := max(i-context, 0); j <= min(i+context, len(lines)-1); j++ {
 			near[j] = true
 		}
 	}
@@ -69,11 +74,14 @@ func Condense(lines []Line, gap func(count int) string) (kept []Line, condensed 
 	for i, line := range lines {
 		if near[i] {
 			short := clipUnchanged(line)
-			kept, condensed = append(kept, short), condensed || short != line
+			kept = append(kept, short)
+			condensed = condensed || short != line
 			continue
 		}
-		if skipped++; i+1 == len(lines) || near[i+1] {
-			kept, skipped, condensed = append(kept, Line{Kind: LabelLine, Text: gap(skipped)}), 0, true
+		skipped++
+		if i+1 == len(lines) || near[i+1] {
+			kept = append(kept, Line{Kind: LabelLine, Text: gap(skipped)})
+			skipped, condensed = 0, true
 		}
 	}
 	return kept, condensed
@@ -97,7 +105,9 @@ func clipUnchanged(line Line) Line {
 	if line.MarkFrom > 2*margin {
 		cut := boundary(line.MarkFrom - margin)
 		shift := len("…") - cut
-		line.Text, line.MarkFrom, line.MarkTo = "…"+line.Text[cut:], line.MarkFrom+shift, line.MarkTo+shift
+		line.Text = "…" + line.Text[cut:]
+		line.MarkFrom += shift
+		line.MarkTo += shift
 	}
 	return line
 }

@@ -71,13 +71,13 @@ func (i *Input) TypedShortcut(shortcut fyne.Shortcut) {
 
 func isEnter(key fyne.KeyName) bool { return key == fyne.KeyReturn || key == fyne.KeyEnter }
 
-// isConfirm tells Ctrl+Enter, or Cmd+Enter on macOS.
+// isConfirm reports whether shortcut is Ctrl+Enter, or Cmd+Enter on macOS.
 func isConfirm(shortcut fyne.Shortcut) bool {
 	keys, ok := shortcut.(*desktop.CustomShortcut)
 	return ok && keys.Modifier == fyne.KeyModifierShortcutDefault && isEnter(keys.KeyName)
 }
 
-// ConfirmKeys names those keys.
+// ConfirmKeys names the shortcut that confirms on this system.
 func ConfirmKeys() string {
 	if runtime.GOOS == "darwin" {
 		return "Cmd+Enter"

@@ -21,12 +21,9 @@ type font struct {
 // firstWide is where the scripts of Japanese begin.
 const firstWide = '⺀'
 
-var advances map[font]map[rune]float32
+var advances = map[font]map[rune]float32{}
 
 func (f font) measurer() func(rune) float32 {
-	if advances == nil {
-		advances = map[font]map[rune]float32{}
-	}
 	known := advances[f]
 	if known == nil {
 		known = map[rune]float32{}
@@ -64,7 +61,8 @@ func (f font) shorten(text string, width float32) string {
 		if used+advance('…') <= width {
 			fits = i
 		}
-		if used += advance(char); used > width {
+		used += advance(char)
+		if used > width {
 			return text[:fits] + "…"
 		}
 	}
@@ -91,7 +89,9 @@ func wrap(paragraph string, width float32, advance func(rune) float32) []string 
 			lines = append(lines, paragraph[start:breakAt])
 			start, used = breakAt, afterBreak
 		}
-		used, afterBreak, previous = used+step, afterBreak+step, char
+		used += step
+		afterBreak += step
+		previous = char
 	}
 	return append(lines, paragraph[start:])
 }

@@ -23,7 +23,7 @@ func (p *Page) exportButton(s *state.Scope) ui.Object {
 	return button
 }
 
-// export asks for a place, since a model may upload from our own downloads folder, and the log names hidden projects too.
+// export asks where to save. The log names hidden projects, and a model may upload from our own downloads folder.
 func (p *Page) export() {
 	calls := p.Calls.Export()
 	name := "backlog-mcp-activity-" + time.Now().Format(time.DateOnly) + ".csv"

@@ -113,7 +113,7 @@ func takenBack(undone commit.Undone) string {
 	return i18n.T("Taken back: %s", words.List(keys))
 }
 
-// leftBehind has what only Backlog's answers could tell, in the English that the command line prints.
+// leftBehind lists what the undo left in Backlog, in the English that the command line prints.
 func leftBehind(undone commit.Undone) ui.Object {
 	if len(undone.Left) == 0 {
 		return ui.Layers()

@@ -25,7 +25,9 @@ func (c *Card) choose(served space.Served) {
 	current, _ := c.Settings.Space(served.URL)
 	visible := slices.DeleteFunc(slices.Clone(list.All), func(project backlog.Project) bool { return current.Level(project) == settings.Hidden })
 	choice, _ := c.Settings.IndexOf(served)
-	all, files, picked := len(choice.Projects) == 0, choice.Files, map[int64]bool{}
+	all := len(choice.Projects) == 0
+	files := choice.Files
+	picked := map[int64]bool{}
 
 	boxes := map[int64]*ui.Check{}
 	allBox := ui.NewCheck(all, func(checked bool) {
@@ -58,7 +60,7 @@ func (c *Card) choose(served space.Served) {
 				chosen.Projects = append(chosen.Projects, project.ID)
 			}
 		}
-		none := !all && len(chosen.Projects) == 0 // which would be stored as all
+		none := !all && len(chosen.Projects) == 0 // an empty list would mean every project
 		return func(context.Context) error {
 			if none {
 				return words.Error(i18n.T("Tick at least one project, or turn the index off."))
