@@ -28,7 +28,8 @@ func (c *callCmd) Run(env *environment) error {
 		if err != nil {
 			return err
 		}
-		if arguments = piped; len(piped) <= tool.MaxArgumentBytes {
+		arguments = piped
+		if len(piped) <= tool.MaxArgumentBytes {
 			if arguments, err = settings.DecodeText(piped); err != nil {
 				return fmt.Errorf("stdin: %w", err)
 			}

@@ -69,7 +69,8 @@ func (c *configCmd) entry(env *environment, store *settings.Store, client client
 	entry, err := clients.LocalEntry(env.home, current)
 	entry.HTTP, entry.Demo = c.HTTP, c.Demo
 	if c.CustomToolPackages != nil {
-		entry.Packages, entry.KeepPackages = settings.SplitList(strings.Join(c.CustomToolPackages, ",")), false
+		entry.Packages = settings.SplitList(strings.Join(c.CustomToolPackages, ","))
+		entry.KeepPackages = false
 		if err := env.host(false).Scripts.CheckNames(entry.Packages); err != nil {
 			return clients.Entry{}, fmt.Errorf("--custom-tool-packages %w", err)
 		}
@@ -201,15 +202,17 @@ func (c *configCmd) remove(env *environment, client clients.Client) error {
 	if errors.Is(err, clients.ErrNameTaken) {
 		return fmt.Errorf("the server named %q in %s is not this program, so it was left alone", clients.ServerName, client.Path())
 	}
-	if err == nil {
-		err = c.apply(env, client, edit)
+	if err != nil {
+		return err
+	}
+	if err := c.apply(env, client, edit); err != nil {
+		return err
 	}
 	switch {
-	case err != nil:
 	case edit.Unchanged:
 		env.say("%s has no entry for this server in %s.", client.Name, edit.Path)
 	case !c.DryRun:
 		env.say("Removed %q from %s. %s", clients.ServerName, edit.Path, client.AfterEdit.Text(client.Name))
 	}
-	return err
+	return nil
 }

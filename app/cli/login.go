@@ -23,7 +23,7 @@ type loginCmd struct {
 }
 
 func (c *loginCmd) Run(env *environment) error {
-	interactive := term.IsTerminal(int(env.stdin.Fd()))
+	interactive := env.isTerminal()
 	lines := bufio.NewScanner(transform.NewReader(io.LimitReader(env.stdin, 64<<10), unicode.BOMOverride(transform.Nop)))
 	readLine := func() string {
 		for lines.Scan() && strings.TrimSpace(lines.Text()) == "" && !interactive {

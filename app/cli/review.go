@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -162,12 +163,7 @@ func (e *environment) showRow(row change.Row) {
 	}
 }
 
-func orNone(value string) string {
-	if value == "" {
-		return "(none)"
-	}
-	return value
-}
+func orNone(value string) string { return cmp.Or(value, "(none)") }
 
 func (e *environment) answer(h *host.Host, p *proposal.Proposal) error {
 	pending := p.Pending()
@@ -177,8 +173,9 @@ func (e *environment) answer(h *host.Host, p *proposal.Proposal) error {
 	}
 	typed, err := e.ask("Allow? [y/n] ", func() (string, error) { return bufio.NewReader(e.stdin).ReadString('\n') })
 	word, reason, _ := strings.Cut(text.Tidy(typed), " ")
+	word = strings.TrimRight(text.Fold(word), ",:")
 	var skip []int
-	switch word = strings.TrimRight(text.Fold(word), ",:"); {
+	switch {
 	case err != nil || word == "":
 		return errors.New("no answer was given, so the proposal still waits")
 	case slices.Contains([]string{"n", "no", "いいえ"}, word):
@@ -198,7 +195,7 @@ func (e *environment) answer(h *host.Host, p *proposal.Proposal) error {
 	return e.carryOut(h, p)
 }
 
-// carryOut makes a proposal that runs, or follows the process that is making it.
+// carryOut applies an allowed proposal, or waits for the process that is applying it.
 func (e *environment) carryOut(h *host.Host, p *proposal.Proposal) error {
 	report, err := h.Commits.Finish(e.ctx, p.ID, e.progress())
 	if errors.Is(err, commit.ErrNotHere) || refusal.ReasonOf(err) != "" && h.Proposals.StateOf(p.ID) == proposal.Running {

@@ -24,7 +24,7 @@ func (c *stdioCmd) Run(env *environment) error {
 		Packages: names(c.CustomToolPackages), Only: names(c.Tools), Ignore: names(c.IgnoreTools),
 		OutputSchemas: c.EnableToolOutputSchema,
 	}
-	// The built-in tools still serve, and the package may yet be added.
+	// An unknown package is only a warning: the built-in tools work, and it may be added later.
 	if err := env.host(false).Scripts.CheckNames(filter.Packages); err != nil {
 		complain(fmt.Errorf("warning: --custom-tool-packages %w", err))
 	}

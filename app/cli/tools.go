@@ -126,19 +126,20 @@ func (c *toolsNewCmd) Run(env *environment) error {
 	var from *tool.Tool
 	var names []string
 	for _, builtin := range host.Pipeline.Builtin() {
-		if names = append(names, builtin.Name); text.Fold(builtin.Name) == text.Fold(c.From) {
+		names = append(names, builtin.Name)
+		if text.Fold(builtin.Name) == text.Fold(c.From) {
 			from = &builtin
 		}
 	}
 	if c.From != "" && from == nil {
 		return fmt.Errorf("no built-in tool is called %q. The tools are: %s", c.From, strings.Join(names, ", "))
 	}
-	library := host.Scripts
-	created, err := library.New(env.ctx, c.Name, from)
-	if err == nil {
-		showInstalled(env, library, created)
+	created, err := host.Scripts.New(env.ctx, c.Name, from)
+	if err != nil {
+		return err
 	}
-	return err
+	showInstalled(env, host.Scripts, created)
+	return nil
 }
 
 type toolsSetCmd struct {

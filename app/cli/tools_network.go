@@ -119,7 +119,7 @@ func (c *toolsDenyCmd) Run(env *environment) error {
 		return err
 	}
 	env.say("%s cannot reach %s.", c.Name, origin)
-	// After a typing mistake, the origin that was meant is still here.
+	// List what is still allowed, so that a mistyped origin is noticed.
 	installed, err := library.Package(c.Name)
 	for _, allowed := range installed.Network.Allowed {
 		env.say("It may still reach %s.", allowed)
@@ -161,7 +161,7 @@ func secretState(secret script.Secret, network script.Network) string {
 	return fmt.Sprintf("%s, sent only to %s", source, secret.Origin)
 }
 
-// readSecret takes a value that would otherwise stay in the shell's history.
+// readSecret reads a value from the terminal or stdin, which keeps it out of the shell's history.
 func readSecret(env *environment, key string) (value string, err error) {
 	if env.isTerminal() {
 		value, err = env.askHidden(key + " (not shown): ")

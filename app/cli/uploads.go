@@ -42,11 +42,14 @@ func (c *uploadsAddCmd) Run(env *environment) error {
 		return fmt.Errorf("%q is not a folder that can be read", c.Folder)
 	}
 	current, err := env.host(false).Store.Load()
-	if err == nil && !slices.ContainsFunc(current.UploadFolders, sameFolder(folder)) {
-		err = env.confirmWidening(fmt.Sprintf("Let AI clients upload any file in %s and below it, without asking?", folder))
-	}
 	if err != nil {
 		return err
+	}
+	if !slices.ContainsFunc(current.UploadFolders, sameFolder(folder)) {
+		question := fmt.Sprintf("Let AI clients upload any file in %s and below it, without asking?", folder)
+		if err := env.confirmWidening(question); err != nil {
+			return err
+		}
 	}
 	return changeUploads(env, func(stored *settings.Settings) error {
 		if !slices.ContainsFunc(stored.UploadFolders, sameFolder(folder)) {

@@ -37,7 +37,7 @@ func (d dialect) add(text []byte, e Entry) ([]byte, error) {
 	return d.format().Set(text, []string{d.parent, ServerName}, d.fields(e, server{}))
 }
 
-// fields returns the fields that we write, for an entry that is as now. The user's flags and URL parameters carry over.
+// fields returns the fields that we write. The user's flags and URL parameters carry over from now, the present entry.
 func (d dialect) fields(e Entry, now server) inplace.Object {
 	e.KeepPackages = e.KeepPackages && now.fields != nil
 	wanted, changed := now.options().with(e)

@@ -47,7 +47,7 @@ func (c Client) newEdit(f file, text []byte, holdsToken bool, touched []string) 
 	return edit, nil
 }
 
-// fill checks the new text, and makes the two files and the preview of it.
+// fill verifies the new text, then sets the new contents, the backup and the diff.
 func (e *Edit) fill(d dialect, f file, text []byte, touched []string) (err error) {
 	if err := d.verify(f.text, text, touched...); err != nil {
 		return err

@@ -95,7 +95,7 @@ func (c Client) PlanRemove() (Edit, error) {
 }
 
 // withoutScaffolding also removes what adding the entry put around it, such as the parent key.
-// It tells so from the backup: if adding and removing the entry there gives this text, the backup is the original.
+// If adding and removing the entry in the backup gives this text, the backup is the original and is restored.
 func (c Client) withoutScaffolding(path string, text []byte) []byte {
 	backup, err := readFile(path+backupSuffix, c.dialect)
 	_, present := backup.entry()

@@ -59,7 +59,7 @@ func RunFull(ctx context.Context, host *host.Host, progress func(done, total int
 }
 
 func surveySpace(ctx context.Context, host *host.Host, served space.Served, tools []tool.Tool, step func()) ([]Check, error) {
-	if err := reach(ctx, host.Spaces, served); backlog.KindOf(err) != backlog.RateLimited && err != nil {
+	if err := reach(ctx, host.Spaces, served); err != nil && backlog.KindOf(err) != backlog.RateLimited {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, fullTimeout)

@@ -48,7 +48,7 @@ type Facts struct {
 	Reason            string
 	Kind              Kind
 	Demo              bool
-	// projects has keys between spaces.
+	// projects is the project keys, separated by spaces.
 	projects string
 	// undoes is the call that this one took back.
 	undoes string
@@ -97,7 +97,7 @@ func kindOf(entry activity.Entry, record sentence.Record) Kind {
 	return Other
 }
 
-// wrote tells the built-in tools that write by their verbs, which serves for lines of any age.
+// wrote reports whether a built-in tool writes. It goes by the verb in the name, so it works for old log lines too.
 func wrote(tool string) bool {
 	verb, _, _ := strings.Cut(tool, "_")
 	return slices.Contains([]string{"add", "update", "delete", "mark", "undo"}, verb)

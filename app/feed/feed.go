@@ -83,7 +83,8 @@ func without(calls []*Call, call *Call) []*Call {
 
 func (f *Feed) note(call *Call) {
 	facts := call.Facts()
-	f.byID[call.ID], f.glance = call, nil
+	f.byID[call.ID] = call
+	f.glance = nil
 	f.days[DayOf(call.Time)] = true
 	if facts.Client != "" {
 		f.clients[facts.Client] = true
@@ -100,10 +101,12 @@ func (f *Feed) trim() {
 	for len(f.calls) > f.limit {
 		oldest := f.calls[0]
 		if len(f.matches) > 0 && f.matches[0] == oldest {
-			f.matches[0], f.matches = nil, f.matches[1:]
+			f.matches[0] = nil
+			f.matches = f.matches[1:]
 		}
 		delete(f.byID, oldest.ID)
-		f.calls[0], f.calls = nil, f.calls[1:]
+		f.calls[0] = nil
+		f.calls = f.calls[1:]
 	}
 }
 

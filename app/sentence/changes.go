@@ -52,7 +52,8 @@ func groupAlike(changes []change.Change) (groups [][]change.Change) {
 			return group[0].Action == c.Action && group[0].Target.Kind == c.Target.Kind
 		})
 		if index < 0 {
-			index, groups = len(groups), append(groups, nil)
+			index = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[index] = append(groups[index], c)
 	}

@@ -16,7 +16,7 @@ import (
 
 // Rows says in one line what rows do, as "assignee Emma → Ken, comment" does. Long texts are only named.
 func Rows(action change.Action, rows []change.Row) string {
-	if action == change.Create { // its name stands beside this
+	if action == change.Create { // the summary is already shown beside this line
 		rows = slices.DeleteFunc(slices.Clone(rows), func(row change.Row) bool { return row.Name == record.Summary.Name })
 	}
 	parts := make([]string, len(rows))
@@ -80,10 +80,13 @@ func Relative(row change.Row) string {
 func Value(field, value string) string {
 	isFeature := slices.ContainsFunc(record.ProjectFeatures, func(feature record.Field) bool { return feature.Name == field })
 	isSwitch := slices.Contains([]string{record.Archived.Name, record.Watched.Name, record.AddLast.Name, change.ReadRow, change.MailRow}, field)
-	switch {
-	case (isFeature || isSwitch) && value == "true":
+	if !isFeature && !isSwitch {
+		return value
+	}
+	switch value {
+	case "true":
 		return i18n.T("Yes")
-	case (isFeature || isSwitch) && value == "false":
+	case "false":
 		return i18n.T("No")
 	}
 	return value

@@ -56,7 +56,7 @@ func writeAct(entry activity.Entry) (act Act, known bool) {
 	return does(clause), clause != ""
 }
 
-// newIssues has only a project for a target until the issues exist.
+// newIssues names what add_issue creates. Until the issues exist, the entry's target is only their project.
 func newIssues(entry activity.Entry) string {
 	if entry.Writes == 0 {
 		return withProject(i18n.T("an issue"), entry)
