@@ -14,7 +14,7 @@ const (
 	approvedKey = `Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run`
 )
 
-// windowed swaps the console program for its twin, which is the one to start at login.
+// windowed swaps the console program for the windowed one beside it, which is the one to start at login.
 func windowed(l launch) launch {
 	if strings.EqualFold(filepath.Base(l.executable), name+"-cli.exe") {
 		l.executable = filepath.Join(filepath.Dir(l.executable), name+".exe")

@@ -1,2 +1,2 @@
-// Package clipboard copies text for the tray, which runs no toolkit that could.
+// Package clipboard copies text for the tray, which has no GUI toolkit to do it.
 package clipboard

@@ -15,7 +15,7 @@ const (
 	ReasonNoUndo   = "cannot_undo"
 )
 
-// Outcome is the reason where there is one, which says more than the outcome.
+// Outcome words how a call ended. A known reason is more specific, so it is used instead.
 func Outcome(outcome activity.Outcome, reason string) string {
 	if text := Reason(reason); text != "" {
 		return text

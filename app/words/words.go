@@ -49,7 +49,7 @@ func List(items []string) string {
 	return strings.Join(items, ", ")
 }
 
-// Clock gives the time of today's moments, and the date too of others.
+// Clock gives the local time, with the date unless it is today.
 func Clock(moment time.Time) string {
 	moment = moment.Local()
 	if moment.Format(time.DateOnly) == time.Now().Format(time.DateOnly) {

@@ -22,7 +22,7 @@ type scriptRunner func(ctx context.Context, scriptURL string, address *url.URL) 
 
 // route tries the settings in the order that browsers do.
 func (s systemSettings) route(ctx context.Context, address *url.URL, run scriptRunner) Route {
-	// Detection is on by default on Windows, and most networks have no script, so its failure is no news.
+	// Detection is on by default on Windows, and most networks have no script, so a failure is not reported.
 	if s.autoDetect {
 		if proxy, err := run(ctx, "", address); err == nil {
 			return Route{Proxy: proxy, Source: Script}

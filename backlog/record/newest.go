@@ -15,7 +15,8 @@ func Newest(ctx context.Context, session *backlog.Session, ref Ref) ([]Record, e
 	if err != nil {
 		return nil, err
 	}
-	project, count := strconv.FormatInt(ref.Project, 10), strconv.Itoa(backlog.MaxPageSize)
+	project := strconv.FormatInt(ref.Project, 10)
+	count := strconv.Itoa(backlog.MaxPageSize)
 	mine := []string{strconv.FormatInt(me.ID, 10)}
 	latest := url.Values{"projectId[]": {project}, "sort": {"created"}, "order": {"desc"}, "offset": {"0"}, "count": {count}}
 	switch ref.Kind {
@@ -50,7 +51,8 @@ func Newest(ctx context.Context, session *backlog.Session, ref Ref) ([]Record, e
 }
 
 func newestComments(ctx context.Context, session *backlog.Session, ref Ref) ([]Record, error) {
-	parent, newest := strconv.FormatInt(ref.Parent, 10), backlog.Before(0, backlog.MaxPageSize)
+	parent := strconv.FormatInt(ref.Parent, 10)
+	newest := backlog.Before(0, backlog.MaxPageSize)
 	toRecord := func(comment backlog.Comment) Record { return OfComment(ref, comment) }
 	if ref.Kind == IssueComment {
 		page, err := session.IssueComments(ctx, parent, newest)

@@ -123,7 +123,7 @@ func OfPullRequest(pull backlog.PullRequest) Record {
 		issue = Chosen(*pull.Issue)
 	}
 	if pull.IssueIsHidden {
-		// This equals no other value, so that neither a change nor an undo takes the link for none.
+		// A placeholder keeps a change or an undo from mistaking the hidden link for no link.
 		issue = Text("hidden")
 	}
 	values := Values{

@@ -39,7 +39,7 @@ type Value struct {
 	// Text is a text, a number or a date. In a field with choices it is the free text beside them.
 	Text    string         `json:"text,omitempty"`
 	Choices []backlog.Item `json:"choices,omitempty"`
-	// Label words a Text that is an id.
+	// Label is shown in place of a Text that is an id.
 	Label string `json:"label,omitempty"`
 }
 

@@ -17,7 +17,7 @@ type Writer struct {
 	sender  *backlog.Sender
 }
 
-// NewWriter returns the writer of a sender, which tools have no way to get.
+// NewWriter returns a Writer that uses sender. Tools cannot get a sender, so they cannot write directly.
 func NewWriter(sender *backlog.Sender) Writer { return Writer{sender.Session(), sender} }
 
 // Save is what one create or update sends.
@@ -94,7 +94,7 @@ func (w Writer) Update(ctx context.Context, ref Ref, save Save) (Record, error) 
 }
 
 func (w Writer) save(ctx context.Context, ref Ref, write backlog.Write) (Record, error) {
-	// Reading the reply takes the zone, and must not fail once the write is made.
+	// Reading the reply needs the time zone. Fetch it first, so that it cannot fail after the write.
 	if ref.Kind == Issue || ref.Kind == Milestone {
 		if _, err := w.session.Zone(ctx); err != nil {
 			return Record{}, err
@@ -106,10 +106,10 @@ func (w Writer) save(ctx context.Context, ref Ref, write backlog.Write) (Record,
 // updateDocument sends one of a document's parts, since each has its own address:
 // the text, the title and emoji, tags to add, or tags to remove.
 func (w Writer) updateDocument(ctx context.Context, ref Ref, save Save) (Record, error) {
-	write := backlog.Write{Method: http.MethodPatch, Path: ref.path(), Form: save.form()}
 	if strings.HasPrefix(save.Values[0].Field.Param, tagPrefix) {
 		return Record{Ref: ref, Values: save.Values}, w.changeTags(ctx, ref, save.Values)
 	}
+	write := backlog.Write{Method: http.MethodPatch, Path: ref.path(), Form: save.form()}
 	if !save.Values.Has(Content) {
 		return w.save(ctx, ref, write)
 	}

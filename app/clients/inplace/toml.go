@@ -101,7 +101,8 @@ func keysOf(node *unstable.Node) (names []string, at span) {
 		if names == nil {
 			at.start = int(key.Raw.Offset)
 		}
-		names, at.end = append(names, string(key.Data)), int(key.Raw.Offset+key.Raw.Length)
+		names = append(names, string(key.Data))
+		at.end = int(key.Raw.Offset + key.Raw.Length)
 	}
 	return names, at
 }

@@ -35,7 +35,7 @@ type Past struct {
 	Reopened, Postponed int
 }
 
-// Change is one changed field, with the names of its time.
+// Change is one changed field. Old and New hold names as they were at the time.
 type Change struct {
 	At       string
 	Author   int64
@@ -82,7 +82,7 @@ func changesOf(thread []backlog.Comment, zone *time.Location) []Change {
 				At: backlog.FormatTime(comment.Created, zone), Author: comment.CreatedBy.ID,
 				Field: entry.FieldName(), Old: entry.Old, New: entry.New, isCustom: entry.Custom != nil,
 			}
-			// A bulk update may leave out the old value, which the change before it tells.
+			// A bulk update may leave out the old value, so take it from the previous change.
 			if !change.isCustom && change.Field != "attachment" && change.Field != "commit" {
 				if change.Old == "" {
 					change.Old = latest[change.Field]
@@ -98,7 +98,7 @@ func changesOf(thread []backlog.Comment, zone *time.Location) []Change {
 	return changes
 }
 
-// isLink reports whether an entry links a related issue. That may be of a project which some readers must not see.
+// isLink reports whether an entry links a related issue. That issue may be in a hidden project.
 func isLink(entry backlog.ChangeLog) bool {
 	isOwn := entry.Custom != nil || entry.Field == "issueType" || entry.Field == "parentIssue"
 	return !isOwn && strings.Contains(strings.ToLower(entry.Field), "issue")

@@ -41,7 +41,7 @@ func mentionsOf(issue Issue, thread []backlog.Comment, zone *time.Location) []Me
 			return
 		}
 		for _, person := range mentioned(text, people()) {
-			// Naming oneself asks nobody.
+			// A mention of oneself needs no answer.
 			answered := lastWrote[person.Name] > comment || person.ID == author
 			mentions = append(mentions, Mention{At: at, Author: author, Person: person.ID, Comment: comment, Answered: answered})
 		}

@@ -22,7 +22,7 @@ type Query struct {
 	Phrases []string
 }
 
-// What a term counts that may be grammar rather than subject.
+// The weights of terms that may be grammar rather than subject.
 const (
 	mixedPairWeight    = 0.5
 	functionWordWeight = 0.3

@@ -12,7 +12,7 @@ const (
 	// saturation and lengthEffect are BM25's k1 and b.
 	saturation   = 0.9
 	lengthEffect = 0.75
-	// otherPassages is what a match counts that is not in an item's best passage.
+	// otherPassages is the weight of a match outside an item's best passage.
 	otherPassages = 0.5
 )
 
@@ -83,8 +83,8 @@ func NewScorer(query Query, corpus Corpus) *Scorer {
 	return scorer
 }
 
-// TellingTerms returns the terms of most worth that together are in no more than
-// so many passages. There is always one, unless no passage has any.
+// TellingTerms returns the terms of most worth that together occur in at most the given
+// number of passages. It returns at least one term, unless no passage has any.
 func (s *Scorer) TellingTerms(passages int) []string {
 	const mostTerms = 64
 	var telling []string
@@ -151,7 +151,7 @@ func (s *Scorer) scoreTerms(passage Passage) []float64 {
 	counts := make([]float64, len(s.terms))
 	length := s.count(passage.Title, TitleWeight, counts) + s.count(passage.Body, 1, counts)
 	if s.count(passage.Unseen, 1, counts) > 0 {
-		// The text around them is taken to be a long one.
+		// Assume that the unseen words come from a long text.
 		length += int(2 * s.averageLength)
 	}
 	damping := saturation * (1 - lengthEffect + lengthEffect*float64(length)/s.averageLength)
