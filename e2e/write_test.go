@@ -205,3 +205,19 @@ func TestAccessAsksWhichOfSeveralSpaces(t *testing.T) {
 	})
 	user.Run("access", "write", "APP").Want(t, 1, "--space")
 }
+
+func TestTheInstructionsDoNotCountAHiddenSpace(t *testing.T) {
+	t.Parallel()
+	home := harness.NewHome(t)
+	for level, wantsSpace := range map[settings.Level]bool{settings.Read: true, settings.Hidden: false} {
+		home.Update(func(stored *settings.Settings) {
+			stored.Spaces = []settings.Space{
+				{URL: "https://one.backlog.example", Access: settings.Access{Level: settings.Read}},
+				{URL: "https://two.backlog.example", Access: settings.Access{Level: level}},
+			}
+		})
+		if told := home.Stdio().Instructions; strings.Contains(told, "Several spaces") != wantsSpace {
+			t.Errorf("with the second space at %v: %s", level, told)
+		}
+	}
+}

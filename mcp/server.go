@@ -84,7 +84,7 @@ func (s *Server) instructions() string {
 	switch {
 	case len(state.Spaces) == 1 && state.Spaces[0].Demo:
 		return "This is a demo space with sample data, not the user's Backlog. " + catalog.Instructions
-	case len(state.Spaces) > 1:
+	case len(state.Offered()) > 1:
 		return catalog.Instructions + ` Several spaces are connected: pass "space" unless an argument is a URL.`
 	}
 	return catalog.Instructions

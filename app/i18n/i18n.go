@@ -128,7 +128,7 @@ func ToolkitTexts() []byte {
 // Number writes a count with thousands separators, which both languages use.
 func Number(count int) string {
 	digits := strconv.Itoa(count)
-	for end := len(digits) - 3; end > 0; end -= 3 {
+	for end := len(digits) - 3; end > 0 && digits[end-1] != '-'; end -= 3 {
 		digits = digits[:end] + "," + digits[end:]
 	}
 	return digits
