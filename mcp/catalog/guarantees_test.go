@@ -226,7 +226,8 @@ func TestABatchPausesWhileBacklogCannotBeReached(t *testing.T) {
 	t.Parallel()
 	w := startWriter(t, demo.Options{Bulk: 6})
 	w.Inject(demo.Fault{Method: http.MethodPatch, Skip: 1, Times: 1, Kind: demo.DropBefore, Before: func() {
-		w.Inject(demo.Fault{Kind: demo.DropBefore, Times: 5})
+		// One read can use up eight: three attempts, and one more for each idle connection.
+		w.Inject(demo.Fault{Kind: demo.DropBefore, Times: 10})
 	}})
 	answer := w.Pipeline.CallToTheEnd(t.Context(), w.Caller, "update_issue", []byte(`{"issues":"`+strings.Join(bulkKeys(6), ",")+`","comment":"Once"}`))
 	for _, key := range bulkKeys(6) {
