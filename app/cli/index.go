@@ -71,7 +71,7 @@ func (c *indexOnCmd) Run(env *environment) error {
 		if err != nil {
 			return err
 		}
-		if err := host.Spaces.TurnIndexOn(served.URL, settings.Index{Projects: index.IDs(projects), Files: c.Files}); err != nil {
+		if err := host.Spaces.TurnIndexOn(served.URL, settings.Index{Projects: backlog.IDs(projects), Files: c.Files}); err != nil {
 			return err
 		}
 		what := "every project that is not hidden"

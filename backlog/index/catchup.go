@@ -69,7 +69,7 @@ func (x *Index) catchUp(ctx context.Context, source Source, asked time.Time, pat
 // workForCall fetches what has changed, and then helps with a first fill that no process is working on.
 func (x *Index) workForCall(ctx context.Context, s *store, w *worker) error {
 	kept, _ := s.visibleProjects(w.source)
-	changes, firstFill := anyTask(IDs(kept), changed), anyTask(IDs(kept), unread)
+	changes, firstFill := anyTask(backlog.IDs(kept), changed), anyTask(backlog.IDs(kept), unread)
 	// Each call tries once more for a change that Backlog could not serve before.
 	changes.failedBy = time.Now()
 	if x.inMemory() {

@@ -114,7 +114,7 @@ func (f *fill) round(ctx context.Context, s *store) error {
 	}
 	f.pace(f.source.Session(), task{})
 	kept, _ := s.visibleProjects(f.source)
-	choice := anyTask(IDs(kept), extra)
+	choice := anyTask(backlog.IDs(kept), extra)
 	for time.Now().Before(end) {
 		f.report(s)
 		done, err := f.step(ctx, s, choice, 1)
@@ -165,7 +165,7 @@ func (f *fill) plan(ctx context.Context, s *store) error {
 	}
 	f.planned = true
 	kept, _ := s.visibleProjects(f.source)
-	return s.planSweeps(IDs(kept), sweepAge, rereadAge)
+	return s.planSweeps(backlog.IDs(kept), sweepAge, rereadAge)
 }
 
 // mergeTerms merges the segments of the full-text index, since a search looks up every term in each segment.

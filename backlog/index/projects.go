@@ -180,12 +180,3 @@ func (s *store) planSweeps(projects []int64, sweepAge, rereadAge time.Duration) 
 		}
 	})
 }
-
-// IDs returns the ids of projects.
-func IDs(projects []backlog.Project) []int64 {
-	ids := make([]int64, len(projects))
-	for i, project := range projects {
-		ids[i] = project.ID
-	}
-	return ids
-}

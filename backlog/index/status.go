@@ -67,7 +67,7 @@ func (x *Index) Status(ctx context.Context, source Source) (status Status, err e
 func (s *store) status(source Source) Status {
 	status := Status{Zone: s.zone, Gaps: map[int64]Gap{}}
 	status.Projects, status.Others = s.visibleProjects(source)
-	projects := IDs(status.Projects)
+	projects := backlog.IDs(status.Projects)
 	status.Statuses = s.statuses(projects)
 	status.Warning = s.Text("SELECT max(warning) FROM projects WHERE id IN (SELECT value FROM json_each(?))", projects)
 	if checked := s.Int("SELECT feed_read FROM state"); checked > 0 {
@@ -97,7 +97,7 @@ func (s *store) status(source Source) Status {
 
 func (s *store) statusWithCounts(source Source) Status {
 	status := s.status(source)
-	projects := IDs(status.Projects)
+	projects := backlog.IDs(status.Projects)
 	const visible = " project IN (SELECT value FROM json_each(?1)) "
 	status.Items = map[Kind]int{}
 	held := 0

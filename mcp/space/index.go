@@ -165,7 +165,7 @@ func (i *Index) Duplicates(ctx context.Context, summary, description string) []i
 		return nil
 	}
 	i.once.Do(func() { i.onceStatus, _ = opened.CatchUp(ctx, i.source, 2*time.Second) })
-	duplicates, _ := opened.Duplicates(ctx, index.IDs(i.onceStatus.Projects), summary, description)
+	duplicates, _ := opened.Duplicates(ctx, backlog.IDs(i.onceStatus.Projects), summary, description)
 	return duplicates
 }
 

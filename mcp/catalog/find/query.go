@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/index"
 	"backlog-mcp/mcp/result"
 	"backlog-mcp/mcp/space"
@@ -54,7 +55,7 @@ var queryTool = tool.Read(tool.Spec{
 			file, err := saveQuery(ctx, call, opened, status, sql, in.SaveAs)
 			return savedQuery{Result: file, Index: notes}, err
 		}
-		query := index.Query{Projects: index.IDs(status.Projects), SQL: sql}
+		query := index.Query{Projects: backlog.IDs(status.Projects), SQL: sql}
 		answer, err := queryPage(ctx, call, opened, query, in.Cursor)
 		answer.Index = notes
 		return answer, err

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"backlog-mcp/backlog"
 	"backlog-mcp/backlog/demo"
 	"backlog-mcp/backlog/index"
 	"backlog-mcp/mcp/catalog/catalogtest"
@@ -112,7 +113,7 @@ func (r rig) allRows(sql string) []string {
 	r.must(err)
 	opened, status, err := kept.Fresh(r.t.Context())
 	r.must(err)
-	answer, err := opened.Query(r.t.Context(), index.Query{Projects: index.IDs(status.Projects), SQL: sql, MaxBytes: 1 << 30})
+	answer, err := opened.Query(r.t.Context(), index.Query{Projects: backlog.IDs(status.Projects), SQL: sql, MaxBytes: 1 << 30})
 	r.must(err)
 	lines := make([]string, len(answer.Rows))
 	for i, row := range answer.Rows {

@@ -29,7 +29,7 @@ func saveQuery(ctx context.Context, call *tool.Call, opened *index.Index, status
 	if err := saved.CheckName(saveAs); err != nil {
 		return saved.Result{}, err
 	}
-	projects := index.IDs(status.Projects)
+	projects := backlog.IDs(status.Projects)
 	answer, err := opened.Query(ctx, index.Query{Projects: projects, SQL: sql, MaxBytes: maxSavedBytes, MaxCells: maxSavedCells})
 	if err != nil {
 		return saved.Result{}, err

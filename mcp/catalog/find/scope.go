@@ -59,7 +59,7 @@ func (s *searcher) readProjects(ctx context.Context) (err error) {
 		s.scope.projects, s.scope.leftOut = s.status.Projects, s.status.Others
 	}
 	for _, project := range s.scope.projects {
-		isKept := slices.Contains(index.IDs(s.status.Projects), project.ID)
+		isKept := slices.Contains(backlog.IDs(s.status.Projects), project.ID)
 		if !isKept || s.status.Gaps[project.ID].Unlisted {
 			s.scope.live = append(s.scope.live, project)
 		}

@@ -154,7 +154,7 @@ func (s *searcher) readIssue(ctx context.Context, typed string) (index.Candidate
 		return index.Candidate{}, err
 	}
 	if s.index != nil {
-		issue, found, err := s.index.IssueText(ctx, index.IDs(s.status.Projects), ref)
+		issue, found, err := s.index.IssueText(ctx, backlog.IDs(s.status.Projects), ref)
 		if found || err != nil {
 			return issue, err
 		}
@@ -170,7 +170,7 @@ func (s *searcher) rank(ctx context.Context, live []index.Candidate) (hits []ind
 	accepts := func(entry index.Entry) bool {
 		return s.scope.accepts(entry) && (entry.Kind != index.Issue || entry.Ref != s.original)
 	}
-	search := index.Search{Projects: index.IDs(s.scope.projects), Wordings: s.wordings, Accepts: accepts, Live: live}
+	search := index.Search{Projects: backlog.IDs(s.scope.projects), Wordings: s.wordings, Accepts: accepts, Live: live}
 	if s.index == nil {
 		hits = search.RankLive()
 	} else {

@@ -69,9 +69,16 @@ func CheckWriting(call *tool.Call, textFormat string, edit change.Edit) error {
 
 var windowsPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\b[A-Za-z]:|\\)\\\S+`) })
 
-// markdown matches a heading, a code fence, a table's rule, bold text and a link.
+// markdown matches the marks that Backlog's notation would show as they are.
 var markdown = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^#+ |^```" + `|^\|?( *:?-{3,}:? *\|)+( *:?-{3,}:? *)?$|\*\*[^\s*/]([^*]*[^\s*/])?\*\*|\[[^\[\]]+\]\((https?://|mailto:)[^\s)]+\)`)
+	const (
+		heading   = "^#+ "
+		codeFence = "^```"
+		tableRule = `^\|?( *:?-{3,}:? *\|)+( *:?-{3,}:? *)?$`
+		bold      = `\*\*[^\s*/]([^*]*[^\s*/])?\*\*`
+		link      = `\[[^\[\]]+\]\((https?://|mailto:)[^\s)]+\)`
+	)
+	return regexp.MustCompile(strings.Join([]string{heading, codeFence, tableRule, bold, link}, "|"))
 })
 
 // checkNotation refuses Markdown that the project would show as it is. Lines that the old text has are the user's own.
